@@ -1,0 +1,40 @@
+// npm run bench -- [name ...] [--data FOLDER]: runs each bench/*.bench.ts in a process of its own.
+import { spawnSync } from 'node:child_process'
+import { readdirSync } from 'node:fs'
+import { cpus } from 'node:os'
+import { resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { build } from 'esbuild'
+import { inlinePlugin, root, sourceAlias } from '../scripts/inline.mjs'
+
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { data: { type: 'string' } } })
+const known = readdirSync(import.meta.dirname).flatMap((file) => /^(.+)\.bench\.ts$/.exec(file)?.[1] ?? [])
+const unknown = positionals.find((name) => !known.includes(name))
+if (unknown) {
+  console.error(`No benchmark is called "${unknown}". There are: ${known.join(', ')}.`)
+  process.exit(2)
+}
+
+// The scripts locate the project from their own address, so they stay outside the bundle.
+const scriptsInPlace = {
+  name: 'scripts-in-place',
+  setup: (plugin) => plugin.onResolve({ filter: /\/scripts\// }, ({ path, resolveDir }) => ({ path: resolve(resolveDir, path), external: true })),
+}
+
+console.log(`Node ${process.version}, ${process.arch}, ${cpus().length} cores`)
+for (const name of positionals.length ? positionals : known) {
+  const outfile = resolve(root, `node_modules/.cache/bench/${name}.mjs`)
+  await build({
+    entryPoints: [resolve(root, `bench/${name}.bench.ts`)],
+    outfile,
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    packages: 'external',
+    alias: sourceAlias,
+    plugins: [scriptsInPlace, inlinePlugin],
+  })
+  console.log(`\n## ${name}`)
+  const data = values.data ? [resolve(process.env.INIT_CWD ?? '.', values.data)] : []
+  if (spawnSync(process.execPath, ['--expose-gc', outfile, ...data], { stdio: 'inherit' }).status !== 0) process.exitCode = 1
+}

@@ -1,0 +1,29 @@
+// Builds dist/: the entry points and their lazily loaded chunks, the two scripts as files, and the types.
+import { execFileSync } from 'node:child_process'
+import { rm, writeFile } from 'node:fs/promises'
+import { createRequire } from 'node:module'
+import { basename, resolve } from 'node:path'
+import { build } from 'esbuild'
+import { bundleScript, inlinePlugin, root, sourceAlias } from './scripts/inline.mjs'
+
+const dist = resolve(root, 'dist')
+await rm(dist, { recursive: true, force: true })
+
+await build({
+  entryPoints: Object.values(sourceAlias),
+  outdir: dist,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  target: 'es2022',
+  external: ['bitecs', 'howler'],
+  plugins: [inlinePlugin],
+})
+
+// A page with a strict content security policy serves these itself.
+for (const script of ['src/output/mixer-worklet.ts', 'src/propagation/flood-worker.ts']) {
+  await writeFile(resolve(dist, `${basename(script, '.ts')}.js`), await bundleScript(resolve(root, script)))
+}
+
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')
+execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { cwd: root, stdio: 'inherit' })

@@ -1,0 +1,41 @@
+import js from '@eslint/js'
+import globals from 'globals'
+import typescript from 'typescript-eslint'
+
+/** Imports run one way: api → systems → components, gpu → src. */
+const forbid = (files, folders, packages = []) => ({
+  files,
+  rules: {
+    'no-restricted-imports': ['error', {
+      patterns: [
+        { regex: `^(\\.\\./)+(${folders.join('|')})/`, message: 'Imports run one way: api → systems → components, gpu → src.' },
+        { regex: '^@dimforge/', allowTypeImports: true, message: "Use the game's own Rapier, from the options." },
+        ...packages.map((name) => ({ regex: `^${name}($|/)`, message: `This folder knows nothing of ${name}.` })),
+      ],
+    }],
+  },
+})
+
+export default typescript.config(
+  { ignores: ['dist'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ['{api,components,systems,gpu,src,sample-game}/**/*.ts'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  forbid(['api/**'], ['sample-game']),
+  forbid(['systems/**'], ['api'], ['howler']),
+  forbid(['components/**'], ['api', 'systems', 'gpu'], ['howler']),
+  forbid(['gpu/**'], ['api', 'systems', 'components'], ['bitecs', 'howler']),
+  forbid(['src/**'], ['api', 'systems', 'components', 'gpu'], ['bitecs']),
+  {
+    files: ['sample-game/**/*.ts'],
+    rules: {
+      'no-restricted-imports': ['error', {
+        patterns: [{ regex: '^(\\.\\./)+(api|systems|components|gpu|src)/', message: 'The sample imports the package by name.' }],
+      }],
+    },
+  },
+)

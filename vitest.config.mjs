@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config'
+import { INLINED, inlinedModule, sourceAlias } from './scripts/inline.mjs'
+
+export default defineConfig({
+  plugins: [{ name: 'inline', enforce: 'pre', load: (id) => (INLINED.test(id) ? inlinedModule(id) : null) }],
+  resolve: { alias: sourceAlias },
+  test: {
+    include: ['test/**/*.test.ts'],
+    globalSetup: 'test/support/require-browser.mjs',
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+})
