@@ -1,0 +1,22 @@
+/** Rapier's `ShapeType`, repeated here because Rapier is the game's module and we import only its types. */
+export const ShapeKind = {
+  Ball: 0,
+  Cuboid: 1,
+  Capsule: 2,
+  Segment: 3,
+  Polyline: 4,
+  Triangle: 5,
+  TriMesh: 6,
+  HeightField: 7,
+  Compound: 8,
+  ConvexPolyhedron: 9,
+  Cylinder: 10,
+  Cone: 11,
+  RoundCuboid: 12,
+  RoundTriangle: 13,
+  RoundCylinder: 14,
+  RoundCone: 15,
+  RoundConvexPolyhedron: 16,
+  HalfSpace: 17,
+  Voxels: 18,
+} as const
