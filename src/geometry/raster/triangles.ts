@@ -1,0 +1,46 @@
+import type { Heightfield, Triangle } from '@dimforge/rapier3d-compat'
+
+// Shapes read as triangles, in their own frames. A triangle is nine coordinates: corner A, then B, then C.
+
+export const CORNER_B = 3
+export const CORNER_C = 6
+export const TRIANGLE_STRIDE = 9
+
+export function readTriangle({ a, b, c }: Triangle, out: Float64Array): void {
+  out[0] = a.x
+  out[1] = a.y
+  out[2] = a.z
+  out[CORNER_B] = b.x
+  out[CORNER_B + 1] = b.y
+  out[CORNER_B + 2] = b.z
+  out[CORNER_C] = c.x
+  out[CORNER_C + 1] = c.y
+  out[CORNER_C + 2] = c.z
+}
+
+/** One triangle of a mesh or a hull. */
+export function readMeshTriangle(vertices: Float32Array, indices: Uint32Array, triangle: number, out: Float64Array): void {
+  const a = 3 * indices[3 * triangle]
+  const b = 3 * indices[3 * triangle + 1]
+  const c = 3 * indices[3 * triangle + 2]
+  for (let axis = 0; axis < 3; axis++) {
+    out[axis] = vertices[a + axis]
+    out[CORNER_B + axis] = vertices[b + axis]
+    out[CORNER_C + axis] = vertices[c + axis]
+  }
+}
+
+/** Writes a heightfield's vertex at `at`. Rows run along z and columns along x, and heights are stored column by column. */
+export function readHeightfieldVertex(field: Heightfield, row: number, column: number, out: Float64Array, at: number): void {
+  const { nrows, ncols, heights, scale } = field
+  out[at] = (column / ncols - 0.5) * scale.x
+  out[at + 1] = heights[row + column * (nrows + 1)] * scale.y
+  out[at + 2] = (row / nrows - 0.5) * scale.z
+}
+
+/** One `half` (0 or 1) of a heightfield's cell, split along the diagonal that Rapier uses, and facing up. */
+export function readHeightfieldTriangle(field: Heightfield, row: number, column: number, half: number, out: Float64Array): void {
+  readHeightfieldVertex(field, row + half, column + half, out, 0)
+  readHeightfieldVertex(field, row + 1 - half, column + half, out, CORNER_B)
+  readHeightfieldVertex(field, row + half, column + 1 - half, out, CORNER_C)
+}

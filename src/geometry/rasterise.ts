@@ -1,0 +1,99 @@
+import type { Ball, Compound, HalfSpace, Heightfield, Shape, Triangle, TriMesh, Voxels } from '@dimforge/rapier3d-compat'
+import type { PlacedShape } from './placed-shape.js'
+import { clearCanvas, createCanvas, type Canvas } from './raster/canvas.js'
+import { drawBorderedTriangle, drawCurved } from './raster/curved.js'
+import { drawCuboid, drawHalfSpace } from './raster/flat.js'
+import { createFrame, placeChildFrame, placeFrame, type Frame } from './raster/frame.js'
+import { boxGap, coneGap, cylinderGap } from './raster/gaps.js'
+import { buildPartTree, drawPartTree, type Parts, type PartTree } from './raster/part-tree.js'
+import { heightfieldParts, meshParts, voxelParts } from './raster/parts.js'
+import { readTriangle, TRIANGLE_STRIDE } from './raster/triangles.js'
+import { borderRadius, BOUNDS_STRIDE, childBounds, coreBounds, growBounds, unknownShape } from './shape-bounds.js'
+import { ShapeKind } from './shape-type.js'
+import type { CellBox, VoxelGrid } from './voxel-grid.js'
+
+/**
+ * Rewrites every cell of `box`, and no other, from `shapes` and the grid's outer faces. A link is cut if it comes within
+ * a millimetre or two of a surface. Links reach the centres next to the box, so `shapes` must hold all that comes within
+ * a cell, and those millimetres, of the box's outermost centres; any others are passed over cheaply.
+ *
+ * Links inside a mesh or a hull, or under a heightfield, stay open; those inside any other shape are cut.
+ */
+export function rasterise(grid: VoxelGrid, box: CellBox, shapes: Iterable<PlacedShape>): void {
+  const canvas = createCanvas(grid, box)
+  if (canvas.first.some((first, axis) => first > canvas.last[axis])) return
+  clearCanvas(canvas, grid.size)
+  const frame = createFrame(grid.cellSize)
+  for (const placed of shapes) {
+    placeFrame(frame, grid, placed)
+    drawShape(canvas, frame, placed.shape)
+  }
+}
+
+const core = new Float64Array(BOUNDS_STRIDE)
+const corners = new Float64Array(TRIANGLE_STRIDE)
+
+function drawShape(canvas: Canvas, frame: Frame, shape: Shape): void {
+  switch (shape.type as number) {
+    case ShapeKind.Cuboid:
+      coreBounds(shape, core)
+      return drawCuboid(canvas, frame, core)
+    case ShapeKind.RoundCuboid:
+      coreBounds(shape, core)
+      return drawCurved(canvas, frame, boxGap, core, borderRadius(shape))
+    case ShapeKind.Ball:
+    case ShapeKind.Capsule:
+      coreBounds(shape, core)
+      growBounds(core, -(shape as Ball).radius)
+      return drawCurved(canvas, frame, boxGap, core, (shape as Ball).radius)
+    case ShapeKind.Cylinder:
+    case ShapeKind.RoundCylinder:
+      coreBounds(shape, core)
+      return drawCurved(canvas, frame, cylinderGap, core, borderRadius(shape))
+    case ShapeKind.Cone:
+    case ShapeKind.RoundCone:
+      coreBounds(shape, core)
+      return drawCurved(canvas, frame, coneGap, core, borderRadius(shape))
+    case ShapeKind.Triangle:
+    case ShapeKind.RoundTriangle:
+      readTriangle(shape as Triangle, corners)
+      return drawBorderedTriangle(canvas, frame, corners, borderRadius(shape))
+    case ShapeKind.HalfSpace:
+      return drawHalfSpace(canvas, frame, (shape as HalfSpace).normal)
+    case ShapeKind.TriMesh:
+    case ShapeKind.ConvexPolyhedron:
+    case ShapeKind.RoundConvexPolyhedron:
+      return drawPartTree(canvas, frame, treeOf(shape as TriMesh, meshParts))
+    case ShapeKind.HeightField:
+      return drawPartTree(canvas, frame, treeOf(shape as Heightfield, heightfieldParts))
+    case ShapeKind.Voxels:
+      return drawPartTree(canvas, frame, treeOf(shape as Voxels, voxelParts))
+    case ShapeKind.Compound:
+      return drawPartTree(canvas, frame, treeOf(shape as Compound, compoundParts))
+    case ShapeKind.Segment:
+    case ShapeKind.Polyline:
+      return
+    default:
+      throw unknownShape(shape)
+  }
+}
+
+const trees = new WeakMap<Shape, PartTree>()
+
+function treeOf<Kind extends Shape>(shape: Kind, partsOf: (shape: Kind) => Parts): PartTree {
+  let tree = trees.get(shape)
+  if (!tree) trees.set(shape, tree = buildPartTree(partsOf(shape)))
+  return tree
+}
+
+function compoundParts(compound: Compound): Parts {
+  const childFrame = createFrame(1)
+  return {
+    count: compound.shapes.length,
+    bounds: (part, out) => childBounds(compound, part, out),
+    draw(canvas, frame, part) {
+      placeChildFrame(childFrame, frame, compound, part)
+      drawShape(canvas, childFrame, compound.shapes[part])
+    },
+  }
+}
