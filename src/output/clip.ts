@@ -1,0 +1,64 @@
+import { decodedBuffer, gainOf, type Howl, rateOf } from './howler-adapter.js'
+import { RAMP_SECONDS } from './mixer/controls.js'
+import { createDownmix, type Playable, type Playback, type Start } from './playable.js'
+
+/** A tenth of a cent. Smaller changes of pitch are not worth an automation event. */
+const SAME_RATE = 6e-5
+
+/** The playhead follows the audio clock, so it stands still with the context and knows nothing of timers. */
+function playBuffer(buffer: AudioBuffer, baseRate: number, mixer: AudioNode, input: number, start: Start): Playback {
+  const { context } = mixer
+  let { rate, loop } = start
+  let position = start.offsetSeconds * baseRate
+  if (loop) position %= buffer.duration
+  let positionAt = context.currentTime
+  let glidedAt = -1
+
+  const source = context.createBufferSource()
+  source.buffer = buffer
+  source.loop = loop
+  const { playbackRate } = source
+  playbackRate.value = rate * baseRate
+  const last = buffer.numberOfChannels > 2 ? source.connect(createDownmix(context)) : source
+  last.connect(mixer, 0, input)
+  source.start(0, position)
+
+  function advance(now: number): void {
+    position += (now - positionAt) * rate * baseRate
+    if (loop) position %= buffer.duration
+    positionAt = now
+  }
+
+  return {
+    update(newRate, newLoop, now) {
+      advance(now)
+      if (newLoop !== loop) source.loop = loop = newLoop
+      if (Math.abs(newRate - rate) <= SAME_RATE * rate) return
+      rate = newRate
+      // Events would pile up while the clock stands still.
+      if (now === glidedAt) playbackRate.cancelScheduledValues(now)
+      glidedAt = now
+      playbackRate.setTargetAtTime(rate * baseRate, now, RAMP_SECONDS / 2)
+    },
+    playOut(now) {
+      advance(now)
+      source.loop = loop = false
+      return rate > 0 ? now + Math.max(0, buffer.duration - position) / (rate * baseRate) : now
+    },
+    stop() {
+      source.stop()
+      last.disconnect()
+    },
+  }
+}
+
+export async function loadClip(howl: Howl, dispose: () => void): Promise<Playable> {
+  const buffer = await decodedBuffer(howl)
+  const baseRate = rateOf(howl)
+  return {
+    duration: buffer.duration / baseRate,
+    gain: () => gainOf(howl),
+    play: (mixer, input, start) => playBuffer(buffer, baseRate, mixer, input, start),
+    dispose,
+  }
+}

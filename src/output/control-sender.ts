@@ -1,0 +1,58 @@
+// Sends the voices' numbers to the worklet as sound: a looping buffer, one block long, into an input of its own.
+//
+// A port message arrives whenever it likes, so a voice could start before its levels, and no two offline renders would
+// agree. A connection takes effect between blocks, in the order made, so a voice connected after its page is never
+// heard without it. Only the latest page is ever connected: nothing queues while the clock stands still.
+import { BLOCK, Control, CONTROL_CHANNELS, controlInput, createPage, LANES, SERIALS } from './mixer/controls.js'
+
+/** A buffer is rewritten only well after the audio thread has let go of it. */
+const BUFFERS = 2 * LANES
+
+/** The controls of `BLOCK` slots. */
+export interface ControlPage {
+  channels: Float32Array<ArrayBuffer>[]
+  changed: boolean
+  sent: number
+  firstInput: number
+  buffers: AudioBuffer[]
+  lanes: (AudioBufferSourceNode | undefined)[]
+}
+
+export function createControlPage(slots: number, index: number): ControlPage {
+  return { channels: createPage(), changed: false, sent: 0, firstInput: controlInput(slots, index, 0), buffers: [], lanes: [] }
+}
+
+export function writeControl(page: ControlPage, control: number, column: number, value: number): void {
+  const channel = page.channels[control]
+  if (channel[column] === Math.fround(value)) return
+  channel[column] = value
+  page.changed = true
+}
+
+function clearLane(page: ControlPage, lane: number): void {
+  page.lanes[lane]?.stop()
+  page.lanes[lane]?.disconnect()
+  page.lanes[lane] = undefined
+}
+
+export function sendPage(page: ControlPage, mixer: AudioNode): void {
+  if (!page.changed) return
+  page.changed = false
+  const { context } = mixer
+  const buffer = (page.buffers[page.sent % BUFFERS] ??= context.createBuffer(CONTROL_CHANNELS, BLOCK, context.sampleRate))
+  const lane = page.sent % LANES
+  page.channels[Control.serial][0] = 1 + (page.sent++ % SERIALS)
+  for (let control = 0; control < CONTROL_CHANNELS; control++) buffer.copyToChannel(page.channels[control], control)
+
+  const source = context.createBufferSource()
+  source.buffer = buffer
+  source.loop = true
+  clearLane(page, lane)
+  page.lanes[lane] = source
+  source.connect(mixer, 0, page.firstInput + lane)
+  source.start()
+}
+
+export function closePage(page: ControlPage): void {
+  for (let lane = 0; lane < LANES; lane++) clearLane(page, lane)
+}

@@ -1,0 +1,53 @@
+import { loadClip } from './clip.js'
+import { addressesOf, createHowl, type Howl, type HowlOptions, isHowl, isStreamed, masterGain } from './howler-adapter.js'
+import { loadMediaStream, loadNode } from './live-source.js'
+import { isOffline } from './mixer-node.js'
+import type { SoundSource } from './output.js'
+import type { Playable } from './playable.js'
+import { loadStream } from './stream.js'
+
+/** A data address can run to megabytes. */
+const LONGEST_NAME = 200
+
+function addressesIn(source: SoundSource): unknown[] {
+  if (typeof source !== 'object' || source === null) return [source]
+  return isHowl(source) ? addressesOf(source) : [(source as HowlOptions).src ?? []].flat()
+}
+
+/** How a message names the source. */
+export function describeSource(source: SoundSource): string {
+  if (source instanceof AudioNode || source instanceof MediaStream) return `the ${source.constructor.name}`
+  return addressesIn(source).map((address) => `"${String(address).slice(0, LONGEST_NAME)}"`).join(' or ') || 'a sound with no src'
+}
+
+function requireLiveContext(): void {
+  if (isOffline(masterGain().context)) throw new Error('An OfflineAudioContext cannot play streams.')
+}
+
+async function loadHowl(howl: Howl, dispose: () => void): Promise<Playable> {
+  try {
+    if (!isStreamed(howl)) return await loadClip(howl, dispose)
+    requireLiveContext()
+    return await loadStream(howl, dispose)
+  } catch (error) {
+    dispose()
+    throw error
+  }
+}
+
+/** Rejects with the bare cause. */
+export async function loadPlayable(source: SoundSource): Promise<Playable> {
+  if (source instanceof AudioNode) return loadNode(source, masterGain().context)
+  if (source instanceof MediaStream) {
+    requireLiveContext()
+    return loadMediaStream(source)
+  }
+  const addresses = addressesIn(source)
+  if (addresses.length === 0 || addresses.some((address) => typeof address !== 'string' || address === '')) {
+    throw new Error("Give an address, Howler's options with src, a Howl, a MediaStream or an AudioNode.")
+  }
+  // The game's own Howl stays the game's to unload.
+  if (typeof source === 'object' && isHowl(source)) return loadHowl(source, () => {})
+  const howl = createHowl(typeof source === 'string' ? { src: source } : (source as HowlOptions))
+  return loadHowl(howl, () => howl.unload())
+}

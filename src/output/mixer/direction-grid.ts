@@ -1,0 +1,78 @@
+// Encoding each voice would cost 16 multiplications a sample. Instead a voice is shared among the three nearest of a
+// few fixed directions, and only those are encoded. They are the whole-number points with |x| + |y| + |z| = GRID: an
+// octahedron with each face cut into triangles, so rounding down finds a direction's triangle with no search.
+import { AMBISONIC_CHANNELS, encodeDirection } from './ambisonics.js'
+import { BLOCK, Control } from './controls.js'
+import { addSend, Bus, type Buses, type Sends } from './sends.js'
+
+const GRID = 3
+const SIDE = 2 * GRID + 1
+const placeOf = (x: number, y: number, z: number): number => ((x + GRID) * SIDE + y + GRID) * SIDE + z + GRID
+
+const busAt = new Uint8Array(SIDE ** 3)
+/** The ambisonic gains of each bus. */
+const encodings: Float64Array[] = Array.from({ length: Bus.firstOfLayout }, () => new Float64Array(AMBISONIC_CHANNELS))
+for (let x = -GRID; x <= GRID; x++) {
+  for (let y = -GRID; y <= GRID; y++) {
+    for (let z = -GRID; z <= GRID; z++) {
+      if (Math.abs(x) + Math.abs(y) + Math.abs(z) !== GRID) continue
+      const length = Math.hypot(x, y, z)
+      busAt[placeOf(x, y, z)] = encodings.length
+      encodings.push(Float64Array.from(encodeDirection(x / length, y / length, z / length)))
+    }
+  }
+}
+
+export const GRID_BUSES = encodings.length
+
+/** Adds three sends whose gains sum to `gain`, round the direction in `controls`, which must not be zero. */
+export function panToGrid(controls: Float64Array, gain: number, sends: Sends): void {
+  const x = controls[Control.x], y = controls[Control.y], z = controls[Control.z]
+  // Just inside the octahedron, so that a direction on a grid point still rounds down into a triangle.
+  const scale = (GRID - 1e-9) / (Math.abs(x) + Math.abs(y) + Math.abs(z))
+  const u = Math.abs(x) * scale, v = Math.abs(y) * scale, w = Math.abs(z) * scale
+  const i = Math.floor(u), j = Math.floor(v), k = Math.floor(w)
+  const signX = x < 0 ? -1 : 1, signY = y < 0 ? -1 : 1, signZ = z < 0 ? -1 : 1
+  // An upright triangle's corners are one step out from (i, j, k); an inverted one's, one step back from (i, j, k) + 1.
+  const inverted = i + j + k === GRID - 1 ? 0 : 1
+  const step = 1 - 2 * inverted
+  const baseX = signX * (i + inverted), baseY = signY * (j + inverted), baseZ = signZ * (k + inverted)
+  addSend(sends, busAt[placeOf(baseX + signX * step, baseY, baseZ)], gain * (inverted + step * (u - i)))
+  addSend(sends, busAt[placeOf(baseX, baseY + signY * step, baseZ)], gain * (inverted + step * (v - j)))
+  addSend(sends, busAt[placeOf(baseX, baseY, baseZ + signZ * step)], gain * (inverted + step * (w - k)))
+}
+
+/** Four buses go into four channels in one pass, which spares most of the loads and stores. */
+const GROUP = 4
+const sounding = new Uint8Array(GRID_BUSES + GROUP)
+
+/** Overwrites `field` with the encoded grid buses. Returns false, and leaves it alone, if none was used. */
+export function encodeGrid({ samples, used }: Buses, field: Float64Array[]): boolean {
+  let count = 0
+  for (let bus: number = Bus.firstOfLayout; bus < GRID_BUSES; bus++) if (used[bus]) sounding[count++] = bus
+  if (count === 0) return false
+  // The centre bus has no ambisonic gains, so it can fill up the last group.
+  sounding.fill(Bus.centre, count)
+  for (const channel of field) channel.fill(0)
+  for (let first = 0; first < count; first += GROUP) {
+    const a = sounding[first], b = sounding[first + 1], c = sounding[first + 2], d = sounding[first + 3]
+    const busA = samples[a], busB = samples[b], busC = samples[c], busD = samples[d]
+    const gainsA = encodings[a], gainsB = encodings[b], gainsC = encodings[c], gainsD = encodings[d]
+    for (let p = 0; p < AMBISONIC_CHANNELS; p += GROUP) {
+      const q = p + 1, r = p + 2, s = p + 3
+      const outP = field[p], outQ = field[q], outR = field[r], outS = field[s]
+      const ap = gainsA[p], bp = gainsB[p], cp = gainsC[p], dp = gainsD[p]
+      const aq = gainsA[q], bq = gainsB[q], cq = gainsC[q], dq = gainsD[q]
+      const ar = gainsA[r], br = gainsB[r], cr = gainsC[r], dr = gainsD[r]
+      const as = gainsA[s], bs = gainsB[s], cs = gainsC[s], ds = gainsD[s]
+      for (let i = 0; i < BLOCK; i++) {
+        const inA = busA[i], inB = busB[i], inC = busC[i], inD = busD[i]
+        outP[i] += inA * ap + inB * bp + (inC * cp + inD * dp)
+        outQ[i] += inA * aq + inB * bq + (inC * cq + inD * dq)
+        outR[i] += inA * ar + inB * br + (inC * cr + inD * dr)
+        outS[i] += inA * as + inB * bs + (inC * cs + inD * ds)
+      }
+    }
+  }
+  return true
+}

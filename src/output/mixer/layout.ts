@@ -1,0 +1,37 @@
+import { BLOCK, Control } from './controls.js'
+import { addSend, Bus, type Buses, type Sends } from './sends.js'
+
+/** One way to place voices: onto buses for each voice, then from the buses to the speakers once. */
+export interface Layout {
+  buses: number
+  /** Adds sends, of total power `gain`², for the direction and spread in `controls`. */
+  pan(controls: Float64Array, gain: number, sends: Sends): void
+  /** Overwrites one block of each output channel. */
+  decode(buses: Buses, output: Float32Array[]): void
+}
+
+export function toLeftAndRight(centre: Float64Array, side: Float64Array, [left, right]: Float32Array[]): void {
+  for (let i = 0; i < BLOCK; i++) {
+    left[i] = (centre[i] - side[i]) * Math.SQRT1_2
+    right[i] = (centre[i] + side[i]) * Math.SQRT1_2
+  }
+}
+
+/** The sine and cosine law, written as a turn from the centre bus towards the side bus. */
+export const stereoLayout: Layout = {
+  buses: Bus.firstOfLayout,
+  pan(controls, gain, sends) {
+    const angle = (controls[Control.x] * (1 - controls[Control.spread]) * Math.PI) / 4
+    addSend(sends, Bus.centre, gain * Math.cos(angle))
+    addSend(sends, Bus.side, gain * Math.sin(angle))
+  },
+  decode: ({ samples }, output) => toLeftAndRight(samples[Bus.centre], samples[Bus.side], output),
+}
+
+const noSide = new Float64Array(BLOCK)
+
+export const monoLayout: Layout = {
+  buses: Bus.firstOfLayout,
+  pan: (_, gain, sends) => addSend(sends, Bus.centre, gain),
+  decode: ({ samples }, output) => toLeftAndRight(samples[Bus.centre], noSide, output),
+}

@@ -1,0 +1,90 @@
+import { BLOCK } from './controls.js'
+
+/** The buses that every layout has. A layout's own come after them. */
+export const Bus = {
+  /** Left is (centre − side) / √2, and right is (centre + side) / √2. */
+  centre: 0,
+  side: 1,
+  firstOfLayout: 2,
+} as const
+
+export interface Buses {
+  samples: Float64Array[]
+  /** 1 for a bus that was written in this block. */
+  used: Uint8Array
+}
+
+export function createBuses(count: number): Buses {
+  return { samples: Array.from({ length: count }, () => new Float64Array(BLOCK)), used: new Uint8Array(count) }
+}
+
+export function clearBuses({ samples, used }: Buses): void {
+  for (let bus = 0; bus < used.length; bus++) if (used[bus]) samples[bus].fill(0)
+  used.fill(0)
+}
+
+/** Room for the sends of two blocks: the old ones fading and the new ones rising. */
+const MOST_SENDS = 16
+/** Sends mixed in one pass over the signal. A binaural voice has four. */
+const GROUP = 4
+
+/** The few buses that one signal feeds, each with its gain at the start of the block and at the end. */
+export interface Sends {
+  count: number
+  bus: Int32Array
+  from: Float64Array
+  to: Float64Array
+}
+
+export function createSends(): Sends {
+  return { count: 0, bus: new Int32Array(MOST_SENDS), from: new Float64Array(MOST_SENDS), to: new Float64Array(MOST_SENDS) }
+}
+
+/** Adds to the gain that `bus` reaches at the end of the next block. A bus that is not named again fades over that block. */
+export function addSend(sends: Sends, bus: number, gain: number): void {
+  if (gain === 0) return
+  let send = 0
+  while (send < sends.count && sends.bus[send] !== bus) send++
+  if (send === sends.count) {
+    sends.bus[sends.count++] = bus
+    sends.from[send] = sends.to[send] = 0
+  }
+  sends.to[send] += gain
+}
+
+/** Makes the gains just added the starting point, and drops the buses that have faded. */
+export function settleSends(sends: Sends): void {
+  const { bus, from, to, count } = sends
+  sends.count = 0
+  for (let send = 0; send < count; send++) {
+    const gain = to[send]
+    if (gain === 0) continue
+    bus[sends.count] = bus[send]
+    from[sends.count] = gain
+    to[sends.count++] = 0
+  }
+}
+
+/** Takes the place of the missing buses in a short group. Nothing reads it. */
+const spare = new Float64Array(BLOCK)
+
+export function mixSends({ count, bus, from, to }: Sends, signal: Float32Array, { samples, used }: Buses): void {
+  for (let send = 0; send < count; send++) used[bus[send]] = 1
+  for (let a = 0; a < count; a += GROUP) {
+    const b = a + 1, c = a + 2, d = a + 3
+    const busA = samples[bus[a]]
+    const busB = b < count ? samples[bus[b]] : spare
+    const busC = c < count ? samples[bus[c]] : spare
+    const busD = d < count ? samples[bus[d]] : spare
+    let gainA = from[a], gainB = from[b], gainC = from[c], gainD = from[d]
+    const slopeA = (to[a] - gainA) / BLOCK, slopeB = (to[b] - gainB) / BLOCK
+    const slopeC = (to[c] - gainC) / BLOCK, slopeD = (to[d] - gainD) / BLOCK
+    for (let i = 0; i < BLOCK; i++) {
+      const sample = signal[i]
+      busA[i] += sample * (gainA += slopeA)
+      busB[i] += sample * (gainB += slopeB)
+      busC[i] += sample * (gainC += slopeC)
+      busD[i] += sample * (gainD += slopeD)
+    }
+  }
+}

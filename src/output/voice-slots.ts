@@ -1,0 +1,179 @@
+// Turns frames into playbacks on the mixer's inputs. A slot is free, listed (its key is in the frames), or leaving
+// (fading, or playing out) until a time on the audio clock.
+import { messageOf } from '../check.js'
+import { closePage, type ControlPage, createControlPage, sendPage, writeControl } from './control-sender.js'
+import { BLOCK, Control, pageCount, RAMP_SECONDS, SERIALS } from './mixer/controls.js'
+import { type OutputFrame, SILENCE_DB, VOICE_STRIDE, VoiceField } from './output.js'
+import type { Playable, Playback } from './playable.js'
+
+/** Covers a fade or a filter's ring, and the blocks that the audio thread renders before it sees a change. */
+export const TAIL_SECONDS = RAMP_SECONDS + 0.024
+
+/** Room for every real voice to be replaced in each of three frames running. Idle inputs cost next to nothing. */
+export const slotsFor = (maxRealVoices: number): number => Math.min(4 * maxRealVoices, maxRealVoices + 2 * BLOCK) + 16
+
+interface Slot {
+  input: number
+  page: ControlPage
+  column: number
+  /** Undefined while the slot is free. */
+  sound?: Playable
+  playback?: Playback
+  key: number
+  tenants: number
+  /** The last frame that listed it, and its row there. */
+  frame: number
+  row: number
+  startedAt: number
+  /** `Infinity` while it is listed. */
+  freeAt: number
+}
+
+export interface VoiceSlots {
+  mixer: AudioWorkletNode
+  onFault: (message: string) => void
+  pages: ControlPage[]
+  slots: Slot[]
+  /** The listed slots. */
+  byKey: Map<number, Slot>
+  starting: Slot[]
+  frame: number
+}
+
+export function createVoiceSlots(mixer: AudioWorkletNode, count: number, onFault: (message: string) => void): VoiceSlots {
+  const pages = Array.from({ length: pageCount(count) }, (_, index) => createControlPage(count, index))
+  const slots = Array.from({ length: count }, (_, input): Slot => ({
+    input, page: pages[Math.floor(input / BLOCK)], column: input % BLOCK, sound: undefined, playback: undefined,
+    key: 0, tenants: 0, frame: 0, row: 0, startedAt: 0, freeAt: -Infinity,
+  }))
+  return { mixer, onFault, pages, slots, byKey: new Map(), starting: [], frame: 0 }
+}
+
+function free(slot: Slot): void {
+  slot.playback?.stop()
+  slot.playback = slot.sound = undefined
+  slot.freeAt = -Infinity
+  writeControl(slot.page, Control.tenant, slot.column, 0)
+}
+
+function fadeOut(slot: Slot, now: number): void {
+  // A voice that the clock has not reached yet has nothing to fade.
+  if (slot.startedAt === now) return free(slot)
+  for (let band: number = Control.low; band <= Control.high; band++) writeControl(slot.page, band, slot.column, 0)
+  slot.freeAt = Math.min(slot.freeAt, now + TAIL_SECONDS)
+}
+
+/** The lowest free slot, which keeps the pages in use few. Failing that, the one that was soonest to be free. */
+function claim({ slots }: VoiceSlots): Slot {
+  let best = slots[0]
+  for (let i = 1; i < slots.length && best.sound; i++) if (slots[i].freeAt < best.freeAt) best = slots[i]
+  free(best)
+  return best
+}
+
+const gainOfDb = (db: number): number => (db > SILENCE_DB ? Math.exp(db * (Math.LN10 / 20)) : 0)
+
+function writeRow({ page, column, sound, row }: Slot, voices: Float64Array): void {
+  const gain = sound!.gain()
+  writeControl(page, Control.low, column, gain * gainOfDb(voices[row + VoiceField.lowDb]))
+  writeControl(page, Control.mid, column, gain * gainOfDb(voices[row + VoiceField.midDb]))
+  writeControl(page, Control.high, column, gain * gainOfDb(voices[row + VoiceField.highDb]))
+  writeControl(page, Control.x, column, voices[row + VoiceField.directionX])
+  writeControl(page, Control.y, column, voices[row + VoiceField.directionY])
+  writeControl(page, Control.z, column, voices[row + VoiceField.directionZ])
+  writeControl(page, Control.spread, column, voices[row + VoiceField.spread])
+  writeControl(page, Control.spatial, column, voices[row + VoiceField.spatial])
+}
+
+function updateListed(state: VoiceSlots, { count, voices }: OutputFrame, now: number): void {
+  for (let row = 0; row < count * VOICE_STRIDE; row += VOICE_STRIDE) {
+    const slot = state.byKey.get(voices[row + VoiceField.key])
+    if (!slot) continue
+    slot.frame = state.frame
+    slot.row = row
+    writeRow(slot, voices)
+    slot.playback?.update(voices[row + VoiceField.rate], voices[row + VoiceField.loop] !== 0, now)
+  }
+}
+
+function retireUnlisted({ slots, byKey, frame }: VoiceSlots, finished: number[], now: number): void {
+  for (const key of finished) {
+    const slot = byKey.get(key)
+    if (!slot?.playback) continue
+    byKey.delete(key)
+    slot.freeAt = slot.playback.playOut(now) + TAIL_SECONDS
+  }
+  for (const slot of slots) {
+    if (!slot.sound || slot.frame === frame) continue
+    if (slot.freeAt === Infinity) {
+      byKey.delete(slot.key)
+      fadeOut(slot, now)
+    } else if (slot.freeAt <= now) free(slot)
+  }
+}
+
+function admitNew(state: VoiceSlots, { count, voices }: OutputFrame, sounds: Map<number, Playable>, now: number): void {
+  for (let row = 0; row < count * VOICE_STRIDE && state.byKey.size < count; row += VOICE_STRIDE) {
+    const key = voices[row + VoiceField.key]
+    const sound = state.byKey.has(key) ? undefined : sounds.get(voices[row + VoiceField.sound])
+    if (!sound) continue
+    const slot = Object.assign(claim(state), { sound, key, frame: state.frame, row, startedAt: now, freeAt: Infinity })
+    state.byKey.set(key, slot)
+    state.starting.push(slot)
+    const midway = voices[row + VoiceField.offsetSeconds] > 0 || sound.duration === Infinity
+    writeControl(slot.page, Control.tenant, slot.column, 1 + (slot.tenants++ % SERIALS))
+    writeControl(slot.page, Control.fadeIn, slot.column, Number(midway))
+    writeRow(slot, voices)
+  }
+}
+
+function startNew({ starting, mixer, onFault }: VoiceSlots, { voices }: OutputFrame): void {
+  for (const slot of starting) {
+    const start = {
+      offsetSeconds: voices[slot.row + VoiceField.offsetSeconds],
+      rate: voices[slot.row + VoiceField.rate],
+      loop: voices[slot.row + VoiceField.loop] !== 0,
+    }
+    try {
+      slot.playback = slot.sound!.play(mixer, slot.input, start, onFault)
+    } catch (error) {
+      // The slot stays listed, so that this is said once and not in every frame.
+      onFault(`howlerOutput: sound ${voices[slot.row + VoiceField.sound]} would not start: ${messageOf(error)}`)
+    }
+  }
+  starting.length = 0
+}
+
+export function playFrame(state: VoiceSlots, frame: OutputFrame, sounds: Map<number, Playable>): void {
+  const now = state.mixer.context.currentTime
+  state.frame++
+  updateListed(state, frame, now)
+  retireUnlisted(state, frame.finished, now)
+  admitNew(state, frame, sounds, now)
+  // The pages go first, so that no voice is heard without its numbers.
+  for (const page of state.pages) sendPage(page, state.mixer)
+  startNew(state, frame)
+}
+
+/** Fades the voices of one sound, or all of them. Returns whether there were any. */
+export function fadeVoices(state: VoiceSlots, sound?: Playable): boolean {
+  const now = state.mixer.context.currentTime
+  const fading = state.slots.filter((slot) => slot.sound && (!sound || slot.sound === sound))
+  for (const slot of fading) {
+    if (slot.freeAt === Infinity) state.byKey.delete(slot.key)
+    fadeOut(slot, now)
+  }
+  for (const page of state.pages) sendPage(page, state.mixer)
+  return fading.length > 0
+}
+
+/** Ends every voice at once. The pages in the worklet's hands are replaced with the next frame. */
+export function cutVoices(state: VoiceSlots): void {
+  for (const slot of state.slots) if (slot.sound) free(slot)
+  if (state.byKey.size > 0) state.byKey.clear()
+}
+
+export function closeVoiceSlots(state: VoiceSlots): void {
+  cutVoices(state)
+  state.pages.forEach(closePage)
+}

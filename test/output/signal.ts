@@ -1,0 +1,74 @@
+// Test signals and measurements, for Node and for the page.
+
+export const toDb = (gain) => 20 * Math.log10(gain)
+export const fromDb = (db) => 10 ** (db / 20)
+
+export const sine = (hz, sampleRate, amplitude = 0.5) => (i) => amplitude * Math.sin((2 * Math.PI * hz * i) / sampleRate)
+
+/** The three band centres at once, each at `CHORD_AMPLITUDE`. */
+export const BANDS = [250, 1000, 4000]
+export const CHORD_AMPLITUDE = 0.25
+export const chord = (sampleRate) => (i) => BANDS.reduce((sum, hz) => sum + sine(hz, sampleRate, CHORD_AMPLITUDE)(i), 0)
+
+export const peak = (samples) => samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0)
+
+export const energy = (samples) => samples.reduce((sum, sample) => sum + sample * sample, 0)
+
+/** The complex amplitude at one frequency, under a Hann window. */
+export function phasor(samples, hz, sampleRate) {
+  let re = 0
+  let im = 0
+  for (let i = 0; i < samples.length; i++) {
+    const weighted = (samples[i] * 4 * Math.sin((Math.PI * i) / samples.length) ** 2) / samples.length
+    re += weighted * Math.cos((2 * Math.PI * hz * i) / sampleRate)
+    im -= weighted * Math.sin((2 * Math.PI * hz * i) / sampleRate)
+  }
+  return { amplitude: Math.hypot(re, im), phase: Math.atan2(im, re) }
+}
+
+/** The level of one frequency in both channels together, in dB against `amplitude`. */
+export const levelDb = (channels, hz, sampleRate, amplitude = 0.5) =>
+  toDb(Math.hypot(...channels.map((samples) => phasor(samples, hz, sampleRate).amplitude)) / amplitude)
+
+export function largestStep(samples) {
+  let most = 0
+  for (let i = 1; i < samples.length; i++) most = Math.max(most, Math.abs(samples[i] - samples[i - 1]))
+  return most
+}
+
+/** The largest step between samples, against that of a steady 1 kHz tone of `amplitude`. Over 2 is a click. NaN if any sample is. */
+export const clickRatio = (channels, sampleRate, amplitude) =>
+  Math.max(...channels.map(largestStep)) / (2 * amplitude * Math.sin((Math.PI * 1000) / sampleRate))
+
+export const between = (channels, from, to, sampleRate) =>
+  channels.map((samples) => samples.slice(Math.round(from * sampleRate), Math.round(to * sampleRate)))
+
+/** A unit vector in the listener's frame, from an azimuth anticlockwise from ahead and an elevation, in degrees. */
+export function towards(azimuth, elevation = 0) {
+  const [a, e] = [azimuth, elevation].map((degrees) => (degrees * Math.PI) / 180)
+  return [-Math.sin(a) * Math.cos(e), Math.sin(e), -Math.cos(a) * Math.cos(e)]
+}
+
+/** A 32-bit float WAV file. Each of `channels` gives the sample at an index. */
+export function wav(channels, seconds, sampleRate) {
+  const HEADER = 44
+  const frames = Math.round(seconds * sampleRate)
+  const frameBytes = 4 * channels.length
+  const bytes = new Uint8Array(HEADER + frames * frameBytes)
+  const view = new DataView(bytes.buffer)
+  let at = 0
+  const text = (word) => [...word].forEach((letter) => view.setUint8(at++, letter.charCodeAt(0)))
+  const short = (value) => view.setUint16((at += 2) - 2, value, true)
+  const long = (value) => view.setUint32((at += 4) - 4, value, true)
+  text('RIFF')
+  long(bytes.length - 8)
+  text('WAVEfmt ')
+  long(16)
+  ;[3, channels.length].forEach(short)
+  ;[sampleRate, sampleRate * frameBytes].forEach(long)
+  ;[frameBytes, 32].forEach(short)
+  text('data')
+  long(frames * frameBytes)
+  for (let i = 0; i < frames; i++) for (const sample of channels) view.setFloat32((at += 4) - 4, sample(i), true)
+  return bytes
+}

@@ -1,0 +1,33 @@
+import { BLOCK, Control, createPage, SERIALS } from '../../src/output/mixer/controls.js'
+import { createHeadFilters } from '../../src/output/mixer/head-filters.js'
+import { createMixer, mixBlock } from '../../src/output/mixer/mixer.js'
+import { fromDb } from './signal.js'
+
+const fitted = {}
+
+/**
+ * Steps a mixer by hand and returns its two channels. `voicesAt(seconds)` lists the voices for each block, as
+ * `{ channels, db, direction, spread, spatial, fadeIn, tenant }`, where each channel gives the sample at an index.
+ */
+export function stepMixer({ mode = 'stereo', sampleRate = 48000, seconds = 0.1 }, voicesAt) {
+  const slots = voicesAt(0).length
+  const headFilters = mode === 'binaural' ? (fitted[sampleRate] ??= createHeadFilters(sampleRate)) : undefined
+  const mixer = createMixer({ mode, slots, headFilters }, sampleRate)
+  const blocks = Math.ceil((seconds * sampleRate) / BLOCK)
+  const output = [new Float32Array(blocks * BLOCK), new Float32Array(blocks * BLOCK)]
+  const page = createPage()
+  for (let block = 0; block < blocks; block++) {
+    const first = block * BLOCK
+    const inputs = voicesAt(first / sampleRate).map((voice, slot) => {
+      const { channels, db = [0, 0, 0], direction: [x, y, z] = [0, 0, -1], spread = 0, spatial = 1, fadeIn = 0, tenant = 1 } = voice
+      const [low, mid, high] = db.map(fromDb)
+      for (const [name, value] of Object.entries({ low, mid, high, x, y, z, spread, spatial, fadeIn, tenant })) {
+        page[Control[name]][slot] = value
+      }
+      return channels.map((sample) => new Float32Array(BLOCK).map((_, i) => sample(first + i)))
+    })
+    page[Control.serial][0] = 1 + (block % SERIALS)
+    mixBlock(mixer, [...inputs, page, []], output.map((samples) => samples.subarray(first, first + BLOCK)))
+  }
+  return output
+}
