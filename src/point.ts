@@ -3,3 +3,34 @@ export type Point = [number, number, number]
 
 /** `[x, y, z, w]` */
 export type Quaternion = [number, number, number, number]
+
+/** Starts as NaN so that the engine stores every point the same way, as doubles, and hot code sees one kind of array. */
+export const newPoint = (): Point => [NaN, NaN, NaN]
+
+/** The least x, y and z, then the greatest. */
+export type Bounds = [number, number, number, number, number, number]
+
+/** Bounds that hold nothing, ready to grow. */
+export const emptyBounds = (): Bounds => [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity]
+
+export function boundsAround(centre: Point, radius: number, out: Bounds = emptyBounds()): Bounds {
+  for (let axis = 0; axis < 3; axis++) {
+    out[axis] = centre[axis] - radius
+    out[axis + 3] = centre[axis] + radius
+  }
+  return out
+}
+
+export function growBounds(bounds: Bounds, other: Bounds): Bounds {
+  for (let axis = 0; axis < 3; axis++) {
+    bounds[axis] = Math.min(bounds[axis], other[axis])
+    bounds[axis + 3] = Math.max(bounds[axis + 3], other[axis + 3])
+  }
+  return bounds
+}
+
+export const boundsOverlap = (a: Bounds, b: Bounds): boolean =>
+  a[0] <= b[3] && b[0] <= a[3] && a[1] <= b[4] && b[1] <= a[4] && a[2] <= b[5] && b[2] <= a[5]
+
+export const boundsContain = (bounds: Bounds, [x, y, z]: Point): boolean =>
+  x >= bounds[0] && y >= bounds[1] && z >= bounds[2] && x <= bounds[3] && y <= bounds[4] && z <= bounds[5]

@@ -1,0 +1,62 @@
+import { checkChoice, checkTriple, refuse } from '../check.js'
+import { nameId } from '../name-id.js'
+import type { Bands } from './bands.js'
+
+export interface MaterialOptions {
+  /** The share of energy that a reflection loses, from 0 to 1. Left out, that of the built-in of this name, or of concrete. */
+  absorption?: ArrayLike<number>
+  /** What one wall takes off, in positive decibels. */
+  lossDb: ArrayLike<number>
+}
+
+export interface Material {
+  id: number
+  name: string
+  absorption: Bands
+  lossDb: Bands
+}
+
+/** The figures are Steam Audio 4.8's presets, with its transmission gains as decibels. */
+const BUILT_IN: Record<string, Required<MaterialOptions>> = {
+  concrete: { absorption: [0.05, 0.07, 0.08], lossDb: [36, 54, 60] },
+  rock: { absorption: [0.13, 0.2, 0.24], lossDb: [36, 54, 60] },
+  brick: { absorption: [0.03, 0.04, 0.07], lossDb: [36, 36, 36] },
+  plaster: { absorption: [0.12, 0.06, 0.04], lossDb: [25, 25, 48] },
+  wood: { absorption: [0.11, 0.07, 0.06], lossDb: [23, 37, 46] },
+  metal: { absorption: [0.2, 0.07, 0.06], lossDb: [14, 32, 40] },
+  glass: { absorption: [0.06, 0.03, 0.02], lossDb: [24, 27, 39] },
+  carpet: { absorption: [0.24, 0.69, 0.73], lossDb: [34, 46, 50] },
+  gravel: { absorption: [0.6, 0.7, 0.8], lossDb: [30, 38, 42] },
+  none: { absorption: [0, 0, 0], lossDb: [0, 0, 0] },
+}
+
+const MAX_LOSS_DB = 1000
+
+/** The id of `'none'`: sound does not see a collider of this material. */
+export const NO_MATERIAL = nameId('none')
+
+/** The materials of one game, by id. An id depends only on the name, so a saved store survives a new material. */
+export class Materials extends Map<number, Material> {
+  constructor(own: Record<string, MaterialOptions> = {}) {
+    super()
+    for (const [name, options] of Object.entries({ ...BUILT_IN, ...own })) {
+      const what = `createAudio: materials.${name}`
+      const id = nameId(name)
+      if (this.has(id)) refuse(what, name, `has the same id as "${this.get(id)?.name}": rename one`)
+      const absorption = options?.absorption ?? (BUILT_IN[name] ?? BUILT_IN.concrete).absorption
+      this.set(id, {
+        id,
+        name,
+        absorption: checkTriple(`${what}.absorption`, absorption, 0, 1),
+        lossDb: checkTriple(`${what}.lossDb`, options?.lossDb, 0, MAX_LOSS_DB),
+      })
+    }
+  }
+
+  named(what: string, name: string): Material {
+    const known = typeof name === 'string' && this.get(nameId(name))
+    if (known) return known
+    const all = [...this.values()]
+    return all[checkChoice(what, name, all.map((material) => material.name))]
+  }
+}

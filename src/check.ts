@@ -1,0 +1,43 @@
+// Checks of what callers pass in. `what` names the call and the option, as in "addVoice: rate".
+
+export function show(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value)
+  if (Array.isArray(value)) return `[${value.map(show).join(', ')}]`
+  return String(value)
+}
+
+export function refuse(what: string, value: unknown, cure: string): never {
+  throw new Error(`${what} (${show(value)}) ${cure}`)
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+
+export function checkRange(what: string, value: number, min: number, max: number): number {
+  if (typeof value !== 'number' || !(value >= min && value <= max)) refuse(what, value, `must be a number from ${min} to ${max}`)
+  return value
+}
+
+export function checkPositive(what: string, value: number): number {
+  if (!Number.isFinite(value) || value <= 0) refuse(what, value, 'must be a finite number above 0')
+  return value
+}
+
+export function checkCount(what: string, value: number, min: number, max: number): number {
+  if (!Number.isInteger(value) || value < min || value > max) refuse(what, value, `must be a whole number from ${min} to ${max}`)
+  return value
+}
+
+export function checkTriple(what: string, value: ArrayLike<number>, min = -Infinity, max = Infinity): [number, number, number] {
+  const triple = value?.length === 3 ? Array.from(value) : [NaN]
+  if (!triple.every((each) => Number.isFinite(each) && each >= min && each <= max)) {
+    refuse(what, value, `must be an array of three finite numbers${min > -Infinity ? ` from ${min} to ${max}` : ''}`)
+  }
+  return triple as [number, number, number]
+}
+
+/** The place of `value` among `choices`. */
+export function checkChoice(what: string, value: unknown, choices: readonly string[]): number {
+  const index = choices.indexOf(value as string)
+  if (index < 0) refuse(what, value, `is unknown: use one of ${choices.map(show).join(', ')}`)
+  return index
+}
