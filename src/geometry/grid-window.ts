@@ -1,0 +1,155 @@
+import { type Bounds, boundsAround, boundsContain, boundsOverlap, emptyBounds, growBounds, type Point } from '../point.js'
+import type { Obstacles } from './obstacles.js'
+import { rasterise } from './rasterise.js'
+import type { Solid } from './solid.js'
+import type { CellBox, VoxelGrid } from './voxel-grid.js'
+
+/** A world of up to this many cells gets one grid for good. */
+const WHOLE_WORLD_CELLS = 2 ** 21
+
+/** A window grows no larger than this, however far a voice carries. */
+export const WINDOW_CELLS = 2 ** 24
+
+/** A window is this much wider than the flood needs, so that it does not move with every step. */
+const SLACK = 1.35
+
+/** Air kept round the colliders, in cells, for routes that go round the outside. */
+const MARGIN_CELLS = 2
+
+/** Room left for a listener or a voice that stands outside the colliders' bounds to move in, in metres. */
+const ROAM = 3
+
+/** Past this many separate changes, rewriting everything is cheaper. */
+const MOST_CHANGES = 4096
+
+const cellsIn = ({ min, max }: CellBox): number => (max[0] - min[0]) * (max[1] - min[1]) * (max[2] - min[2])
+const eachAxis = (value: (axis: number) => number): Point => [value(0), value(1), value(2)]
+
+const overlap = (a: CellBox, b: CellBox): CellBox => ({
+  min: eachAxis((axis) => Math.max(a.min[axis], b.min[axis])),
+  max: eachAxis((axis) => Math.max(a.min[axis], b.min[axis], Math.min(a.max[axis], b.max[axis]))),
+})
+
+/**
+ * The voxel grid round one origin, kept equal to the obstacles. It covers the game's `bounds` if there are any; else the
+ * whole world if that is small; else a window that follows the origin. Cells lie on one lattice wherever the window is,
+ * so a result does not depend on where the listener has been.
+ */
+export class GridWindow {
+  grid: VoxelGrid | null = null
+  /** The space that the grid's cells fill. */
+  extent = emptyBounds()
+  /** Where the grid lies on the lattice. */
+  private placed: CellBox = { min: [0, 0, 0], max: [0, 0, 0] }
+  private readonly anchor: Point
+  /** Parts of the grid still to be rewritten. */
+  private queue: CellBox[] = []
+  private readonly changes = new Map<Solid, Bounds>()
+
+  constructor(
+    private readonly obstacles: Obstacles,
+    private readonly shutPortals: boolean,
+    private readonly cellSize: number,
+    private readonly fixed?: Bounds,
+  ) {
+    this.anchor = eachAxis((axis) => fixed?.[axis] ?? 0)
+    obstacles.watchers.add(this.noteChange)
+  }
+
+  dispose(): void {
+    this.obstacles.watchers.delete(this.noteChange)
+  }
+
+  get upToDate(): boolean {
+    return this.queue.length === 0 && this.changes.size === 0
+  }
+
+  /** Notes the space that a solid holds. Its small moves until the next `rewrite` become one region. */
+  private readonly noteChange = (solid: Solid): void => {
+    if (!boundsOverlap(solid.bounds, this.extent)) return
+    const earlier = this.changes.get(solid)
+    if (earlier && boundsOverlap(earlier, solid.bounds)) return void growBounds(earlier, solid.bounds)
+    if (earlier) this.enqueue(earlier)
+    this.changes.set(solid, [...solid.bounds])
+  }
+
+  /** Makes the grid cover all that a flood can reach of the colliders and of `asked`. True if that took a new grid. */
+  cover(origin: Point, reach: number, asked: Bounds): boolean {
+    if (this.fixed) return !this.grid && this.place(this.cellsOf(this.fixed, 0))
+    const ends = growBounds(boundsAround(origin, 0), asked)
+    const world = (roam: number): CellBox => {
+      const padded = ends.map((value, i) => {
+        const edge = this.obstacles.bounds[i], outward = i < 3 ? -1 : 1
+        return (value - edge) * outward > 0 ? value + outward * roam : edge
+      })
+      return this.cellsOf(padded as Bounds, MARGIN_CELLS)
+    }
+    const roomy = world(ROAM)
+    const within = (box: CellBox, radius: number): CellBox => overlap(box, this.cellsOf(boundsAround(origin, radius), 1))
+    let radius = reach
+    while (cellsIn(within(roomy, radius * SLACK)) > WINDOW_CELLS) radius *= 0.9
+    const needed = within(world(0), radius)
+    if (this.grid && cellsIn(overlap(needed, this.placed)) === cellsIn(needed)) return false
+    return this.place(cellsIn(roomy) <= WHOLE_WORLD_CELLS ? roomy : within(roomy, radius * SLACK))
+  }
+
+  /** Whether the grid could ever hold this point. */
+  mayCover(point: Point): boolean {
+    return !this.fixed || boundsContain(this.fixed, point)
+  }
+
+  /** Rewrites about `budget` cells, and tells `rewritten` of each box. */
+  rewrite(budget: number, rewritten: (box: CellBox) => void): void {
+    const grid = this.grid!
+    for (const bounds of this.changes.values()) this.enqueue(bounds)
+    this.changes.clear()
+    if (this.queue.length > MOST_CHANGES) this.queue = [{ min: [0, 0, 0], max: [...grid.size] }]
+    for (let left = budget; left > 0 && this.queue.length > 0;) {
+      const box = this.queue.pop()!
+      const layers = Math.max(1, Math.floor((left * (box.max[2] - box.min[2])) / cellsIn(box)))
+      if (box.min[2] + layers < box.max[2]) {
+        this.queue.push({ min: [box.min[0], box.min[1], box.min[2] + layers], max: [...box.max] })
+        box.max[2] = box.min[2] + layers
+      }
+      rasterise(grid, box, this.obstacles.listWithin(this.spaceOf(box, 1)))
+      rewritten(box)
+      left -= cellsIn(box)
+    }
+  }
+
+  private enqueue(bounds: Bounds): void {
+    const { min, max } = overlap(this.cellsOf(bounds, 1), this.placed)
+    const box = { min: eachAxis((axis) => min[axis] - this.placed.min[axis]), max: eachAxis((axis) => max[axis] - this.placed.min[axis]) }
+    if (cellsIn(box) > 0) this.queue.push(box)
+  }
+
+  private place(box: CellBox): true {
+    const { cellSize, anchor } = this
+    const size = eachAxis((axis) => box.max[axis] - box.min[axis])
+    const origin = eachAxis((axis) => anchor[axis] + (box.min[axis] + 0.5) * cellSize)
+    this.grid = { origin, cellSize, size, walls: new Uint8Array(cellsIn(box)) }
+    this.placed = box
+    this.queue = [{ min: [0, 0, 0], max: [...size] }]
+    this.extent = this.spaceOf(this.queue[0], 0)
+    this.changes.clear()
+    return true
+  }
+
+  /** The cells of the lattice that these bounds touch, and `padding` more on each side. */
+  private cellsOf(bounds: Bounds, padding: number): CellBox {
+    const { cellSize, anchor } = this
+    return {
+      min: eachAxis((axis) => Math.floor((bounds[axis] - anchor[axis]) / cellSize) - padding),
+      max: eachAxis((axis) => Math.ceil((bounds[axis + 3] - anchor[axis]) / cellSize) + padding),
+    }
+  }
+
+  /** The space that cells of the grid fill, and `padding` more on each side. */
+  private spaceOf({ min, max }: CellBox, padding: number): Bounds {
+    const { origin, cellSize } = this.grid!
+    return [
+      ...eachAxis((axis) => origin[axis] + (min[axis] - 0.5 - padding) * cellSize),
+      ...eachAxis((axis) => origin[axis] + (max[axis] - 0.5 + padding) * cellSize),
+    ]
+  }
+}

@@ -1,0 +1,57 @@
+// What a solid looks like where a line meets it.
+import { vec3 } from 'gl-matrix'
+import { newPoint, type Point } from '../point.js'
+import { RAPIER_CAST_COST, type Rays } from './rays.js'
+import type { Solid } from './solid.js'
+
+/** How far along a rim its direction is tested. */
+const RIM_STEP = 0.15
+
+const UP: Point = [0, 1, 0]
+const spot = newPoint(), probe = newPoint(), inward = newPoint()
+
+/** The axis of the box whose faces are nearest (`sign` 1) or farthest (−1) from the last hit. Leaves the hit in `spot`, locally. */
+function boxAxis(rays: Rays, box: Solid, sign: number): number {
+  box.toLocal(rays.segment.pointAt(rays.hitDistance, spot), spot)
+  let found = 0
+  for (let axis = 1; axis < 3; axis++) {
+    if (sign * (box.half[axis] - Math.abs(spot[axis])) < sign * (box.half[found] - Math.abs(spot[found]))) found = axis
+  }
+  return found
+}
+
+/** The unit normal, facing the line, at the last `firstHit`. */
+export function hitNormal(rays: Rays, out: Point): void {
+  const { segment } = rays
+  const solid = rays.hit!
+  if (solid.isBox) {
+    const axis = boxAxis(rays, solid, 1)
+    vec3.scale(out, solid.axis(axis, out), spot[axis] < 0 ? -1 : 1)
+    return
+  }
+  rays.spent += RAPIER_CAST_COST
+  if (solid.caster.castForSurface(solid.collider, segment.from, segment.direction, segment.length) < 0) vec3.negate(out, segment.direction)
+  else vec3.copy(out, solid.caster.normal)
+}
+
+/**
+ * The direction of the edge beside the last `firstHit`, on a solid too thin to show two faces that meet. A box names it.
+ * Otherwise it is level or upright if the sheet goes on both ways in that direction, and failing that, square to the line.
+ */
+export function hitEdge(rays: Rays, normal: Point, out: Point): void {
+  const solid = rays.hit!
+  if (solid.isBox) return void solid.axis(boxAxis(rays, solid, -1), out)
+  rays.segment.pointAt(rays.hitDistance - RIM_STEP / 100, spot)
+  vec3.negate(inward, normal)
+  if (vec3.squaredLength(vec3.cross(out, normal, UP)) < 1e-4) solid.axis(0, out)
+  for (let turn = 0; turn < 2; turn++, vec3.cross(out, normal, out)) {
+    vec3.normalize(out, out)
+    rays.spent += 2 * RAPIER_CAST_COST
+    if (goesOn(solid, out, RIM_STEP) && goesOn(solid, out, -RIM_STEP)) return
+  }
+  vec3.normalize(out, vec3.cross(out, normal, rays.segment.direction))
+}
+
+function goesOn({ caster, collider }: Solid, way: Point, step: number): boolean {
+  return caster.cast(collider, vec3.scaleAndAdd(probe, spot, way, step) as Point, inward, RIM_STEP, true) >= 0
+}

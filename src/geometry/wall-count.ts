@@ -1,0 +1,126 @@
+import { BAND_COUNT, type Bands } from '../acoustics/bands.js'
+import type { Material } from '../acoustics/materials.js'
+import { newPoint, type Point } from '../point.js'
+import { type Shell, ShellKind } from './mesh-shells.js'
+import { RAPIER_CAST_COST, type Rays } from './rays.js'
+import { ShapeKind } from './shape-type.js'
+import type { Solid } from './solid.js'
+
+/** Surfaces of one material that are closer than this are one wall. */
+const ONE_WALL_GAP = 0.5
+
+/** How far past a surface the next cast starts. */
+const STEP_PAST = 0.002
+
+/** No line takes more casts than this on one collider. What lies beyond so many surfaces is silent anyway. */
+const MOST_CASTS = 128
+
+interface Stretch {
+  enter: number
+  leave: number
+  material: Material
+}
+
+const origin = newPoint()
+
+/**
+ * Counts the walls on a line. Each solid gives the stretches of the line that lie in it (for a sheet, a point), and
+ * stretches of one material that overlap or nearly touch merge into one wall.
+ */
+export class WallCounter {
+  /** The material of the wall nearest the start of the last line. */
+  nearest: Material | null = null
+  private readonly stretches: Stretch[] = []
+  private count = 0
+
+  constructor(private readonly rays: Rays) {}
+
+  /** Writes the summed loss, and returns the number of walls. */
+  measure(from: Point, to: Point, lossDb: Bands): number {
+    this.count = 0
+    this.rays.segment.set(from, to)
+    this.rays.eachNear(this.addSolid)
+    const { stretches, count } = this
+    let walls = 0
+    lossDb[0] = lossDb[1] = lossDb[2] = 0
+    for (let i = 0; i < count; i++) {
+      const { enter, material } = stretches[i]
+      let earlier = i - 1
+      while (earlier >= 0 && (stretches[earlier].material !== material || enter - stretches[earlier].leave >= ONE_WALL_GAP)) earlier--
+      if (earlier >= 0) continue
+      walls++
+      for (let band = 0; band < BAND_COUNT; band++) lossDb[band] += material.lossDb[band]
+    }
+    this.nearest = count ? stretches[0].material : null
+    return walls
+  }
+
+  /** Keeps the stretches in order of entry. */
+  private add(enter: number, leave: number, { material }: Solid): Stretch {
+    const { stretches } = this
+    const stretch = (stretches[this.count] ??= { enter: NaN, leave: NaN, material })
+    stretch.enter = enter
+    stretch.leave = leave
+    stretch.material = material
+    let at = this.count++
+    for (; at > 0 && stretches[at - 1].enter > enter; at--) stretches[at] = stretches[at - 1]
+    return (stretches[at] = stretch)
+  }
+
+  private readonly addSolid = (solid: Solid): boolean => {
+    const { segment } = this.rays
+    if (!this.rays.heeds(solid) || !segment.crossesBox(solid, 0)) return false
+    if (solid.isBox) this.add(segment.enter, segment.leave, solid)
+    else if (solid.shells || solid.kind === ShapeKind.HeightField) this.addSurfaces(solid)
+    else this.addVolumes(solid)
+    return false
+  }
+
+  /** The distance along the whole line of the next hit after `start`, or −1. */
+  private castFrom(start: number, solid: Solid, want: 'volume' | 'surface'): number {
+    const { segment } = this.rays
+    if (start >= segment.length) return -1
+    this.rays.spent += RAPIER_CAST_COST
+    segment.pointAt(start, origin)
+    const distance = want === 'volume'
+      ? solid.caster.cast(solid.collider, origin, segment.direction, segment.length - start, true)
+      : solid.caster.castForSurface(solid.collider, origin, segment.direction, segment.length - start)
+    return distance < 0 ? -1 : start + distance
+  }
+
+  private addVolumes(solid: Solid): void {
+    const hasParts = solid.kind === ShapeKind.Compound || solid.kind === ShapeKind.Voxels
+    for (let start = 0, casts = 0; casts < MOST_CASTS; casts += 2) {
+      const enter = this.castFrom(start, solid, 'volume')
+      if (enter < 0) return
+      const leave = this.castFrom(enter + STEP_PAST, solid, 'surface')
+      // With no surface ahead, the line either ends inside or has crossed something flat.
+      const endsInside = leave < 0 && solid.caster.contains(solid.collider, this.rays.segment.to)
+      this.add(enter, endsInside ? this.rays.segment.length : Math.max(enter, leave), solid)
+      if (!hasParts || endsInside) return
+      start = Math.max(enter, leave) + STEP_PAST
+    }
+  }
+
+  /** The surfaces of a closed piece, from the way in to the way out, are one stretch. A sheet's surface is one by itself. */
+  private addSurfaces(solid: Solid): void {
+    let stretch: Stretch | null = null
+    let inside = false
+    let lastShell: Shell | null = null
+    for (let at = this.castFrom(0, solid, 'surface'), casts = 1; at >= 0 && casts < MOST_CASTS; casts++) {
+      const shell = solid.shellAt(this.rays.segment.pointAt(at, origin))
+      const kind = shell?.kind ?? ShellKind.Closed
+      if (kind === ShellKind.Open) this.add(at, at, solid)
+      else {
+        // Boxes that touch or overlap are entered twice running, or left twice running, so faces count for more than order.
+        const outward = kind === ShellKind.Outward
+        const leaving: boolean = outward ? solid.caster.backFace : inside && shell === lastShell
+        if (stretch && (leaving || (inside && outward))) stretch.leave = at
+        else stretch = this.add(at, at, solid)
+        inside = !leaving
+        lastShell = shell
+      }
+      at = this.castFrom(at + STEP_PAST, solid, 'surface')
+    }
+  }
+}
