@@ -1,0 +1,98 @@
+import { vec3 } from 'gl-matrix'
+import { newBands } from '../acoustics/bands.js'
+import type { Material } from '../acoustics/materials.js'
+import type { Rays } from '../geometry/rays.js'
+import type { Stand } from '../geometry/stand.js'
+import { WallCounter } from '../geometry/wall-count.js'
+import { newPoint, type Point } from '../point.js'
+
+const SPOKES = 8
+
+/** Turned by half a step, so that no spoke lies along an upright or a level edge. */
+const SPOKE_ANGLES = Array.from({ length: SPOKES }, (_, i) => ((i + 0.5) * 2 * Math.PI) / SPOKES)
+const SPOKE_ACROSS = SPOKE_ANGLES.map(Math.cos)
+const SPOKE_UP = SPOKE_ANGLES.map(Math.sin)
+
+const HALVINGS = 5
+
+/** A ray that starts beside a wall stops this far short of it. */
+const WALL_GAP = 0.01
+
+const UP: Point = [0, 1, 0]
+const across = newPoint(), up = newPoint(), spoke = newPoint(), tip = newPoint()
+const earTip = newPoint(), voiceTip = newPoint(), from = newPoint(), to = newPoint()
+
+/** What stands on the straight line from a listener to a voice. */
+export class Shadow {
+  /** The obstructed share of the voice, from 0 to 1. */
+  obstruction = NaN
+  /** Whether the line between the two centres is blocked. If not, the listener is on the lit side of every edge. */
+  blocked = false
+  readonly lossDb = newBands()
+  material: Material | null = null
+  private readonly walls: WallCounter
+
+  constructor(private readonly rays: Rays) {
+    this.walls = new WallCounter(rays)
+  }
+
+  /** One line: enough to rank a voice that is not playing. */
+  measureHard(ear: Point, voice: Point): void {
+    this.blocked = this.countWalls(ear, voice)
+    this.obstruction = this.blocked ? 1 : 0
+  }
+
+  /**
+   * Rays run between two discs that face each other: one between the centres, and one at the tip of each spoke. Where a
+   * tip and the centre disagree, halving finds the shadow's edge on that spoke, so the share changes smoothly.
+   */
+  measureSoft(ear: Stand, earRadius: number, voice: Stand, voiceRadius: number): void {
+    const { rays } = this
+    const anyNear = rays.narrow(ear.point, voice.point, Math.max(earRadius, voiceRadius))
+    this.measureHard(ear.point, voice.point)
+    if (anyNear && earRadius + voiceRadius > 0) {
+      vec3.sub(spoke, voice.point, ear.point)
+      if (vec3.squaredLength(vec3.cross(across, spoke, UP)) < 1e-12) vec3.set(across, 1, 0, 0)
+      vec3.normalize(across, across)
+      vec3.normalize(up, vec3.cross(up, across, spoke))
+      let unlikeCentre = 0
+      for (let i = 0; i < SPOKES; i++) {
+        vec3.scaleAndAdd(spoke, vec3.scale(spoke, across, SPOKE_ACROSS[i]), up, SPOKE_UP[i])
+        this.reachOut(ear, earRadius, earTip)
+        this.reachOut(voice, voiceRadius, voiceTip)
+        if (rays.blocked(earTip, voiceTip) === this.blocked) continue
+        // On the lit side the straight line has no wall, so the first blocked ray says what the obstacle is made of.
+        if (!this.material) this.countWalls(earTip, voiceTip)
+        unlikeCentre += (1 - this.edgeOnSpoke(ear.point, voice.point) ** 2) / SPOKES
+      }
+      this.obstruction = this.blocked ? 1 - unlikeCentre : unlikeCentre
+    }
+    rays.widen()
+  }
+
+  private countWalls(start: Point, end: Point): boolean {
+    const any = this.walls.measure(start, end, this.lossDb) > 0
+    this.material = this.walls.nearest
+    return any
+  }
+
+  /** The tip of the current spoke, cut short at any wall, so that a ray never starts on the wall's far side. */
+  private reachOut(stand: Stand, radius: number, out: Point): void {
+    let length = radius
+    if (stand.clearance < radius && this.rays.firstHit(stand.point, vec3.scaleAndAdd(tip, stand.point, spoke, radius) as Point)) {
+      length = Math.max(0, this.rays.hitDistance - WALL_GAP) * 0.9
+    }
+    vec3.scaleAndAdd(out, stand.point, spoke, length)
+  }
+
+  /** From 0 at the centre to 1 at the tip. */
+  private edgeOnSpoke(ear: Point, voice: Point): number {
+    let share = 0.5
+    for (let i = 0, step = 0.25; i < HALVINGS; i++, step /= 2) {
+      vec3.lerp(from, ear, earTip, share)
+      vec3.lerp(to, voice, voiceTip, share)
+      share += this.rays.blocked(from, to) === this.blocked ? step : -step
+    }
+    return share
+  }
+}
