@@ -1,0 +1,63 @@
+// Listeners, groups and occluders.
+import { addComponent } from 'bitecs'
+import { groupFields, type GroupOptions } from '../components/group.js'
+import { listenerFields, type ListenerOptions, MAX_LISTENERS } from '../components/listener.js'
+import type { OccluderOptions } from '../components/occluder.js'
+import { writeRow } from '../components/store.js'
+import { refuse } from '../src/check.js'
+import type { Audio } from '../systems/state/audio.js'
+import { usable } from './usable.js'
+
+export function addListener(audio: Audio, eid: number, options: ListenerOptions = {}): void {
+  const { link, listeners, components: { Listener } } = usable('addListener', audio)
+  const row = link.rowOf('addListener: entity', eid)
+  if (listeners.count >= MAX_LISTENERS && !listeners.has(row)) refuse('addListener: entity', eid, `is one more than the limit of ${MAX_LISTENERS} listeners`)
+  writeRow(Listener, row, listenerFields(options))
+  addComponent(audio.world, eid, Listener)
+}
+
+export function addGroup(audio: Audio, eid: number, options: GroupOptions = {}): void {
+  const { link, groups, voices, lostGroups, components: { Group, Voice } } = usable('addGroup', audio)
+  const row = link.rowOf('addGroup: entity', eid)
+  const fields = groupFields(options)
+  if (fields.listener) link.rowOf('addGroup: listener', fields.listener)
+  if (fields.name && groups.list().some((other) => other !== row && Group.name[other] === fields.name)) {
+    refuse('addGroup: name', options.name, 'is taken by another group')
+  }
+  writeRow(Group, row, fields)
+  addComponent(audio.world, eid, Group)
+  for (const [handle, { name, ownVolumeDb }] of lostGroups) {
+    if (!name || name !== fields.name) continue
+    lostGroups.delete(handle)
+    const voice = voices.rowOf(handle, link.idMask)
+    if (voice >= 0) writeRow(Voice, voice, { group: eid, volumeDb: ownVolumeDb })
+  }
+}
+
+/** Makes a moving body block sound, gives a collider a material, or with `'none'` lets sound through it. */
+export function addOccluder(audio: Audio, eid: number, options: OccluderOptions): void {
+  const { link, physics, materials, components: { Occluder } } = usable('addOccluder', audio)
+  const row = link.rowOf('addOccluder: entity', eid)
+  const { collider, shape, material } = options ?? {}
+  const id = material === undefined ? 0 : materials.named('addOccluder: material', material).id
+  physics.check(collider, shape)
+  const own = shape && physics.createShape(shape)
+  writeRow(Occluder, row, { collider: collider?.handle ?? NaN, material: id })
+  addComponent(audio.world, eid, Occluder)
+  if (own) physics.bindShape(row, eid, own)
+  else physics.bindCollider(row, eid, collider!)
+}
+
+/** The id of a material, as `Occluder.material` and `Arrival.material` hold it. */
+export const materialId = (audio: Audio, name: string): number => audio.materials.named('materialId: material', name).id
+
+/** The name of the material with this id. */
+export const materialName = (audio: Audio, id: number): string | undefined => audio.materials.get(id)?.name
+
+/** The next move of this listener, or of the voices on this entity, is not smoothed. */
+export function teleport(audio: Audio, eid: number): void {
+  const { link, ears, voices, shortlist, components: { Voice } } = usable('teleport', audio)
+  link.rowOf('teleport: entity', eid)
+  for (const ear of ears) if (ear.entity === eid) ear.teleported = true
+  for (const watched of shortlist.members) if (voices.names[watched.row] === eid || Voice.follow[watched.row] === eid) watched.jump = true
+}

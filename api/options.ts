@@ -1,0 +1,80 @@
+import type { AudioComponents } from '../components/index.js'
+import type { MaterialOptions } from '../src/acoustics/materials.js'
+import { DIFFRACTION_LIMIT_DB } from '../src/acoustics/diffraction.js'
+import { checkChoice, checkCount, checkPositive, checkRange, checkTriple, refuse } from '../src/check.js'
+import { MAX_CELLS } from '../src/geometry/voxel-grid.js'
+import { type AudioOutput, SILENCE_DB } from '../src/output/output.js'
+import type { Settings } from '../systems/state/audio.js'
+import type { PhysicsOptions } from '../systems/state/physics.js'
+import type { PositionReader, PositionStore, RotationReader, RotationStore } from '../systems/state/poses.js'
+import type { TierChoice } from '../systems/tiers/switch.js'
+import type { NavmeshOptions, VoxelOptions } from '../systems/tiers/tier.js'
+
+export interface AudioOptions {
+  /** The game's own `{ x, y, z }` arrays, in metres, or a reader. */
+  position: PositionStore | PositionReader
+  /** The game's own `{ x, y, z, w }` arrays, or a reader. Absent or all zero means no rotation. */
+  rotation?: RotationStore | RotationReader
+  /** Absent, there are no walls. */
+  physics?: PhysicsOptions
+  /** Absent, the audio is headless. */
+  output?: AudioOutput
+  /** Default `'auto'`. */
+  tier?: TierChoice
+  /** How many voices make sound at once. Default 64. */
+  maxRealVoices?: number
+  /** The highest entity id. Default 100,000. */
+  capacity?: number
+  /** Stores from `createAudioComponents`, for a game that needs them first. */
+  components?: AudioComponents
+  /** What a collider is made of unless something says otherwise. Default `'concrete'`. */
+  defaultMaterial?: string
+  /** The game's own materials, or its own figures for built-in ones. */
+  materials?: Record<string, MaterialOptions>
+  /** The most that going round corners takes off each band. Default `[10, 16, 24]`. */
+  diffractionLimitDb?: ArrayLike<number>
+  /** A voice under this level is virtual, unless it is vital. Default −60. */
+  noiseFloorDb?: number
+  /** About how many rays one update may cast. Default 1,000. */
+  rayBudget?: number
+  voxel?: VoxelOptions
+  navmesh?: NavmeshOptions
+}
+
+const MAX_REAL_VOICES = 1024
+
+/** With smaller cells, the largest window would not hold one room. */
+const LEAST_WINDOW_CELL = 0.05
+
+function voxelSettings(options: VoxelOptions = {}): Settings['voxel'] {
+  const { cellSize = 0.5, bounds, device = 'auto' } = options
+  checkPositive('createAudio: voxel.cellSize', cellSize)
+  if (!(typeof device === 'object' && device && 'createBuffer' in device)) checkChoice('createAudio: voxel.device', device, ['auto', 'gpu', 'cpu'])
+  if (!bounds) {
+    if (cellSize < LEAST_WINDOW_CELL) {
+      refuse('createAudio: voxel.cellSize', cellSize, `makes a grid too large to hold: use at least ${LEAST_WINDOW_CELL}, or give voxel.bounds`)
+    }
+    return { ...options, cellSize }
+  }
+  const min = checkTriple('createAudio: voxel.bounds.min', bounds.min), max = checkTriple('createAudio: voxel.bounds.max', bounds.max)
+  const size = min.map((least, axis) => Math.ceil((max[axis] - least) / cellSize))
+  if (size.some((cells) => cells < 1)) refuse('createAudio: voxel.bounds.max', max, `must be above min (${min.join(', ')}) on every axis`)
+  if (size[0] * size[1] * size[2] > MAX_CELLS) {
+    refuse('createAudio: voxel.bounds', [min, max], `with a cellSize of ${cellSize} make a grid of ${size.join(' × ')} cells, too large to hold:`
+      + ` the limit is ${MAX_CELLS} cells. Use larger cells, or leave the bounds out for a window that follows the listener`)
+  }
+  return { ...options, cellSize, bounds: { min, max } }
+}
+
+/** @internal */
+export function settingsOf(options: AudioOptions): Settings {
+  const { maxRealVoices = 64, rayBudget = 1000, noiseFloorDb = -60, diffractionLimitDb = DIFFRACTION_LIMIT_DB } = options
+  return {
+    maxRealVoices: checkCount('createAudio: maxRealVoices', maxRealVoices, 0, MAX_REAL_VOICES),
+    rayBudget: checkRange('createAudio: rayBudget', rayBudget, 1, Infinity),
+    noiseFloorDb: checkRange('createAudio: noiseFloorDb', noiseFloorDb, SILENCE_DB, 0),
+    diffractionLimitDb: checkTriple('createAudio: diffractionLimitDb', diffractionLimitDb, 0, -SILENCE_DB),
+    voxel: voxelSettings(options.voxel),
+    navmesh: { ...options.navmesh, cellSize: checkRange('createAudio: navmesh.cellSize', options.navmesh?.cellSize ?? 0.25, 0.05, 4) },
+  }
+}

@@ -1,0 +1,36 @@
+import type { Audio } from '../systems/state/audio.js'
+import { checkTier, type TierChoice } from '../systems/tiers/switch.js'
+import type { TierName } from '../systems/tiers/tier.js'
+import { usable } from './usable.js'
+
+export interface TierInfo {
+  tier: TierChoice
+  label: string
+  available: boolean
+  /** Why it is not available, in a player's words; else empty. */
+  reason: string
+}
+
+/** Resolves to the tier in use. */
+export async function setTier(audio: Audio, tier: TierChoice): Promise<TierName> {
+  checkTier('setTier', tier)
+  return usable('setTier', audio).tiers.choose(tier)
+}
+
+const LABELS: Record<TierChoice, string> = {
+  auto: 'Automatic',
+  off: 'Off',
+  raycast: 'Through walls',
+  navmesh: 'Round corners',
+  voxel: 'Round corners, in 3D',
+  wave: 'Wave simulation',
+}
+
+/** The choices for a settings menu, in order. */
+export function listTiers(audio: Audio): TierInfo[] {
+  usable('listTiers', audio)
+  return (Object.keys(LABELS) as TierChoice[]).map((tier) => {
+    const reason = tier === 'navmesh' || tier === 'wave' ? 'This version of the game does not include it.' : ''
+    return { tier, label: LABELS[tier], available: !reason, reason }
+  })
+}

@@ -1,0 +1,35 @@
+import { checkCount } from '../src/check.js'
+import { type ArrivalStore, createArrivalStore } from './arrival.js'
+import { createGroupStore, type GroupStore } from './group.js'
+import { createListenerStore, type ListenerStore } from './listener.js'
+import { createOccluderStore, type OccluderStore } from './occluder.js'
+import { createVoiceStore, type VoiceStore } from './voice.js'
+
+export interface AudioComponents {
+  Voice: VoiceStore
+  Group: GroupStore
+  Listener: ListenerStore
+  Occluder: OccluderStore
+  Arrival: ArrivalStore
+}
+
+const DEFAULT_CAPACITY = 100_000
+const MAX_CAPACITY = 2 ** 22
+
+/** `playSound` has this many voices. They take the rows of `Voice` and `Arrival` after the last entity's. */
+export const POOL_SIZE = 8192
+
+/** The highest entity id that these stores hold. */
+export const capacityOf = ({ Group }: AudioComponents): number => Group.name.length - 1
+
+/** One set of stores, for a game that needs them before `createAudio`. `capacity` is the highest entity id. */
+export function createAudioComponents(capacity = DEFAULT_CAPACITY): AudioComponents {
+  const rows = checkCount('capacity', capacity, 1, MAX_CAPACITY) + 1
+  return {
+    Voice: createVoiceStore(rows + POOL_SIZE),
+    Group: createGroupStore(rows),
+    Listener: createListenerStore(rows),
+    Occluder: createOccluderStore(rows),
+    Arrival: createArrivalStore(rows + POOL_SIZE),
+  }
+}

@@ -1,0 +1,136 @@
+// The step that propagation and refine share: one voice's geometry, from rays and the tier to its Arrival.
+import { vec3 } from 'gl-matrix'
+import { MAX_SIZE } from '../components/voice.js'
+import { type Bands, overallDb } from '../src/acoustics/bands.js'
+import { sizeSpread } from '../src/acoustics/distance.js'
+import { Heard, hear, Ways } from '../src/acoustics/model.js'
+import type { Solid } from '../src/geometry/solid.js'
+import { Stand } from '../src/geometry/stand.js'
+import { SILENCE_DB } from '../src/output/output.js'
+import { newPoint, type Point } from '../src/point.js'
+import { Path } from '../src/propagation/path.js'
+import type { Audio } from './state/audio.js'
+import type { Ear } from './state/ear.js'
+import type { Measurement } from './state/measurement.js'
+import { PENDING, type Target } from './tiers/search.js'
+
+/** The exact route of the voice last measured, listener first; empty if it has none. */
+export const lastRoute = new Path()
+
+const stand = new Stand()
+const target: Target = { point: stand.point, radius: NaN, limit: NaN }
+const position = newPoint()
+const ways = new Ways()
+const heard = new Heard()
+
+export const hasWalls = ({ tier, physics }: Audio): boolean => tier !== 'off' && physics.obstacles.solids.size > 0
+
+/** Makes rays pass through the listener's own body, and finds where it stands. */
+export function standEar(audio: Audio, ear: Ear): void {
+  const { physics } = audio
+  physics.rays.heedAll()
+  physics.rays.ignore(physics.solidOf(ear.row))
+  if (ear.stoodIn !== audio.epoch) ear.stand.find(physics.rays, ear.position, ear.radius, ear.stand.point)
+  ear.stoodIn = audio.epoch
+  physics.rays.ignore(ear.stand.body)
+}
+
+function passThrough({ physics }: Audio, solid: Solid | null | undefined): void {
+  if (!solid) return
+  physics.rays.ignore(solid)
+  target.radius = Math.max(target.radius, vec3.length(solid.half))
+}
+
+/**
+ * Measures a voice that has a listener. `exact` asks for a soft shadow and a taut route, in place of one ray and the
+ * tier's estimate. No route longer than `limit` is searched for. While the tier is pending, `out` keeps its old route.
+ */
+export function measure(audio: Audio, row: number, exact: boolean, limit: number, out: Measurement): void {
+  const { voices, physics, components: { Voice } } = audio
+  const { rays, shadow } = physics
+  const ear = audio.ears[voices.state.ear[row]]
+  voices.state.measured[row] = audio.epoch
+  lastRoute.count = 0
+  out.pending = out.blocked = false
+  out.obstruction = out.material = 0
+  if (!hasWalls(audio)) return out.setDetour(0)
+
+  standEar(audio, ear)
+  target.radius = 0
+  passThrough(audio, physics.solidOf(row))
+  if (Voice.follow[row] && !voices.state.orphaned[row]) passThrough(audio, physics.solidOf(Voice.follow[row] & audio.link.idMask))
+  const radius = exact && Voice.size[row] > 0 ? Math.min(Voice.size[row], MAX_SIZE) / 2 : 0
+  stand.find(rays, voices.position(row, position), radius, ear.position)
+  passThrough(audio, stand.body)
+  if (exact) shadow.measureSoft(ear.stand, ear.radius, stand, radius)
+  else shadow.measureHard(ear.stand.point, stand.point)
+  out.obstruction = shadow.obstruction
+  out.blocked = shadow.blocked
+  out.material = shadow.material?.id ?? 0
+  vec3.copy(out.wallLossDb, shadow.lossDb)
+  if (!shadow.blocked) return out.setDetour(0)
+
+  target.limit = limit
+  const { search } = ear
+  let length = search?.estimate(ear.stand.point, target) ?? Infinity
+  if (search && exact && length >= 0 && length < Infinity) {
+    const found = search.trace(ear.stand.point, stand.point, lastRoute)
+    if (!found || (!physics.tautener.pull(lastRoute) && search.unsure)) length = search.unsure ? PENDING : Infinity
+  }
+  out.pending = length === PENDING
+  if (out.pending || length === Infinity) lastRoute.count = 0
+  if (lastRoute.count) out.setRoute(lastRoute)
+  else if (!out.pending) out.setDetour(length - vec3.distance(ear.stand.point, stand.point))
+}
+
+/** The unit vector along the straight line of the voice last given to `listen`. */
+export const straightDirection: Point = ways.directDirection
+
+/** Runs the acoustic model on a measurement, with both ends where they are now, and writes all of Arrival that is never smoothed. */
+export function listen(audio: Audio, row: number, measurement: Measurement): Heard {
+  const { voices, components: { Voice, Arrival } } = audio
+  const ear = audio.ears[voices.state.ear[row]].position
+  voices.position(row, position)
+  ways.directLength = vec3.distance(ear, position)
+  if (ways.directLength > 0) vec3.scale(straightDirection, vec3.sub(straightDirection, position, ear), 1 / ways.directLength)
+  else vec3.set(straightDirection, Arrival.directionX[row], Arrival.directionY[row], Arrival.directionZ[row])
+  if (measurement.bends && !vec3.exactEquals(measurement.first, ear)) {
+    vec3.normalize(ways.routeDirection, vec3.sub(ways.routeDirection, measurement.first, ear))
+  } else vec3.copy(ways.routeDirection, straightDirection)
+  ways.obstruction = measurement.obstruction
+  vec3.copy(ways.wallLossDb, measurement.wallLossDb)
+  ways.minDistance = Voice.minDistance[row]
+  ways.maxDistance = Voice.maxDistance[row]
+  ways.rolloff = Voice.rolloff[row]
+  // How far a search went depends on the other voices, so a route that cannot be heard is never reported.
+  const length = measurement.length(ear, position)
+  ways.routeLength = measurement.blocked && length >= ways.maxDistance ? Infinity : length
+  hear(ways, audio.settings.diffractionLimitDb, heard)
+
+  voices.state.detour[row] = ways.routeLength - ways.directLength
+  Arrival.pathLength[row] = ways.routeLength
+  Arrival.obstruction[row] = measurement.obstruction
+  Arrival.diffractionAngle[row] = ways.routeLength < Infinity ? measurement.angle : 0
+  Arrival.material[row] = measurement.material
+  Arrival.secondX[row] = heard.secondDirection[0]
+  Arrival.secondY[row] = heard.secondDirection[1]
+  Arrival.secondZ[row] = heard.secondDirection[2]
+  Arrival.secondShare[row] = heard.secondShare
+  return heard
+}
+
+/** Writes the rest of Arrival, after `listen`. */
+export function arrive(audio: Audio, row: number, db: Bands, direction: Point, spread: number): void {
+  const { voices: { state }, components: { Voice, Arrival } } = audio
+  Arrival.lowDb[row] = db[0]
+  Arrival.midDb[row] = db[1]
+  Arrival.highDb[row] = db[2]
+  state.geometryDb[row] = db[2] === 0 ? 0 : overallDb(db)
+  Arrival.levelDb[row] = Math.max(SILENCE_DB, state.openDb[row] + state.geometryDb[row])
+  Arrival.directionX[row] = direction[0]
+  Arrival.directionY[row] = direction[1]
+  Arrival.directionZ[row] = direction[2]
+  state.bent[row] = vec3.dot(direction, straightDirection) < 0.9999 ? 1 : 0
+  const width = sizeSpread(Math.min(Voice.size[row], MAX_SIZE), ways.directLength)
+  Arrival.spread[row] = 1 - (1 - spread) * (1 - width)
+}

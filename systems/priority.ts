@@ -1,0 +1,118 @@
+import { Priority } from '../components/voice.js'
+import { MinHeap } from '../src/min-heap.js'
+import { SILENCE_DB } from '../src/output/output.js'
+import { arrive, listen } from './measure.js'
+import type { Audio } from './state/audio.js'
+import type { Watched } from './state/shortlist.js'
+import { Status, UNPLACED } from './state/voices.js'
+
+/** How many voices past the real ones the shortlist holds. */
+const STANDBY = 24
+
+/** Wider than any range of levels, so that a higher priority always wins. */
+const RANK_DB = 1000
+
+/** Cutting a loop is noticed more than missing a one-shot. */
+const LOOP_ADVANTAGE_DB = 6
+
+/** What a voice gains by being real, or on the shortlist, so that near ties do not flap. */
+const HOLD_DB = 3
+
+const best = new MinHeap()
+const groupHeaps: MinHeap[] = []
+const heapOfGroup = new Map<number, MinHeap>()
+
+/** Picks the shortlist from all voices, by priority and then by level as heard, and the real voices from that. */
+export function prioritySystem(audio: Audio): void {
+  const { voices, shortlist, settings, components: { Voice, Arrival } } = audio
+  const { rows, count, state: { status, openDb, demoted } } = voices
+  const { priority, loop } = Voice
+  const { levelDb } = Arrival
+  const { places, members } = shortlist
+  const { noiseFloorDb } = settings
+  const limit = settings.maxRealVoices + STANDBY
+  demoteSurplus(audio)
+
+  // The old members go first: they set a bar that nearly every other voice fails in one comparison.
+  best.size = 0
+  let bar = -Infinity
+  for (let i = -members.length; i < count; i++) {
+    const row = i < 0 ? members[-1 - i].row : rows[i]
+    const vital = priority[row] >= Priority.vital
+    if (status[row] !== Status.Playing || (i >= 0 && places[row] !== 0) || (openDb[row] <= SILENCE_DB && !vital)) continue
+    const level = levelDb[row]
+    // A voice under the floor is ranked on its level in open air: of those, the near ones are worth watching.
+    let score = level > noiseFloorDb || vital ? level + RANK_DB * (priority[row] + 1) : openDb[row]
+    score += (loop[row] ? LOOP_ADVANTAGE_DB : 0) + (i < 0 ? HOLD_DB : 0)
+    if (score <= bar) continue
+    if (level > noiseFloorDb && demoted[row] === shortlist.round) score -= RANK_DB
+    best.keepBest(row, score, limit)
+    if (best.size === limit) bar = best.scores[0]
+  }
+
+  for (const watched of members) watched.rank = -1
+  for (let i = 0; i < best.size; i++) {
+    const row = best.items[i]
+    const watched = shortlist.of(row) ?? shortlist.add(row)
+    watched.rank = Math.min(priority[row], Priority.vital) - (demoted[row] === shortlist.round ? 1 : 0)
+  }
+  for (let i = members.length - 1; i >= 0; i--) if (members[i].rank < 0) dismiss(audio, members[i])
+  chooseReal(audio)
+}
+
+/** A voice that leaves the shortlist is smoothed no further, so it takes the values that it was on the way to. */
+function dismiss(audio: Audio, watched: Watched): void {
+  const { row } = watched
+  const { state } = audio.voices
+  state.key[row] = audio.components.Arrival.real[row] = 0
+  if (!watched.jump && state.status[row] === Status.Playing && state.ear[row] < UNPLACED) {
+    const { db, direction, spread } = listen(audio, row, watched.measurement)
+    arrive(audio, row, db, direction, spread)
+  }
+  audio.shortlist.remove(watched)
+}
+
+export function chooseReal(audio: Audio): void {
+  const { voices, shortlist, stats, settings: { maxRealVoices, noiseFloorDb }, components: { Voice, Arrival } } = audio
+  const { real, levelDb } = Arrival
+  let vital = 0
+  best.size = 0
+  for (const { row, rank } of shortlist.members) {
+    const heldDb = levelDb[row] + (real[row] ? HOLD_DB : 0)
+    real[row] = 0
+    if (rank === Priority.vital) vital++
+    else if (heldDb <= noiseFloorDb) continue
+    best.keepBest(row, heldDb + RANK_DB * rank + (Voice.loop[row] ? LOOP_ADVANTAGE_DB : 0), maxRealVoices)
+  }
+  let quietest = Infinity
+  for (let i = 0; i < best.size; i++) {
+    real[best.items[i]] = 1
+    quietest = Math.min(quietest, levelDb[best.items[i]])
+  }
+  shortlist.cutDb = best.size === maxRealVoices ? Math.max(noiseFloorDb, quietest - LOOP_ADVANTAGE_DB) : noiseFloorDb
+  stats.realVoices = best.size
+  stats.virtualVoices = voices.playing - best.size
+  if (vital > maxRealVoices) audio.queue.faultOnce(`there are more vital voices than maxRealVoices (${maxRealVoices}), so some are silent`)
+}
+
+/** Marks the quietest important voices of each group that has more than its `maxImportant`. */
+function demoteSurplus({ voices, groups, shortlist, link: { idMask }, components: { Voice, Group, Arrival } }: Audio): void {
+  shortlist.round++
+  if (heapOfGroup.size) heapOfGroup.clear()
+  for (let i = 0; i < groups.count; i++) {
+    if (!(Group.maxImportant[groups.rows[i]] < voices.count)) continue
+    const heap = (groupHeaps[heapOfGroup.size] ??= new MinHeap())
+    heap.size = 0
+    heapOfGroup.set(groups.rows[i], heap)
+  }
+  if (heapOfGroup.size === 0) return
+  for (let i = 0; i < voices.count; i++) {
+    const row = voices.rows[i]
+    const group = Voice.group[row] & idMask
+    if (!(Group.maxImportant[group] < voices.count) || Voice.priority[row] !== Priority.important) continue
+    const heap = heapOfGroup.get(group)
+    if (!heap || voices.state.status[row] !== Status.Playing || Arrival.levelDb[row] <= SILENCE_DB) continue
+    heap.push(row, Arrival.levelDb[row] + (Arrival.real[row] ? HOLD_DB : 0) + (Voice.loop[row] ? LOOP_ADVANTAGE_DB : 0))
+    if (heap.size > Group.maxImportant[group]) voices.state.demoted[heap.pop()] = shortlist.round
+  }
+}

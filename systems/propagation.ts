@@ -1,0 +1,83 @@
+import { arrive, hasWalls, listen, measure, standEar } from './measure.js'
+import type { Audio } from './state/audio.js'
+import { Measurement } from './state/measurement.js'
+import { Status, UNPLACED } from './state/voices.js'
+
+/** Shares of the ray budget. Refine, which comes later in the frame, has all that is left. */
+const NEW_SHARE = 0.4
+const CONTENDER_SHARE = 0.12
+const CROWD_SHARE = 0.04
+
+/** Up to this many new voices in a frame are measured exactly, so that one half hidden is not ranked as if it were sealed in. */
+const FEW_NEW = 8
+
+/** Voices that one walk looks at in a frame, due or not. */
+const MOST_LOOKED_AT = 2500
+
+const scratch = new Measurement()
+
+/**
+ * Runs the tier's search from each listener, and measures voices that are off the shortlist: new ones first; then in
+ * turn the contenders, which would be real if nothing were in their way; then, slowly, the rest.
+ */
+export function propagationSystem(audio: Audio, dt: number): void {
+  const { voices, physics: { rays }, settings: { rayBudget } } = audio
+  rays.spent = 0
+  audio.tiers.update()
+  const walls = hasWalls(audio)
+  for (const ear of audio.ears) {
+    if (!walls || !ear.placed) continue
+    standEar(audio, ear)
+    ear.search ??= audio.tiers.createSearch(false)
+    ear.search?.solve(ear.stand.point, dt, audio.settling)
+  }
+
+  const { fresh } = voices
+  if (audio.settling) {
+    fresh.length = 0
+    for (let i = 0; i < voices.count; i++) if (isDue(audio, voices.rows[i])) survey(audio, voices.rows[i], true, true)
+    return
+  }
+  const exact = fresh.length <= FEW_NEW
+  for (const until = rays.spent + NEW_SHARE * rayBudget; fresh.length > 0 && rays.spent < until;) {
+    const row = fresh.pop()!
+    if (voices.has(row) && isDue(audio, row)) survey(audio, row, exact, exact)
+  }
+  // Voices that come and go faster than they are measured leave rows behind. The walks reach whichever are still there.
+  if (fresh.length > voices.count) fresh.length = voices.count
+  walk(audio, true, CONTENDER_SHARE * rayBudget)
+  walk(audio, false, CROWD_SHARE * rayBudget)
+}
+
+function isDue({ voices: { state }, shortlist, epoch, components: { Voice, Arrival } }: Audio, row: number): boolean {
+  return state.measured[row] !== epoch && state.ear[row] < UNPLACED && state.status[row] !== Status.Ended
+    && shortlist.places[row] === 0 && Arrival.directLength[row] < Voice.maxDistance[row]
+}
+
+function walk(audio: Audio, contenders: boolean, budget: number): void {
+  const { voices, shortlist: { cutDb }, physics: { rays } } = audio
+  const { rows, count, cursors, state: { openDb } } = voices
+  const until = rays.spent + budget
+  let at = cursors[+contenders]
+  for (let left = Math.min(count, MOST_LOOKED_AT); left > 0 && rays.spent < until; left--) {
+    at = at + 1 < count ? at + 1 : 0
+    const row = rows[at]
+    if (openDb[row] > cutDb !== contenders || !isDue(audio, row)) continue
+    rays.spent++
+    survey(audio, row, false, false)
+  }
+  cursors[+contenders] = at
+}
+
+/** With `wholeRange`, the search must go as far as the voice carries. Otherwise only as far as could make it real. */
+function survey(audio: Audio, row: number, exact: boolean, wholeRange: boolean): void {
+  const { voices: { state }, shortlist, components: { Voice, Arrival } } = audio
+  const spareDb = state.openDb[row] - shortlist.cutDb
+  const worthwhile = wholeRange || Voice.rolloff[row] > 0 ? Infinity
+    : Math.max(Arrival.directLength[row], Voice.minDistance[row]) * 10 ** (spareDb / 20)
+  scratch.setDetour(state.detour[row] > 0 ? state.detour[row] : Infinity)
+  measure(audio, row, exact, Math.min(Voice.maxDistance[row], wholeRange || spareDb > 0 ? worthwhile : 0), scratch)
+  if (scratch.pending) state.measured[row] = 0
+  const { db, direction, spread } = listen(audio, row, scratch)
+  arrive(audio, row, db, direction, spread)
+}

@@ -1,0 +1,91 @@
+import { vec3 } from 'gl-matrix'
+import { BAND_COUNT } from '../src/acoustics/bands.js'
+import { glideDb, glideShare } from '../src/acoustics/glide.js'
+import { MinHeap } from '../src/min-heap.js'
+import { newPoint } from '../src/point.js'
+import { arrive, listen, measure, straightDirection } from './measure.js'
+import { chooseReal } from './priority.js'
+import type { Audio } from './state/audio.js'
+import type { Watched } from './state/shortlist.js'
+import { UNPLACED } from './state/voices.js'
+
+/** A real voice's turn comes this many times as often as that of one on standby. */
+const REAL_WEIGHT = 4
+
+/** An old route stands in for this long while the tier works on a new one. */
+const HOLD_SECONDS = 2
+
+/** A voice that began before its route was known jumps to it, if it comes this soon. Gliding up would lose a short sound. */
+const LATE_ROUTE_SECONDS = 0.3
+
+const turns = new MinHeap()
+const direction = newPoint()
+
+/**
+ * Measures the shortlist exactly: newcomers at once, whatever the budget, so that no voice starts on a guess; the others
+ * longest waiting first. Between its measurements a voice's route follows its two ends, and its values glide.
+ */
+export function refineSystem(audio: Audio, dt: number): void {
+  const { ears, voices: { state }, shortlist: { members }, physics: { rays }, components: { Arrival } } = audio
+  let jumped = false
+  turns.size = 0
+  for (let i = 0; i < members.length; i++) {
+    const watched = members[i]
+    const { row } = watched
+    if (state.ear[row] >= UNPLACED) continue
+    watched.age++
+    if (watched.measurement.pending) watched.waited += dt
+    if (audio.settling || ears[state.ear[row]].teleported) watched.jump = true
+    if (watched.jump) {
+      remeasure(audio, watched)
+      jumped = true
+    } else if (state.measured[row] !== audio.epoch) turns.push(i, -watched.age * (Arrival.real[row] ? REAL_WEIGHT : 1))
+  }
+  // One is always served, so that no budget is too small for every voice to have its turn.
+  for (let served = 0; turns.size > 0 && (served === 0 || rays.spent < audio.settings.rayBudget); served++) {
+    remeasure(audio, members[turns.pop()])
+  }
+
+  const share = glideShare(dt)
+  for (const watched of members) if (state.ear[watched.row] < UNPLACED) glide(audio, watched, share, dt)
+  for (const ear of ears) ear.teleported = false
+  if (jumped) chooseReal(audio)
+  audio.stats.rays = Math.ceil(rays.spent)
+}
+
+function remeasure(audio: Audio, watched: Watched): void {
+  const { row, measurement } = watched
+  if (watched.jump) {
+    watched.waited = 0
+    watched.unanswered = true
+  }
+  if (watched.jump || watched.waited > HOLD_SECONDS) measurement.setDetour(Infinity)
+  measure(audio, row, true, audio.components.Voice.maxDistance[row], measurement)
+  watched.age = 0
+  if (measurement.pending) {
+    audio.voices.state.measured[row] = 0
+    return
+  }
+  if (watched.unanswered && watched.waited < LATE_ROUTE_SECONDS) watched.jump = true
+  watched.unanswered = false
+  watched.waited = 0
+}
+
+function glide(audio: Audio, watched: Watched, share: number, dt: number): void {
+  const { db, bend, jump } = watched
+  const heard = listen(audio, watched.row, watched.measurement)
+  vec3.sub(direction, heard.direction, straightDirection)
+  if (jump) {
+    vec3.copy(db, heard.db)
+    vec3.copy(bend, direction)
+    watched.spread = heard.spread
+    watched.jump = false
+  } else {
+    for (let band = 0; band < BAND_COUNT; band++) db[band] = glideDb(db[band], heard.db[band], share, dt)
+    vec3.lerp(bend, bend, direction, vec3.squaredDistance(bend, direction) > 1e-10 ? share : 1)
+    watched.spread += (heard.spread - watched.spread) * (Math.abs(heard.spread - watched.spread) > 1e-5 ? share : 1)
+  }
+  const length = vec3.length(vec3.add(direction, straightDirection, bend))
+  if (length > 1e-6) vec3.scale(direction, direction, 1 / length)
+  arrive(audio, watched.row, db, length > 1e-6 ? direction : heard.direction, watched.spread)
+}

@@ -1,0 +1,68 @@
+import type { World } from 'bitecs'
+import type { AudioComponents } from '../../components/index.js'
+import type { Roster } from '../../components/roster.js'
+import type { Bands } from '../../src/acoustics/bands.js'
+import type { Materials } from '../../src/acoustics/materials.js'
+import type { AudioOutput, OutputFrame } from '../../src/output/output.js'
+import type { TierName, TierOptions } from '../tiers/tier.js'
+import type { TierSwitch } from '../tiers/switch.js'
+import type { Ear } from './ear.js'
+import type { AudioEvent, EventQueue } from './events.js'
+import type { Physics } from './physics.js'
+import type { Poses } from './poses.js'
+import type { Shortlist } from './shortlist.js'
+import type { Sounds } from './sounds.js'
+import type { Voices } from './voices.js'
+import type { WorldLink } from './world-link.js'
+
+export interface AudioStats {
+  realVoices: number
+  /** Voices that keep time but make no sound. */
+  virtualVoices: number
+  /** Where the tier in use runs. */
+  device: 'gpu' | 'cpu'
+  /** What the last update spent, in the units of `rayBudget`. */
+  rays: number
+}
+
+/** @internal */
+export interface Settings extends TierOptions {
+  maxRealVoices: number
+  rayBudget: number
+  noiseFloorDb: number
+  diffractionLimitDb: Bands
+}
+
+/** One world's audio, from `createAudio`. */
+export interface Audio {
+  readonly world: World
+  readonly components: AudioComponents
+  /** What happened in the last update, and since the one before it. */
+  events: readonly AudioEvent[]
+  readonly stats: AudioStats
+  /** The tier in use. */
+  tier: TierName
+
+  /** @internal */ readonly settings: Settings
+  /** @internal */ readonly materials: Materials
+  /** @internal */ readonly queue: EventQueue
+  /** @internal */ readonly poses: Poses
+  /** @internal */ readonly sounds: Sounds
+  /** @internal */ readonly voices: Voices
+  /** @internal */ readonly groups: Roster
+  /** @internal By handle: music that outlived its group in a `resetWorld`. */
+  readonly lostGroups: Map<number, { name: number, ownVolumeDb: number }>
+  /** @internal */ readonly listeners: Roster
+  /** @internal */ readonly ears: Ear[]
+  /** @internal */ readonly shortlist: Shortlist
+  /** @internal */ readonly output: AudioOutput
+  /** @internal */ readonly frame: OutputFrame
+  /** @internal */ link: WorldLink
+  /** @internal */ physics: Physics
+  /** @internal */ tiers: TierSwitch
+  /** @internal Goes up when a listener, the geometry or a tier's field changes. A result is fresh while it bears this. */
+  epoch: number
+  /** @internal Budgets and smoothing are set aside. */
+  settling: boolean
+  /** @internal */ disposed: boolean
+}

@@ -1,0 +1,65 @@
+import { newBands } from '../../src/acoustics/bands.js'
+import { newPoint } from '../../src/point.js'
+import { Measurement } from './measurement.js'
+
+/** A voice on the shortlist: its last exact measurement, and the smoothed values that follow it. */
+export class Watched {
+  row = -1
+  /** Higher goes first when real voices are handed out. */
+  rank = 0
+  readonly measurement = new Measurement()
+  /** Updates since the measurement, and seconds since a tier last answered for it. */
+  age = 0
+  waited = NaN
+  /** It has no measurement of its own yet, or has teleported: the next one is taken at once and not smoothed. */
+  jump = true
+  /** The tier has not answered for it since it last jumped. */
+  unanswered = true
+  readonly db = newBands()
+  /** Its direction less that of the straight line. Smoothing this, and not the direction, leaves a clear voice no lag. */
+  readonly bend = newPoint()
+  spread = NaN
+}
+
+/**
+ * The real voices and the next few in line. Only these have soft shadows, exact routes and smoothing, so a voice is
+ * already right when it becomes real, and the rest cost little.
+ */
+export class Shortlist {
+  readonly members: Watched[] = []
+  /** By row: one more than its place in `members`, or 0. */
+  readonly places: Uint16Array
+  /** No voice under this level in open air can take a real voice from another, whatever its geometry. */
+  cutDb = -Infinity
+  /** Counts the times that it has been picked. */
+  round = 0
+  private readonly spare: Watched[] = []
+
+  constructor(rows: number) {
+    this.places = new Uint16Array(rows)
+  }
+
+  of(row: number): Watched | undefined {
+    return this.places[row] ? this.members[this.places[row] - 1] : undefined
+  }
+
+  add(row: number): Watched {
+    const watched = this.spare.pop() ?? new Watched()
+    watched.row = row
+    watched.jump = true
+    this.places[row] = this.members.push(watched)
+    return watched
+  }
+
+  /** The last member takes its place, so a loop that removes must walk backwards. */
+  remove(watched: Watched): void {
+    const last = this.members.pop()!
+    const place = this.places[watched.row]
+    if (last !== watched) {
+      this.members[place - 1] = last
+      this.places[last.row] = place
+    }
+    this.places[watched.row] = 0
+    this.spare.push(watched)
+  }
+}

@@ -1,0 +1,166 @@
+import { vec3 } from 'gl-matrix'
+import type { Rays } from '../../src/geometry/rays.js'
+import type { Solid } from '../../src/geometry/solid.js'
+import { boundsAround, boundsContain, boundsOverlap, emptyBounds, growBounds, type Point } from '../../src/point.js'
+import type { Field } from '../../src/propagation/field.js'
+import type { Path } from '../../src/propagation/path.js'
+import { Reach } from '../../src/propagation/reach.js'
+import { Effort, type Solver, type Tier } from './tier.js'
+
+/** A voice, as a search sees it. */
+export interface Target {
+  point: Point
+  /** Of the voice's own solid, which rays pass through and a tier's copy of the geometry does not. */
+  radius: number
+  /** A route longer than this is of no use, so the search need not go further for this voice. */
+  limit: number
+}
+
+/** In place of a length, while the answer is still being worked out. */
+export const PENDING = -1
+
+/** The least time from one solve to the next, and the time after which any move at all earns one. */
+const LEAST_INTERVAL_SECONDS = 0.08
+const CATCH_UP_SECONDS = 0.35
+
+/** A move that earns a solve without waiting. Until then the old field serves: routes are pulled taut from where the origin is. */
+const STRIDE = 1
+
+/** How far along a route a listener that has moved looks for a place to join it, in metres. */
+const JOIN_REACH = 12
+
+const spot = emptyBounds()
+
+/** Keeps one origin's field up to date, on any tier: decides when to solve again and how far, and knows what is still pending. */
+export class Search {
+  field: Field | null = null
+  private readonly solver: Solver
+  private readonly reach = new Reach()
+  /** Where the last solve was begun from, finished or not; and the space that it can reach. */
+  private origin: Point = [NaN, NaN, NaN]
+  private readonly range = emptyBounds()
+  /** The voices that were found outside the solver's geometry, and those of them that it has been fitted to. */
+  private readonly asked = emptyBounds()
+  private fitted = emptyBounds()
+  private solving = false
+  /** The next solve is needed, and the one under way is. Otherwise a solve only follows the origin. */
+  private needed = true
+  private urgent = false
+  private behind = true
+  private sinceSolve = Infinity
+  private readonly sleepers: (() => void)[] = []
+
+  constructor(tier: Tier, private readonly rays: Rays, private readonly shutPortals: boolean, private readonly refreshed: () => void) {
+    this.solver = tier.createSolver!({ wake: this.wake, restart: this.restart }, shutPortals)
+    rays.obstacles.watchers.add(this.noteChange)
+  }
+
+  /** Whether the field may be out of date in a way that matters. */
+  get unsure(): boolean {
+    return this.needed || (this.solving && this.urgent)
+  }
+
+  /** Once a frame. */
+  solve(origin: Point, dt: number, settling: boolean): void {
+    const { solver } = this
+    this.sinceSolve += dt
+    const moved = vec3.distance(origin, this.origin)
+    this.behind = moved !== 0
+    const interval = settling || dt === 0 ? 0 : this.needed || moved > STRIDE ? LEAST_INTERVAL_SECONDS : CATCH_UP_SECONDS
+    const effort = settling ? Effort.All : this.unsure ? Effort.Urgent : Effort.Calm
+    if ((this.needed || this.behind) && !this.solving && this.sinceSolve >= interval) {
+      const reach = this.reach.wanted
+      if (solver.prepare(origin, reach, this.asked, effort)) this.start([...origin], reach)
+    }
+    if (this.solving) solver.advance(effort)
+  }
+
+  /** The field's length of the shortest air route, from where the origin is now: `Infinity` if it knows none, or `PENDING`. */
+  estimate(origin: Point, { point, radius, limit }: Target): number {
+    const { field, solver } = this
+    if (!solver.mayCover(point) || !solver.mayCover(origin)) return Infinity
+    const direct = vec3.distance(origin, point)
+    if (direct < limit && !boundsContain(this.fitted, point) && !solver.covers(point)) {
+      growBounds(this.asked, boundsAround(point, 0, spot))
+      this.needed = true
+    }
+    const length = field ? field.enter(this.rays, point, radius) : Infinity
+    if (field && length < Infinity) {
+      if (direct < limit) this.reach.found(Math.min(length, limit))
+      return Math.max(direct, length + direct - vec3.distance(field.origin, point))
+    }
+    if (direct >= limit) return Infinity
+    if (!field?.exhausted && this.reach.missed(direct, limit, field?.reach ?? 0)) return this.demand(this.reach.outgrown)
+    // A field from behind a wall says nothing of where the origin is now.
+    if (field && !vec3.exactEquals(origin, field.origin) && this.rays.blocked(origin, field.origin)) return this.demand(!this.solving)
+    return this.unsure ? PENDING : Infinity
+  }
+
+  /** After an `estimate` that found a route, writes the next of its ways, origin first. False if there is none to be had now. */
+  trace(origin: Point, point: Point, out: Path): boolean {
+    out.count = 0
+    out.push(point)
+    if (!this.field!.trace(this.rays, out)) return false
+    // The origin may have moved since the solve. It joins the way where the field began, or failing that further along.
+    for (let along = 0; this.rays.blocked(origin, out.last);) {
+      if (out.count > 1) along += vec3.distance(out.last, out.points[out.count - 2])
+      if (--out.count > 0 && along < JOIN_REACH) continue
+      if (!vec3.exactEquals(origin, this.field!.origin)) this.demand(!this.solving)
+      return false
+    }
+    out.push(origin)
+    out.reverse()
+    return true
+  }
+
+  /** Null when the field is final. Else it resolves when another `solve` is worth calling. */
+  working(): Promise<void> | null {
+    if (!this.solving && !this.needed && !this.behind) return null
+    return this.solver.waiting ? new Promise((resolve) => this.sleepers.push(resolve)) : Promise.resolve()
+  }
+
+  dispose(): void {
+    this.rays.obstacles.watchers.delete(this.noteChange)
+    this.solver.dispose()
+    this.wake()
+  }
+
+  private demand(another: boolean): typeof PENDING {
+    this.needed ||= another
+    this.urgent = true
+    return PENDING
+  }
+
+  private start(origin: Point, reach: number): void {
+    this.origin = origin
+    boundsAround(origin, reach + 1, this.range)
+    this.fitted = [...this.asked]
+    this.urgent = this.needed
+    this.needed = this.behind = false
+    this.sinceSolve = 0
+    this.solving = true
+    this.reach.begun(reach)
+    this.solver.start(origin, reach, this.publish)
+  }
+
+  private readonly publish = (field: Field): void => {
+    this.field = field
+    this.solving = false
+    this.refreshed()
+    this.wake()
+  }
+
+  private readonly wake = (): void => {
+    for (const resolve of this.sleepers.splice(0)) resolve()
+  }
+
+  private readonly restart = (): void => {
+    this.solving = false
+    this.needed = true
+    this.wake()
+  }
+
+  private readonly noteChange = (solid: Solid): void => {
+    if (boundsOverlap(solid.bounds, this.range)) this.needed = true
+  }
+}

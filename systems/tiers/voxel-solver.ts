@@ -1,0 +1,90 @@
+import { GridWindow } from '../../src/geometry/grid-window.js'
+import type { CellBox, VoxelGrid } from '../../src/geometry/voxel-grid.js'
+import { type Bounds, boundsContain, type Point } from '../../src/point.js'
+import { DistanceField, seedFlood } from '../../src/propagation/distance-field.js'
+import type { Field } from '../../src/propagation/field.js'
+import type { FloodField, FloodSolver } from '../../src/propagation/flood.js'
+import type { Solver, SolverSignals, TierHost } from './tier.js'
+
+/** By effort: the cells that one frame may rasterise, and that it may flood on this thread. */
+const REWRITE_BUDGET = [150_000, 300_000, Infinity]
+const FLOOD_BUDGET = [12_000, 120_000, Infinity]
+
+/** The flood from an origin that can see no cell: it is buried, or outside the bounds. */
+const NOWHERE: FloodField = { box: { min: [0, 0, 0], max: [0, 0, 0] }, steps: new Uint16Array(0), metresPerStep: 1, exhausted: true }
+
+/** Joins a voxel grid to whatever floods it. */
+export class VoxelSolver implements Solver {
+  private flooder: FloodSolver | null = null
+  private onThread = false
+  private flooding = false
+  /** The grid that the flooder holds. */
+  private uploaded: VoxelGrid | null = null
+  private last = NOWHERE
+  private readonly window: GridWindow
+
+  constructor(private readonly host: TierHost, private readonly signals: SolverSignals, shutPortals: boolean, private readonly disposed: () => void) {
+    const { cellSize, bounds } = host.options.voxel
+    const fixed = bounds && ([...Array.from(bounds.min), ...Array.from(bounds.max)] as Bounds)
+    this.window = new GridWindow(host.rays.obstacles, shutPortals, cellSize, fixed)
+  }
+
+  get waiting(): boolean {
+    return !this.flooder || (this.flooding && !this.onThread)
+  }
+
+  use(flooder: FloodSolver, onThread: boolean): void {
+    this.flooder?.dispose()
+    this.flooder = flooder
+    this.onThread = onThread
+    this.flooding = false
+    this.uploaded = null
+    this.last = NOWHERE
+    this.signals.restart()
+  }
+
+  covers(point: Point): boolean {
+    return boundsContain(this.window.extent, point)
+  }
+
+  mayCover(point: Point): boolean {
+    return this.window.mayCover(point)
+  }
+
+  prepare(origin: Point, reach: number, asked: Bounds, effort: number): boolean {
+    if (!this.flooder) return false
+    this.window.cover(origin, reach, asked)
+    this.window.rewrite(REWRITE_BUDGET[effort], this.upload)
+    return this.window.upToDate
+  }
+
+  start(origin: Point, reach: number, done: (field: Field) => void): void {
+    const flooder = this.flooder!, grid = this.window.grid!
+    if (this.uploaded !== grid) flooder.setGrid((this.uploaded = grid))
+    const publish = (flood: FloodField): void => {
+      if (this.last !== NOWHERE) flooder.recycle(this.last)
+      this.last = flood
+      this.flooding = false
+      done(new DistanceField(grid, flood, origin, reach))
+    }
+    const request = seedFlood(grid, this.host.rays, origin, reach)
+    this.flooding = true
+    if (request) flooder.start(request, publish)
+    else publish(NOWHERE)
+  }
+
+  advance(effort: number): void {
+    this.flooder?.advance(FLOOD_BUDGET[effort])
+  }
+
+  dispose(): void {
+    this.window.dispose()
+    this.flooder?.dispose()
+    this.flooder = null
+    this.disposed()
+  }
+
+  private readonly upload = (box: CellBox): void => {
+    if (this.uploaded === this.window.grid) this.flooder?.updateWalls(box)
+  }
+}

@@ -1,0 +1,87 @@
+import { requestGpu } from '../../gpu/device.js'
+import { createGpuFlood } from '../../gpu/flood-gpu.js'
+import { messageOf } from '../../src/check.js'
+import { createCpuFlood } from '../../src/propagation/flood-cpu.js'
+import { createWorkerFlood } from '../../src/propagation/flood-in-worker.js'
+import type { FloodSolver } from '../../src/propagation/flood.js'
+import type { Solver, SolverSignals, Tier, TierHost } from './tier.js'
+import { VoxelSolver } from './voxel-solver.js'
+
+/** Where floods run, best first. A failure moves the tier one down for good. */
+type Means = 'gpu' | 'worker' | 'thread'
+
+const cpuMeans = (): Means => (typeof Worker === 'undefined' ? 'thread' : 'worker')
+
+class VoxelTier implements Tier {
+  readonly name = 'voxel'
+  private means: Means
+  private readonly solvers = new Set<VoxelSolver>()
+  /** Made while the tier loads, so that a GPU that does not work is known before the tier is in use. */
+  private spare: FloodSolver | null = null
+  private disposed = false
+
+  constructor(private readonly host: TierHost, private readonly gpu: GPUDevice | null, private readonly ownsGpu: boolean) {
+    this.means = gpu ? 'gpu' : cpuMeans()
+  }
+
+  get device(): 'gpu' | 'cpu' {
+    return this.means === 'gpu' ? 'gpu' : 'cpu'
+  }
+
+  async prepare(): Promise<this> {
+    if (this.means === 'gpu') this.spare = await this.createGpuFlooder()
+    return this
+  }
+
+  createSolver(signals: SolverSignals, shutPortals: boolean): Solver {
+    const solver: VoxelSolver = new VoxelSolver(this.host, signals, shutPortals, () => this.solvers.delete(solver))
+    this.solvers.add(solver)
+    this.supply(solver)
+    return solver
+  }
+
+  dispose(): void {
+    this.disposed = true
+    this.spare?.dispose()
+    if (this.ownsGpu) this.gpu?.destroy()
+  }
+
+  private supply(solver: VoxelSolver): void {
+    const { spare } = this
+    this.spare = null
+    if (this.means === 'thread') solver.use(createCpuFlood(), true)
+    else if (this.means === 'worker') {
+      // Deferred, so that a worker that fails at once is replaced after it has been handed over and not before.
+      const failed = (message: string): void => queueMicrotask(() => this.fail('worker', message))
+      solver.use(createWorkerFlood(failed, this.host.options.voxel.workerUrl), false)
+    } else if (spare) solver.use(spare, false)
+    else void this.createGpuFlooder().then((made) => made && (this.solvers.has(solver) ? solver.use(made, false) : made.dispose()))
+  }
+
+  private async createGpuFlooder(): Promise<FloodSolver | null> {
+    const failed = (message: string): null => this.fail('gpu', message)
+    const flooder = await createGpuFlood(this.gpu!, failed).catch((error) => failed(messageOf(error)))
+    if (this.means === 'gpu') return flooder
+    flooder?.dispose()
+    return null
+  }
+
+  private fail(means: Means, message: string): null {
+    if (this.disposed || this.means !== means) return null
+    this.means = means === 'gpu' ? cpuMeans() : 'thread'
+    this.spare?.dispose()
+    this.spare = null
+    this.host.degraded(`${message}; the flood goes on ${this.means === 'worker' ? 'in a worker' : 'in slices on this thread'}`)
+    for (const solver of this.solvers) this.supply(solver)
+    return null
+  }
+}
+
+/** Routes from one flood through a voxel grid for each listener: on the GPU, or else by its CPU twin. */
+export async function loadVoxelTier(host: TierHost): Promise<Tier> {
+  const { device = 'auto' } = host.options.voxel
+  if (typeof device === 'object') return new VoxelTier(host, device as GPUDevice, false).prepare()
+  const gpu = device === 'cpu' ? null : await requestGpu(device === 'gpu')
+  if (typeof gpu === 'string' && device === 'gpu') host.degraded(`voxel.device is "gpu", but the flood runs on the CPU: ${gpu}`)
+  return new VoxelTier(host, typeof gpu === 'string' ? null : gpu, true).prepare()
+}

@@ -1,0 +1,18 @@
+import { expect } from 'vitest'
+
+export const ROUTING_TIERS = ['voxel']
+export const WALL_TIERS = ['raycast', ...ROUTING_TIERS]
+
+export const CONCRETE = [-36, -54, -60]
+
+/** Numbers, or arrays of them, that agree within a tolerance. */
+export function expectNear(actual, wanted, tolerance) {
+  const errors = [wanted].flat().map((value, i) => (value === [actual].flat()[i] ? 0 : Math.abs([actual].flat()[i] - value)))
+  expect(Math.max(...errors), `${actual} against ${wanted}`).toBeLessThanOrEqual(tolerance)
+}
+
+export function expectSameArrival(a, b, toleranceDb = 0.1) {
+  expectNear([...a.bands, a.levelDb], [...b.bands, b.levelDb], toleranceDb)
+  expectNear(a.pathLength, b.pathLength, toleranceDb)
+  expectNear(a.direction, b.direction, toleranceDb / 5)
+}
