@@ -4,6 +4,8 @@ import { createDownmix, type Playable, type Playback, type Start } from './playa
 
 /** A tenth of a cent. Smaller changes of pitch are not worth an automation event. */
 const SAME_RATE = 6e-5
+/** Two cents. A step this small cannot be heard, and a glide costs the audio thread work in every block. */
+const SMALL_STEP = 0.0012
 
 /** The playhead follows the audio clock, so it stands still with the context and knows nothing of timers. */
 function playBuffer(buffer: AudioBuffer, baseRate: number, mixer: AudioNode, input: number, start: Start): Playback {
@@ -12,7 +14,8 @@ function playBuffer(buffer: AudioBuffer, baseRate: number, mixer: AudioNode, inp
   let position = start.offsetSeconds * baseRate
   if (loop) position %= buffer.duration
   let positionAt = context.currentTime
-  let glidedAt = -1
+  let changedAt = -1
+  let glidesUntil = -1
 
   const source = context.createBufferSource()
   source.buffer = buffer
@@ -33,12 +36,15 @@ function playBuffer(buffer: AudioBuffer, baseRate: number, mixer: AudioNode, inp
     update(newRate, newLoop, now) {
       advance(now)
       if (newLoop !== loop) source.loop = loop = newLoop
-      if (Math.abs(newRate - rate) <= SAME_RATE * rate) return
+      const change = Math.abs(newRate - rate)
+      if (change <= SAME_RATE * rate) return
       rate = newRate
       // Events would pile up while the clock stands still.
-      if (now === glidedAt) playbackRate.cancelScheduledValues(now)
-      glidedAt = now
-      playbackRate.setTargetAtTime(rate * baseRate, now, RAMP_SECONDS / 2)
+      if (now === changedAt) playbackRate.cancelScheduledValues(now)
+      changedAt = now
+      if (change > SMALL_STEP * rate) glidesUntil = now + 2 * RAMP_SECONDS
+      if (now < glidesUntil) playbackRate.setTargetAtTime(rate * baseRate, now, RAMP_SECONDS / 2)
+      else playbackRate.setValueAtTime(rate * baseRate, now)
     },
     playOut(now) {
       advance(now)

@@ -26,11 +26,23 @@ describe('the band filter', () => {
     }
   })
 
+  it('meets any falling levels within 0.6 dB, and stays finite for any levels at all', () => {
+    const steps = [0, 0.4, 3, 9, 14.2, 19, 27, 40]
+    for (const [lower, upper] of steps.flatMap((lower) => steps.map((upper) => [lower, upper]))) {
+      const db = [0, -lower, -lower - upper]
+      const heard = steady({ channels: [chord(RATE)], db })
+      BANDS.forEach((hz, band) => expect(Math.abs(levelDb(heard, hz, RATE, CHORD_AMPLITUDE) - db[band])).toBeLessThan(0.6))
+      for (const odd of [[0, -lower, upper - lower], [-lower, 0, -upper]]) {
+        expect(peak(steady({ channels: [chord(RATE)], db: odd })[0])).toBeGreaterThan(0.1)
+      }
+    }
+  })
+
   it('does not bulge between or beside the bands', () => {
     for (const db of targets.slice(0, 6)) {
       for (const hz of [100, 500, 2000, 10000]) {
         const bandBelow = Math.max(0, BANDS.findLastIndex((band) => band < hz))
-        expect(levelDb(steady({ channels: [sine(hz, RATE)], db }), hz, RATE)).toBeLessThan(db[bandBelow] + 2)
+        expect(levelDb(steady({ channels: [sine(hz, RATE)], db }), hz, RATE)).toBeLessThan(db[bandBelow] + (hz < 250 ? 4.5 : 2))
       }
     }
   })

@@ -1,206 +1,133 @@
 // A filter that meets three levels at the three band centres.
 //
-// A stage is two second-order Butterworth shelves: one midway between the low and mid bands, one between mid and high.
-// One shelf cannot fall much over 14 dB between its bands without bulging beside them, so what is left of a steeper
-// step goes to further stages, which run only while they have work. The shelves are trapezoidal state-variable filters,
-// whose state keeps its meaning, and never grows, when the coefficients move.
+// One shelf sits midway between the low and mid bands, and one between mid and high. The deeper a shelf, the more it
+// bulges beside its bands, so what is left of a steep step goes to further shelves in the same place. A shelf runs only
+// while it has work: open air needs one at most, and a concrete wall two.
 import { BAND_HZ } from '../../acoustics/bands.js'
-import { BLOCK, Control } from './controls.js'
+import { Control } from './controls.js'
+import { createShelf, isFlat, restShelf, runShelf, type Shelf, shelfDepth, shelfPower, tuneShelf } from './shelf.js'
 
-const STAGES = 3
-const STAGE_STEP = 10 ** (14 / 20)
-const STEEPEST_STEP = STAGE_STEP ** STAGES
+const SHELVES_PER_STEP = 3
+/** The most that one shelf is given. The lower one may bulge more, by 3 dB, since walls do let the deep bass through. */
+const LOWER_SHARE = 10 ** (18.5 / 20)
+const UPPER_SHARE = 10 ** (14 / 20)
+/** A shelf of infinite depth would make 24 dB. */
+const SHELF_LIMIT = 10 ** (21 / 20)
+const STEEPEST_STEP = UPPER_SHARE ** SHELVES_PER_STEP
 /** A step that has changed by less than 0.03 dB keeps its design. */
 const SAME_STEP = 0.003
-const DESIGN_ROUNDS = 3
+/** A step under a quarter of a decibel cannot be heard, and gets no shelf. */
+const LEAST_STEP = 0.028
+const DESIGN_ROUNDS = 5
 const AT_REST = 1e-12
 
-interface Shelf {
-  /** The two integrators. */
-  band: number
-  low: number
-  /** How the integrators feed each other. */
-  keep: number
-  cross: number
-  drive: number
-  /** The output's mix at the start of the block, and at its end. */
-  inputMix: number
-  bandMix: number
-  nextInputMix: number
-  nextBandMix: number
-}
-
-/** Where a shelf sits at this sample rate. The bands are given as fourth powers of warped frequency over `centre`. */
-interface ShelfPlace {
+/** The shelves between two neighbouring bands. */
+interface Step {
+  shelves: Shelf[]
+  share: number
   centre: number
-  atLow: number
+  /** The three bands, as `shelfPower` takes them: the outer band of this step, the mid band, and the band beyond it. */
+  atOwn: number
   atMid: number
-  atHigh: number
+  atFar: number
+  /** The higher band's amplitude over the lower's, as last designed. */
+  ratio: number
+  /** What the shelves do to the mid band, and to the far band against that, in amplitude. */
+  midResponse: number
+  lean: number
 }
 
 export interface BandFilter {
-  stages: { lower: Shelf; upper: Shelf }[]
-  lowerPlace: ShelfPlace
-  upperPlace: ShelfPlace
-  /** Mid over low, and high over mid, as last designed. */
-  lowerStep: number
-  upperStep: number
-  /** The shelves' own gain at the mid band. */
-  midResponse: number
-  /** Stages that the design needs, and stages that the last block ran. */
-  needed: number
-  running: number
+  lower: Step
+  upper: Step
+  /** Those of both steps. */
+  shelves: Shelf[]
   /** What the filtered signal must still be multiplied by. The sends do that for nothing. */
   gain: number
   /** Whether the state still holds sound. */
   ringing: boolean
 }
 
-const createShelf = (): Shelf => (
-  { band: 0, low: 0, keep: 0, cross: 0, drive: 0, inputMix: 1, bandMix: 0, nextInputMix: 1, nextBandMix: 0 }
-)
+function createStep(own: number, mid: number, far: number, share: number): Step {
+  const centre = Math.sqrt(own * mid)
+  const [atOwn, atMid, atFar] = [own, mid, far].map((band) => (band / centre) ** 4)
+  const shelves = Array.from({ length: SHELVES_PER_STEP }, createShelf)
+  return { shelves, share, centre, atOwn, atMid, atFar, ratio: 0, midResponse: 1, lean: 1 }
+}
 
 export function createBandFilter(sampleRate: number): BandFilter {
   const [low, mid, high] = BAND_HZ.map((hz) => Math.tan(Math.PI * Math.min(hz / sampleRate, 0.45)))
-  const place = (centre: number): ShelfPlace => (
-    { centre, atLow: (low / centre) ** 4, atMid: (mid / centre) ** 4, atHigh: (high / centre) ** 4 }
-  )
-  return {
-    stages: Array.from({ length: STAGES }, () => ({ lower: createShelf(), upper: createShelf() })),
-    lowerPlace: place(Math.sqrt(low * mid)),
-    upperPlace: place(Math.sqrt(mid * high)),
-    lowerStep: 0,
-    upperStep: 0,
-    midResponse: 1,
-    needed: 0,
-    running: 0,
-    gain: 0,
-    ringing: false,
-  }
+  const lower = createStep(low, mid, high, LOWER_SHARE)
+  const upper = createStep(high, mid, low, UPPER_SHARE)
+  return { lower, upper, shelves: [...lower.shelves, ...upper.shelves], gain: 0, ringing: false }
 }
 
-/** The power response of a shelf that ends at amplitude `depth`. */
-const shelfPower = (depth: number, at: number): number => (depth * (1 + depth * at)) / (depth + at)
-
-/** The inverse of `shelfPower`: the depth that gives the amplitude ratio `step` between the shelf's own two bands. */
-const shelfDepth = (step: number, atUpperBand: number): number => (step * atUpperBand - 1) / (atUpperBand - step)
-
-function tuneShelf(shelf: Shelf, depth: number, centre: number): void {
-  const root = Math.sqrt(depth)
-  const pole = centre * Math.sqrt(root)
-  const scale = 1 / (1 + pole * (pole + Math.SQRT2))
-  const bandShare = Math.SQRT2 * (root - depth) + (1 - depth) * pole
-  shelf.keep = 2 * scale - 1
-  shelf.cross = 2 * pole * scale
-  shelf.drive = pole * shelf.cross
-  shelf.nextInputMix = depth + bandShare * pole * scale
-  shelf.nextBandMix = bandShare * scale
-}
-
-const withinStage = (step: number): number => Math.min(STAGE_STEP, Math.max(1 / STAGE_STEP, step))
-
-function design(filter: BandFilter): void {
-  const { lowerPlace, upperPlace } = filter
-  let lowerLeft = filter.lowerStep
-  let upperLeft = filter.upperStep
+/** Shares the amplitude ratio `wanted` among the step's shelves. The last takes all that it can of what remains. */
+function designStep(step: Step, wanted: number): void {
+  let left = wanted
   let midPower = 1
-  filter.needed = 0
-  for (let stage = 0; stage < STAGES; stage++) {
-    const lowerStep = withinStage(lowerLeft)
-    const upperStep = withinStage(upperLeft)
-    lowerLeft /= lowerStep
-    upperLeft /= upperStep
-    let lower = 1
-    let upper = 1
-    if (lowerStep !== 1 || upperStep !== 1) {
-      filter.needed = stage + 1
-      // Each shelf leans a little on the other's step, so each is solved in turn for what the other leaves.
-      for (let round = 0; round < DESIGN_ROUNDS; round++) {
-        const upperLean = Math.sqrt(shelfPower(upper, upperPlace.atMid) / shelfPower(upper, upperPlace.atLow))
-        lower = shelfDepth(lowerStep / upperLean, lowerPlace.atMid)
-        const lowerLean = Math.sqrt(shelfPower(lower, lowerPlace.atHigh) / shelfPower(lower, lowerPlace.atMid))
-        upper = shelfDepth(upperStep / lowerLean, upperPlace.atHigh)
-      }
-      midPower *= shelfPower(lower, lowerPlace.atMid) * shelfPower(upper, upperPlace.atMid)
-    }
-    tuneShelf(filter.stages[stage].lower, lower, lowerPlace.centre)
-    tuneShelf(filter.stages[stage].upper, upper, upperPlace.centre)
+  let farPower = 1
+  for (let i = 0; i < SHELVES_PER_STEP; i++) {
+    const most = i < SHELVES_PER_STEP - 1 ? step.share : SHELF_LIMIT
+    const taken = Math.abs(left - 1) < LEAST_STEP ? 1 : Math.min(most, Math.max(1 / most, left))
+    left /= taken
+    // A flat shelf is still tuned once, to glide there.
+    if (taken === 1 && step.shelves[i].nextRestMix === 1) continue
+    const depth = shelfDepth(taken, Math.max(step.atOwn, step.atMid))
+    tuneShelf(step.shelves[i], depth, step.centre)
+    midPower *= shelfPower(depth, step.atMid)
+    farPower *= shelfPower(depth, step.atFar)
   }
-  filter.midResponse = Math.sqrt(midPower)
+  step.midResponse = Math.sqrt(midPower)
+  step.lean = Math.sqrt(farPower / midPower)
+}
+
+/** Each step's shelves lean a little on the other step, so each is solved in turn for what the other leaves. */
+function design({ lower, upper }: BandFilter): void {
+  upper.lean = 1
+  for (let round = 0, lean = 0; round < DESIGN_ROUNDS && Math.abs(lean / upper.lean - 1) > SAME_STEP; round++) {
+    lean = upper.lean
+    designStep(lower, lower.ratio * upper.lean)
+    designStep(upper, upper.ratio / lower.lean)
+  }
 }
 
 /** Aims at the linear gains in `controls` for the end of the next block. Past the steepest step, the louder band is the exact one. */
 export function setBandGains(filter: BandFilter, controls: Float64Array): void {
+  const { lower, upper } = filter
   const low = controls[Control.low]
   const high = controls[Control.high]
   const mid = Math.max(controls[Control.mid], Math.max(low, high) / STEEPEST_STEP)
   if (mid > 0) {
-    const lowerStep = mid / Math.max(low, mid / STEEPEST_STEP)
-    const upperStep = Math.max(high / mid, 1 / STEEPEST_STEP)
-    if (Math.abs(filter.lowerStep / lowerStep - 1) > SAME_STEP || Math.abs(filter.upperStep / upperStep - 1) > SAME_STEP) {
-      filter.lowerStep = lowerStep
-      filter.upperStep = upperStep
+    const lowerRatio = mid / Math.max(low, mid / STEEPEST_STEP)
+    const upperRatio = Math.max(high / mid, 1 / STEEPEST_STEP)
+    if (Math.abs(lower.ratio / lowerRatio - 1) > SAME_STEP || Math.abs(upper.ratio / upperRatio - 1) > SAME_STEP) {
+      lower.ratio = lowerRatio
+      upper.ratio = upperRatio
       design(filter)
     }
   }
-  filter.gain = mid / filter.midResponse
-}
-
-function restShelf(shelf: Shelf): void {
-  shelf.band = shelf.low = 0
-  shelf.inputMix = shelf.nextInputMix
-  shelf.bandMix = shelf.nextBandMix
+  filter.gain = mid / (lower.midResponse * upper.midResponse)
 }
 
 /** Forgets the past, so that the next block starts at the latest gains. */
-export function restBandFilter(filter: BandFilter, fromStage = 0): void {
-  for (let stage = fromStage; stage < STAGES; stage++) {
-    restShelf(filter.stages[stage].lower)
-    restShelf(filter.stages[stage].upper)
-  }
-  if (fromStage === 0) filter.ringing = false
+export function restBandFilter(filter: BandFilter): void {
+  filter.shelves.forEach(restShelf)
+  filter.ringing = false
 }
 
-/** Both shelves share one loop, so that the processor overlaps their chains of dependent sums. */
-function runStage(a: Shelf, b: Shelf, input: Float32Array, output: Float32Array): void {
-  const { keep: keepA, cross: crossA, drive: driveA } = a
-  const { keep: keepB, cross: crossB, drive: driveB } = b
-  let { band: bandA, low: lowA, inputMix: inputMixA, bandMix: bandMixA } = a
-  let { band: bandB, low: lowB, inputMix: inputMixB, bandMix: bandMixB } = b
-  const inputSlopeA = (a.nextInputMix - inputMixA) / BLOCK
-  const bandSlopeA = (a.nextBandMix - bandMixA) / BLOCK
-  const inputSlopeB = (b.nextInputMix - inputMixB) / BLOCK
-  const bandSlopeB = (b.nextBandMix - bandMixB) / BLOCK
-  for (let i = 0; i < BLOCK; i++) {
-    const restA = input[i] - lowA
-    const restB = lowA + (inputMixA += inputSlopeA) * restA + (bandMixA += bandSlopeA) * bandA - lowB
-    output[i] = lowB + (inputMixB += inputSlopeB) * restB + (bandMixB += bandSlopeB) * bandB
-    lowA = lowA + crossA * bandA + driveA * restA
-    bandA = keepA * bandA + crossA * restA
-    lowB = lowB + crossB * bandB + driveB * restB
-    bandB = keepB * bandB + crossB * restB
-  }
-  restShelf(a)
-  restShelf(b)
-  a.band = bandA
-  a.low = lowA
-  b.band = bandB
-  b.low = lowB
-}
-
-/** Filters one block, leaving out `filter.gain`. Returns false if the input held something other than finite numbers. */
-export function runBandFilter(filter: BandFilter, input: Float32Array, output: Float32Array): boolean {
-  // A stage that is no longer needed runs once more, to glide to flat.
-  const count = Math.max(1, filter.needed, filter.running)
+/** Filters one block, leaving out `filter.gain`. Returns `scratch`, or `input` itself when the filter is flat. */
+export function runBandFilter(filter: BandFilter, input: Float32Array, scratch: Float32Array): Float32Array {
+  let signal = input
   let held = 0
-  for (let stage = 0; stage < count; stage++) {
-    const { lower, upper } = filter.stages[stage]
-    runStage(lower, upper, stage === 0 ? input : output, output)
-    held += Math.abs(lower.low) + Math.abs(lower.band) + Math.abs(upper.low) + Math.abs(upper.band)
+  for (const shelf of filter.shelves) {
+    if (isFlat(shelf)) continue
+    runShelf(shelf, signal, scratch)
+    signal = scratch
+    held += Math.abs(shelf.low) + Math.abs(shelf.slope)
   }
-  filter.running = filter.needed
-  filter.ringing = held > AT_REST && held < Infinity
-  if (!filter.ringing) restBandFilter(filter)
-  else if (filter.needed < count) restBandFilter(filter, Math.max(1, filter.needed))
-  return held < Infinity
+  filter.ringing = held > AT_REST
+  // This also keeps denormal numbers, which are slow, out of the state.
+  if (!filter.ringing && signal === scratch) restBandFilter(filter)
+  return signal
 }

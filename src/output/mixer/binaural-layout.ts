@@ -14,6 +14,9 @@ import { addSend, Bus } from './sends.js'
 const LIKENESS_AHEAD = 0.95
 const LIKENESS_LOST_ASIDE = 0.4
 
+/** A voice this nearly a point is played as one, which spares its send to the centre. */
+const AS_A_POINT = 0.97
+
 /** The centre or the side: the channels that make it, and two blocks of result for overlap-add. */
 interface Half {
   bus: number
@@ -69,7 +72,7 @@ export function binauralLayout(headFilters: Float64Array[]): Layout {
     pan(controls, gain, sends) {
       const x = controls[Control.x], y = controls[Control.y], z = controls[Control.z]
       // A direction that is ramping through the head is short, and counts as spread.
-      const point = Math.min(1, Math.sqrt(x * x + y * y + z * z)) * (1 - controls[Control.spread])
+      const point = Math.min(1, (Math.sqrt(x * x + y * y + z * z) * (1 - controls[Control.spread])) / AS_A_POINT)
       const round = 1 - point
       const likeness = LIKENESS_AHEAD - LIKENESS_LOST_ASIDE * x * x
       const scale = gain / Math.sqrt(point * point + round * round + 2 * likeness * point * round)

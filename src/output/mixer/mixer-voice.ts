@@ -88,8 +88,10 @@ function begin(voice: MixerVoice, layout: Layout): void {
 function mixStrip(strip: Strip, signal: Float32Array, buses: Buses): void {
   const { filter, sends } = strip
   if (sends.count === 0 || (signal === silence && !filter.ringing)) return restStrip(strip)
-  // A source that makes NaN loses its own block, and the others play on.
-  if (runBandFilter(filter, signal, filtered)) mixSends(sends, filtered, buses)
+  const output = runBandFilter(filter, signal, filtered)
+  // A source that makes NaN loses its own block, and the others play on. The limiter drops a block that gets past this.
+  if (!Number.isFinite(output[0] + output[BLOCK - 1])) return restStrip(strip)
+  mixSends(sends, output, buses)
   settleSends(sends)
 }
 

@@ -25,8 +25,8 @@ export function clearBuses({ samples, used }: Buses): void {
 
 /** Room for the sends of two blocks: the old ones fading and the new ones rising. */
 const MOST_SENDS = 16
-/** Sends mixed in one pass over the signal. A binaural voice has four. */
-const GROUP = 4
+/** Sends mixed in one pass over the signal. A binaural voice has three, unless it is spread. */
+const GROUP = 3
 
 /** The few buses that one signal feeds, each with its gain at the start of the block and at the end. */
 export interface Sends {
@@ -65,26 +65,24 @@ export function settleSends(sends: Sends): void {
   }
 }
 
-/** Takes the place of the missing buses in a short group. Nothing reads it. */
-const spare = new Float64Array(BLOCK)
+/** These take the place of the missing buses in a short group. Nothing reads them. */
+const spareB = new Float64Array(BLOCK)
+const spareC = new Float64Array(BLOCK)
 
 export function mixSends({ count, bus, from, to }: Sends, signal: Float32Array, { samples, used }: Buses): void {
   for (let send = 0; send < count; send++) used[bus[send]] = 1
   for (let a = 0; a < count; a += GROUP) {
-    const b = a + 1, c = a + 2, d = a + 3
+    const b = a + 1, c = a + 2
     const busA = samples[bus[a]]
-    const busB = b < count ? samples[bus[b]] : spare
-    const busC = c < count ? samples[bus[c]] : spare
-    const busD = d < count ? samples[bus[d]] : spare
-    let gainA = from[a], gainB = from[b], gainC = from[c], gainD = from[d]
-    const slopeA = (to[a] - gainA) / BLOCK, slopeB = (to[b] - gainB) / BLOCK
-    const slopeC = (to[c] - gainC) / BLOCK, slopeD = (to[d] - gainD) / BLOCK
+    const busB = b < count ? samples[bus[b]] : spareB
+    const busC = c < count ? samples[bus[c]] : spareC
+    let gainA = from[a], gainB = from[b], gainC = from[c]
+    const slopeA = (to[a] - gainA) / BLOCK, slopeB = (to[b] - gainB) / BLOCK, slopeC = (to[c] - gainC) / BLOCK
     for (let i = 0; i < BLOCK; i++) {
       const sample = signal[i]
       busA[i] += sample * (gainA += slopeA)
       busB[i] += sample * (gainB += slopeB)
       busC[i] += sample * (gainC += slopeC)
-      busD[i] += sample * (gainD += slopeD)
     }
   }
 }
