@@ -1,36 +1,37 @@
 // What moving binaural voices cost the audio thread, on a live context, against native nodes.
 //
-// The cost is the CPU time of the page's process less that of its main thread, for each second of sound. It does not
-// grow when the machine is busy, as wall time would, and it counts the worklet's compiler and collector against Earshot.
+// The cost is the thread's CPU time in rendering the whole graph, for each second of sound, read from Chromium's trace.
+// A busy machine still inflates it, through the caches, so each design keeps the best of several stretches.
 import { openModule } from '../scripts/chromium.mjs'
-import { median, report } from './report.js'
+import { report } from './report.js'
 
 const WARM_UP_SECONDS = 2
-const ROUND_SECONDS = 1
-const ROUNDS = 3
+const STRETCH_SECONDS = 0.5
+const STRETCHES = 6
+const BLOCK = 128
+const RENDER_EVENT = 'RealtimeAudioDestinationHandler::Render'
 
-const browser = await openModule('bench/mixer.page.ts')
-const devtools = await browser.page.context().newCDPSession(browser.page)
-await devtools.send('Performance.enable')
-
-async function readClocks(seconds) {
-  const sound = await browser.call('play', seconds)
-  const { metrics } = await devtools.send('Performance.getMetrics')
-  const { ProcessTime, ThreadTime } = Object.fromEntries(metrics.map(({ name, value }) => [name, value]))
-  return { sound, cpu: ProcessTime - ThreadTime }
-}
+const opened = await openModule('bench/mixer.page.ts')
+const browser = opened.page.context().browser()
 
 async function cost(design, count, walled = false) {
-  await browser.page.reload()
-  const sampleRate = await browser.call('start', design, count, walled)
-  const rounds = []
-  for (let before = await readClocks(WARM_UP_SECONDS), after; rounds.length < ROUNDS; before = after) {
-    after = await readClocks(ROUND_SECONDS)
-    rounds.push((after.cpu - before.cpu) / (after.sound - before.sound))
-  }
-  await browser.call('stop')
-  if (browser.errors.length > 0) throw new Error(browser.errors[0])
-  return { load: median(rounds), sampleRate }
+  await opened.page.reload()
+  const sampleRate = await opened.call('start', design, count, walled)
+  await opened.call('play', WARM_UP_SECONDS)
+  await browser.startTracing(opened.page, { categories: ['webaudio'] })
+  await opened.call('play', STRETCHES * STRETCH_SECONDS)
+  const { traceEvents } = JSON.parse(await browser.stopTracing())
+  await opened.call('stop')
+  if (opened.errors.length > 0) throw new Error(opened.errors[0])
+
+  const microseconds = traceEvents.filter(({ name, tdur }) => name === RENDER_EVENT && tdur).map(({ tdur }) => tdur)
+  const blocks = Math.floor(microseconds.length / STRETCHES)
+  if (blocks === 0) throw new Error(`This browser's trace has no "${RENDER_EVENT}" events with thread times.`)
+  const loads = Array.from({ length: STRETCHES }, (_, stretch) => {
+    const spent = microseconds.slice(stretch * blocks, (stretch + 1) * blocks).reduce((sum, each) => sum + each) / 1e6
+    return spent / ((blocks * BLOCK) / sampleRate)
+  })
+  return { load: Math.min(...loads), sampleRate }
 }
 
 try {
@@ -39,9 +40,10 @@ try {
     for (const walled of [false, true]) {
       const { load, sampleRate } = await cost('earshot', count, walled)
       const note = `${load.toFixed(3)} against ${baseline.load.toFixed(3)} CPU seconds for each second at ${sampleRate} Hz`
-      report(`Audio thread, ${count} voices ${walled ? 'behind concrete' : 'in the open'}`, baseline.load / load, 'x', { atLeast, aim, note })
+      const where = walled ? 'behind concrete' : 'in the open'
+      report(`Audio thread, ${count} voices ${where}`, baseline.load / load, 'x', { atLeast, aim, note })
     }
   }
 } finally {
-  await browser.close()
+  await opened.close()
 }

@@ -25,8 +25,8 @@ async function walls() {
   const world = new RAPIER.World({ x: 0, y: 0, z: 0 })
   for (const axis of [0, 1, 2]) {
     for (const side of [-4, 4]) {
-      const [halfSize, centre] = [[0.2, 4.2], [side, 0]].map(([along, across]) => [0, 1, 2].map((each) => (each === axis ? along : across)))
-      world.createCollider(RAPIER.ColliderDesc.cuboid(...halfSize).setTranslation(...centre))
+      const triple = (along, across) => [0, 1, 2].map((each) => (each === axis ? along : across))
+      world.createCollider(RAPIER.ColliderDesc.cuboid(...triple(0.2, 4.2)).setTranslation(...triple(side, 0)))
     }
   }
   world.step()
@@ -122,11 +122,10 @@ export async function start(design, count, walled) {
   return Howler.ctx.sampleRate
 }
 
-/** Waits for `seconds` of sound, and gives the audio clock. */
+/** Waits for `seconds` of sound. */
 export async function play(seconds) {
   const end = Howler.ctx.currentTime + seconds
   while (Howler.ctx.currentTime < end) await new Promise((resolve) => setTimeout(resolve, 20))
-  return Howler.ctx.currentTime
 }
 
 export function stop() {

@@ -6,6 +6,8 @@ import { createDownmix, type Playable, type Playback, type Start } from './playa
 const SAME_RATE = 6e-5
 /** Two cents. A step this small cannot be heard, and a glide costs the audio thread work in every block. */
 const SMALL_STEP = 0.0012
+/** The time constant that covers 98% of a glide in one ramp. */
+const GLIDE_SECONDS = RAMP_SECONDS / 4
 
 /** The playhead follows the audio clock, so it stands still with the context and knows nothing of timers. */
 function playBuffer(buffer: AudioBuffer, baseRate: number, mixer: AudioNode, input: number, start: Start): Playback {
@@ -13,7 +15,8 @@ function playBuffer(buffer: AudioBuffer, baseRate: number, mixer: AudioNode, inp
   let { rate, loop } = start
   let position = start.offsetSeconds * baseRate
   if (loop) position %= buffer.duration
-  let positionAt = context.currentTime
+  const startedAt = context.currentTime
+  let positionAt = startedAt
   let changedAt = -1
   let glidesUntil = -1
 
@@ -42,8 +45,8 @@ function playBuffer(buffer: AudioBuffer, baseRate: number, mixer: AudioNode, inp
       // Events would pile up while the clock stands still.
       if (now === changedAt) playbackRate.cancelScheduledValues(now)
       changedAt = now
-      if (change > SMALL_STEP * rate) glidesUntil = now + 2 * RAMP_SECONDS
-      if (now < glidesUntil) playbackRate.setTargetAtTime(rate * baseRate, now, RAMP_SECONDS / 2)
+      if (change > SMALL_STEP * rate && now > startedAt) glidesUntil = now + RAMP_SECONDS
+      if (now < glidesUntil) playbackRate.setTargetAtTime(rate * baseRate, now, GLIDE_SECONDS)
       else playbackRate.setValueAtTime(rate * baseRate, now)
     },
     playOut(now) {

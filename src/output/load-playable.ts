@@ -24,11 +24,11 @@ function requireLiveContext(): void {
   if (isOffline(masterGain().context)) throw new Error('An OfflineAudioContext cannot play streams.')
 }
 
-async function loadHowl(howl: Howl, dispose: () => void): Promise<Playable> {
+async function loadHowl(howl: Howl, dispose: () => void, toldSeconds?: number): Promise<Playable> {
   try {
     if (!isStreamed(howl)) return await loadClip(howl, dispose)
     requireLiveContext()
-    return await loadStream(howl, dispose)
+    return await loadStream(howl, dispose, toldSeconds)
   } catch (error) {
     dispose()
     throw error
@@ -48,6 +48,7 @@ export async function loadPlayable(source: SoundSource): Promise<Playable> {
   }
   // The game's own Howl stays the game's to unload.
   if (typeof source === 'object' && isHowl(source)) return loadHowl(source, () => {})
-  const howl = createHowl(typeof source === 'string' ? { src: source } : (source as HowlOptions))
-  return loadHowl(howl, () => howl.unload())
+  const options = (typeof source === 'string' ? { src: source } : source) as HowlOptions & { duration?: number }
+  const howl = createHowl(options)
+  return loadHowl(howl, () => howl.unload(), options.duration)
 }

@@ -43,9 +43,11 @@ async function openFirst(addresses: string[]): Promise<HTMLAudioElement> {
   throw new Error(`The stream is missing, refused (CORS) or in a format that this browser lacks${cause && ` (${cause})`}.`)
 }
 
-export async function loadStream(howl: Howl, disposeHowl: () => void): Promise<Playable> {
+/** `toldSeconds` stands in when the element cannot tell the length, as when the server sends no Content-Length. */
+export async function loadStream(howl: Howl, disposeHowl: () => void, toldSeconds = Infinity): Promise<Playable> {
   const first = await openFirst(addressesOf(howl))
-  const { src: address, duration } = first
+  const address = first.src
+  const duration = first.duration < Infinity ? first.duration : toldSeconds
   const baseRate = rateOf(howl)
   const idle: Player[] = [{ element: first }]
   let disposed = false

@@ -9,8 +9,11 @@ import type { Playable, Playback } from './playable.js'
 /** Covers a fade or a filter's ring, and the blocks that the audio thread renders before it sees a change. */
 export const TAIL_SECONDS = RAMP_SECONDS + 0.024
 
-/** Room for every real voice to be replaced in each of three frames running. Idle inputs cost next to nothing. */
-export const slotsFor = (maxRealVoices: number): number => Math.min(4 * maxRealVoices, maxRealVoices + 2 * BLOCK) + 16
+const MOST_SPARE = 112
+const LEAST_SPARE = 16
+
+/** The spare slots hold voices that are leaving: three frames' worth, or thousands a second. Each idle one costs a little. */
+export const slotsFor = (maxRealVoices: number): number => maxRealVoices + Math.min(3 * maxRealVoices, MOST_SPARE) + LEAST_SPARE
 
 interface Slot {
   input: number

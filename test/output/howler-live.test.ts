@@ -12,7 +12,9 @@ const files = { '/chord.wav': wav([chord(RATE)], 2, RATE), '/broken.wav': 'This 
 describe('howlerOutput in Node', () => {
   it('names a mode that it lacks', () => expect(() => howlerOutput({ mode: '9.1' })).toThrow(/mode \("9.1"\).*"binaural"/))
 
-  it('says that there is no Web Audio', () => expect(howlerOutput().open({ maxRealVoices: 1 }, () => {})).rejects.toThrow(/no Web Audio/))
+  it('says that there is no Web Audio', async () => {
+    await expect(howlerOutput().open({ maxRealVoices: 1 }, () => {})).rejects.toThrow(/no Web Audio/)
+  })
 })
 
 describeInBrowser('the Howler output on a live context', () => {
@@ -59,7 +61,7 @@ describeInBrowser('the Howler output on a live context', () => {
         oscillator.start()
       }
       const sources = {
-        stream: () => ({ src: ['/missing.wav', '/chord.wav'], html5: true }),
+        stream: () => ({ src: ['/missing.wav', '/chord.wav'], html5: true, duration: 2 }),
         MediaStream: () => node.connect(Howler.ctx.createMediaStreamDestination()).stream,
         AudioNode: () => node,
       }
@@ -69,7 +71,7 @@ describeInBrowser('the Howler output on a live context', () => {
       return { heard, faults, duration: durations[0] }
     }, { kind, db })
     expect({ faults, duration }).toEqual({ faults: [], duration: kind === 'stream' ? 2 : Infinity })
-    // By the peak of short stretches, since a busy machine can drop part of a stream.
+    // By the median of short stretches, since a busy machine can drop part of a stream.
     const stretches = [0, 1, 2, 3, 4].map((n) => [heard[0].slice(960 * n, 960 * (n + 1))])
     BANDS.forEach((hz, band) => {
       const levels = stretches.map((stretch) => levelDb(stretch, hz, RATE, CHORD_AMPLITUDE)).sort((a, b) => a - b)
@@ -155,7 +157,9 @@ describeInBrowser('the Howler output before the first gesture', () => {
     const expression = sceneSource(async ({ Howler, openOutput, record, clip, frameOf }) => {
       const { output } = await openOutput([clip([(i) => i / 480000], 10), clip([() => 0.5], 1)])
       const loop = (offsetSeconds) => ({ key: 0, offsetSeconds, direction: [-1, 0, 0] })
-      for (let key = 1; key <= 50; key++) output.render(frameOf([loop(key / 10), { key, sound: 2, loop: 0, direction: [1, 0, 0] }], [key - 1]))
+      for (let key = 1; key <= 50; key++) {
+        output.render(frameOf([loop(key / 10), { key, sound: 2, loop: 0, direction: [1, 0, 0] }], [key - 1]))
+      }
       globalThis.locked = { recorder: await record(), step: () => output.render(frameOf([loop(5)], [50])) }
       return Howler.ctx.state
     })

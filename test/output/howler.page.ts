@@ -13,8 +13,10 @@ export const clip = (channels, seconds, sampleRate = 48000) => URL.createObjectU
 /** A frame from rows such as `{ key, sound, db, direction }`. */
 export function frameOf(rows, finished = []) {
   const voices = new Float64Array(rows.length * VOICE_STRIDE)
-  rows.forEach(({ db: [lowDb, midDb, highDb] = [0, 0, 0], direction: [directionX, directionY, directionZ] = [0, 0, -1], ...rest }, row) => {
-    const fields = { key: 1, sound: 1, loop: 1, rate: 1, spatial: 1, lowDb, midDb, highDb, directionX, directionY, directionZ, ...rest }
+  rows.forEach(({ db = [0, 0, 0], direction = [0, 0, -1], ...rest }, row) => {
+    const fields = { key: 1, sound: 1, loop: 1, rate: 1, spatial: 1, ...rest }
+    voices.set(db, row * VOICE_STRIDE + VoiceField.lowDb)
+    voices.set(direction, row * VOICE_STRIDE + VoiceField.directionX)
     for (const [name, value] of Object.entries(fields)) voices[row * VOICE_STRIDE + VoiceField[name]] = value
   })
   return { count: rows.length, voices, finished }

@@ -16,8 +16,8 @@ const SHELF_LIMIT = 10 ** (21 / 20)
 const STEEPEST_STEP = UPPER_SHARE ** SHELVES_PER_STEP
 /** A step that has changed by less than 0.03 dB keeps its design. */
 const SAME_STEP = 0.003
-/** A step under a quarter of a decibel cannot be heard, and gets no shelf. */
-const LEAST_STEP = 0.028
+/** A step under half a decibel cannot be heard, and gets no shelf. */
+const LEAST_STEP = 0.055
 const DESIGN_ROUNDS = 5
 const AT_REST = 1e-12
 
@@ -30,8 +30,6 @@ interface Step {
   atOwn: number
   atMid: number
   atFar: number
-  /** The higher band's amplitude over the lower's, as last designed. */
-  ratio: number
   /** What the shelves do to the mid band, and to the far band against that, in amplitude. */
   midResponse: number
   lean: number
@@ -40,8 +38,14 @@ interface Step {
 export interface BandFilter {
   lower: Step
   upper: Step
-  /** Those of both steps. */
+  /** Those of both steps, and a bit for each that may have work, so that a block need not look at the others. */
   shelves: Shelf[]
+  working: number
+  /** Each step's higher band over its lower, in amplitude, as last designed. */
+  lowerRatio: number
+  upperRatio: number
+  /** What the shelves do to the mid band. */
+  midResponse: number
   /** What the filtered signal must still be multiplied by. The sends do that for nothing. */
   gain: number
   /** Whether the state still holds sound. */
@@ -52,14 +56,15 @@ function createStep(own: number, mid: number, far: number, share: number): Step 
   const centre = Math.sqrt(own * mid)
   const [atOwn, atMid, atFar] = [own, mid, far].map((band) => (band / centre) ** 4)
   const shelves = Array.from({ length: SHELVES_PER_STEP }, createShelf)
-  return { shelves, share, centre, atOwn, atMid, atFar, ratio: 0, midResponse: 1, lean: 1 }
+  return { shelves, share, centre, atOwn, atMid, atFar, midResponse: 1, lean: 1 }
 }
 
 export function createBandFilter(sampleRate: number): BandFilter {
   const [low, mid, high] = BAND_HZ.map((hz) => Math.tan(Math.PI * Math.min(hz / sampleRate, 0.45)))
   const lower = createStep(low, mid, high, LOWER_SHARE)
   const upper = createStep(high, mid, low, UPPER_SHARE)
-  return { lower, upper, shelves: [...lower.shelves, ...upper.shelves], gain: 0, ringing: false }
+  const shelves = [...lower.shelves, ...upper.shelves]
+  return { lower, upper, shelves, working: 0, lowerRatio: 0, upperRatio: 0, midResponse: 1, gain: 0, ringing: false }
 }
 
 /** Shares the amplitude ratio `wanted` among the step's shelves. The last takes all that it can of what remains. */
@@ -83,36 +88,38 @@ function designStep(step: Step, wanted: number): void {
 }
 
 /** Each step's shelves lean a little on the other step, so each is solved in turn for what the other leaves. */
-function design({ lower, upper }: BandFilter): void {
+function design(filter: BandFilter): void {
+  const { lower, upper } = filter
   upper.lean = 1
   for (let round = 0, lean = 0; round < DESIGN_ROUNDS && Math.abs(lean / upper.lean - 1) > SAME_STEP; round++) {
     lean = upper.lean
-    designStep(lower, lower.ratio * upper.lean)
-    designStep(upper, upper.ratio / lower.lean)
+    designStep(lower, filter.lowerRatio * upper.lean)
+    designStep(upper, filter.upperRatio / lower.lean)
   }
+  filter.midResponse = lower.midResponse * upper.midResponse
+  filter.working = (1 << filter.shelves.length) - 1
 }
 
 /** Aims at the linear gains in `controls` for the end of the next block. Past the steepest step, the louder band is the exact one. */
 export function setBandGains(filter: BandFilter, controls: Float64Array): void {
-  const { lower, upper } = filter
   const low = controls[Control.low]
   const high = controls[Control.high]
   const mid = Math.max(controls[Control.mid], Math.max(low, high) / STEEPEST_STEP)
   if (mid > 0) {
     const lowerRatio = mid / Math.max(low, mid / STEEPEST_STEP)
     const upperRatio = Math.max(high / mid, 1 / STEEPEST_STEP)
-    if (Math.abs(lower.ratio / lowerRatio - 1) > SAME_STEP || Math.abs(upper.ratio / upperRatio - 1) > SAME_STEP) {
-      lower.ratio = lowerRatio
-      upper.ratio = upperRatio
+    if (Math.abs(filter.lowerRatio / lowerRatio - 1) > SAME_STEP || Math.abs(filter.upperRatio / upperRatio - 1) > SAME_STEP) {
+      filter.lowerRatio = lowerRatio
+      filter.upperRatio = upperRatio
       design(filter)
     }
   }
-  filter.gain = mid / (lower.midResponse * upper.midResponse)
+  filter.gain = mid / filter.midResponse
 }
 
 /** Forgets the past, so that the next block starts at the latest gains. */
 export function restBandFilter(filter: BandFilter): void {
-  filter.shelves.forEach(restShelf)
+  for (const shelf of filter.shelves) restShelf(shelf)
   filter.ringing = false
 }
 
@@ -120,8 +127,13 @@ export function restBandFilter(filter: BandFilter): void {
 export function runBandFilter(filter: BandFilter, input: Float32Array, scratch: Float32Array): Float32Array {
   let signal = input
   let held = 0
-  for (const shelf of filter.shelves) {
-    if (isFlat(shelf)) continue
+  for (let i = 0; filter.working >> i; i++) {
+    if (!(filter.working & (1 << i))) continue
+    const shelf = filter.shelves[i]
+    if (isFlat(shelf)) {
+      filter.working ^= 1 << i
+      continue
+    }
     runShelf(shelf, signal, scratch)
     signal = scratch
     held += Math.abs(shelf.low) + Math.abs(shelf.slope)

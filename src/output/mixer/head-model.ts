@@ -38,7 +38,8 @@ export function leftEarResponse(x: number, y: number, z: number): EarResponse {
     delaySeconds: RADIUS_SECONDS * (x < 0 ? x : angle - Math.PI / 2),
     gainAt(hz) {
       const rear = 1 - (REAR_LOSS * ((1 + z) / 2) ** 2 * hz * hz) / (hz * hz + REAR_HZ * REAR_HZ)
-      const notch = 1 - NOTCH_DEPTH * (1 - Math.max(0, y) ** 2) / (1 + ((hz - NOTCH_LEVEL_HZ - NOTCH_RISE_HZ * y) / NOTCH_WIDTH_HZ) ** 4)
+      const offNotch = (hz - NOTCH_LEVEL_HZ - NOTCH_RISE_HZ * y) / NOTCH_WIDTH_HZ
+      const notch = 1 - (NOTCH_DEPTH * (1 - Math.max(0, y) ** 2)) / (1 + offNotch ** 4)
       return rear * notch * Math.sqrt(thisEar(hz) / (thisEar(hz) + otherEar(hz)))
     },
   }
