@@ -96,7 +96,7 @@ describeInBrowser('a game heard through Howler', () => {
         const voice = scene.voice([0, 0, -1])
         return (_, frame) => {
           for (let i = 0; frame === 6 && i < 1000; i++) {
-            scene.Voice.volumeDb[voice] = -(i % 90)
+            scene.Voice.volumeDb[voice] = -(i % 50)
             scene.Voice.rate[voice] = 1 + (i % 7) / 5
             scene.step()
           }

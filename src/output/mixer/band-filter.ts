@@ -5,7 +5,9 @@
 // while it has work: open air needs one at most, and a concrete wall two.
 import { BAND_HZ } from '../../acoustics/bands.js'
 import { Control } from './controls.js'
-import { createShelf, isFlat, restShelf, runShelf, type Shelf, shelfDepth, shelfPower, tuneShelf } from './shelf.js'
+import {
+  createShelf, isFlat, isSteady, restShelf, runShelf, runSteadyPair, type Shelf, shelfDepth, shelfPower, tuneShelf,
+} from './shelf.js'
 
 const SHELVES_PER_STEP = 3
 /** The most that one shelf is given. The lower one may bulge more, by 3 dB, since walls do let the deep bass through. */
@@ -14,8 +16,8 @@ const UPPER_SHARE = 10 ** (14 / 20)
 /** A shelf of infinite depth would make 24 dB. */
 const SHELF_LIMIT = 10 ** (21 / 20)
 const STEEPEST_STEP = UPPER_SHARE ** SHELVES_PER_STEP
-/** A step that has changed by less than 0.03 dB keeps its design. */
-const SAME_STEP = 0.003
+/** A step that has changed by less than 0.1 dB keeps its design. */
+const SAME_STEP = 0.011
 /** A step under half a decibel cannot be heard, and gets no shelf. */
 const LEAST_STEP = 0.055
 const DESIGN_ROUNDS = 5
@@ -38,9 +40,12 @@ interface Step {
 export interface BandFilter {
   lower: Step
   upper: Step
-  /** Those of both steps, and a bit for each that may have work, so that a block need not look at the others. */
+  /** Those of both steps. The first `workingCount` of `working` are the ones that are not flat, in the same order. */
   shelves: Shelf[]
-  working: number
+  working: Shelf[]
+  workingCount: number
+  /** Whether a design since the last block may have changed that list. */
+  retuned: boolean
   /** Each step's higher band over its lower, in amplitude, as last designed. */
   lowerRatio: number
   upperRatio: number
@@ -64,7 +69,10 @@ export function createBandFilter(sampleRate: number): BandFilter {
   const lower = createStep(low, mid, high, LOWER_SHARE)
   const upper = createStep(high, mid, low, UPPER_SHARE)
   const shelves = [...lower.shelves, ...upper.shelves]
-  return { lower, upper, shelves, working: 0, lowerRatio: 0, upperRatio: 0, midResponse: 1, gain: 0, ringing: false }
+  return {
+    lower, upper, shelves, working: [...shelves], workingCount: 0, retuned: false,
+    lowerRatio: 0, upperRatio: 0, midResponse: 1, gain: 0, ringing: false,
+  }
 }
 
 /** Shares the amplitude ratio `wanted` among the step's shelves. The last takes all that it can of what remains. */
@@ -97,7 +105,7 @@ function design(filter: BandFilter): void {
     designStep(upper, filter.upperRatio / lower.lean)
   }
   filter.midResponse = lower.midResponse * upper.midResponse
-  filter.working = (1 << filter.shelves.length) - 1
+  filter.retuned = true
 }
 
 /** Aims at the linear gains in `controls` for the end of the next block. Past the steepest step, the louder band is the exact one. */
@@ -123,23 +131,29 @@ export function restBandFilter(filter: BandFilter): void {
   filter.ringing = false
 }
 
+function listWorking(filter: BandFilter): void {
+  filter.workingCount = 0
+  for (const shelf of filter.shelves) if (!isFlat(shelf)) filter.working[filter.workingCount++] = shelf
+}
+
 /** Filters one block, leaving out `filter.gain`. Returns `scratch`, or `input` itself when the filter is flat. */
 export function runBandFilter(filter: BandFilter, input: Float32Array, scratch: Float32Array): Float32Array {
+  if (filter.retuned) listWorking(filter)
+  const { working, workingCount } = filter
   let signal = input
-  let held = 0
-  for (let i = 0; filter.working >> i; i++) {
-    if (!(filter.working & (1 << i))) continue
-    const shelf = filter.shelves[i]
-    if (isFlat(shelf)) {
-      filter.working ^= 1 << i
-      continue
-    }
-    runShelf(shelf, signal, scratch)
-    signal = scratch
-    held += Math.abs(shelf.low) + Math.abs(shelf.slope)
+  for (let i = 0; i < workingCount; i++, signal = scratch) {
+    const paired = i + 1 < workingCount && isSteady(working[i]) && isSteady(working[i + 1])
+    if (paired) runSteadyPair(working[i], working[++i], signal, scratch)
+    else runShelf(working[i], signal, scratch)
   }
+  // A shelf that has just glided to flat drops out.
+  if (filter.retuned) listWorking(filter)
+  filter.retuned = false
+
+  let held = 0
+  for (let i = 0; i < filter.workingCount; i++) held += Math.abs(working[i].low) + Math.abs(working[i].slope)
   filter.ringing = held > AT_REST
   // This also keeps denormal numbers, which are slow, out of the state.
-  if (!filter.ringing && signal === scratch) restBandFilter(filter)
+  if (!filter.ringing && held !== 0) restBandFilter(filter)
   return signal
 }
