@@ -12,7 +12,9 @@ import { runAcoustics, runFrame } from '../systems/pipeline.js'
 import type { Audio } from '../systems/state/audio.js'
 import { EventQueue } from '../systems/state/events.js'
 import { Physics, type PhysicsOptions } from '../systems/state/physics.js'
+import { Portals } from '../systems/state/portals.js'
 import { Poses } from '../systems/state/poses.js'
+import { Rooms } from '../systems/state/rooms.js'
 import { Shortlist } from '../systems/state/shortlist.js'
 import { Voices } from '../systems/state/voices.js'
 import { WorldLink } from '../systems/state/world-link.js'
@@ -53,10 +55,13 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
     groups: new Roster(capacity + 1),
     lostGroups: new Map(),
     listeners: new Roster(capacity + 1),
+    portals: new Portals(capacity + 1),
+    rooms: new Rooms(capacity + 1),
     ears: [],
     shortlist: new Shortlist(components.Voice.sound.length),
     frame: { count: 0, voices: new Float64Array(VOICE_STRIDE * settings.maxRealVoices), finished: [] },
     epoch: 1,
+    geometryVersion: 0,
     settling: false,
     disposed: false,
   }
@@ -65,7 +70,7 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
   audio.tiers = new TierSwitch(audio)
   try {
     await output.open({ maxRealVoices: settings.maxRealVoices }, (message) => queue.fault(message))
-    physics.update(true)
+    physics.update(true, () => [])
     await audio.tiers.choose(tier)
   } catch (error) {
     disposeAudio(audio)
@@ -98,7 +103,7 @@ export async function settleAudio(audio: Audio): Promise<void> {
     } finally {
       audio.settling = false
     }
-    const searches = hasWalls(audio) ? audio.ears.map((ear) => ear.search?.working()) : []
+    const searches = hasWalls(audio) ? audio.ears.flatMap((ear) => Object.values(ear.searches).map((search) => ear.placed && search?.working())) : []
     const work = [audio.tiers.changing, ...searches].filter(Boolean)
     if (work.length === 0) return
     await Promise.all(work)
@@ -109,6 +114,7 @@ export async function settleAudio(audio: Audio): Promise<void> {
 /** Moves to another Rapier world, or with nothing, to none. Sounds, voices and stores stay. */
 export function setPhysics(audio: Audio, physics?: PhysicsOptions): void {
   usable('setPhysics', audio).physics.use('setPhysics', physics)
+  audio.rooms.update(audio, true)
   for (const ear of audio.ears) ear.teleported = true
 }
 
@@ -125,6 +131,7 @@ export function disposeAudio(audio: Audio): void {
   audio.link.close(false)
   for (const row of audio.voices.list()) audio.voices.end(row, 'removed')
   audio.tiers.dispose()
+  for (const ear of audio.ears) ear.dispose()
   audio.physics.dispose()
   audio.sounds.clear()
   audio.stats.realVoices = audio.stats.virtualVoices = 0

@@ -70,6 +70,7 @@ function voxelSettings(options: VoxelOptions = {}): Settings['voxel'] {
 export function settingsOf(options: AudioOptions): Settings {
   const { maxRealVoices = 64, rayBudget = 1000, noiseFloorDb = -60, diffractionLimitDb = DIFFRACTION_LIMIT_DB } = options
   return {
+    headless: options.output === undefined,
     maxRealVoices: checkCount('createAudio: maxRealVoices', maxRealVoices, 0, MAX_REAL_VOICES),
     rayBudget: checkRange('createAudio: rayBudget', rayBudget, 1, Infinity),
     noiseFloorDb: checkRange('createAudio: noiseFloorDb', noiseFloorDb, SILENCE_DB, 0),

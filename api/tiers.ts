@@ -28,9 +28,9 @@ const LABELS: Record<TierChoice, string> = {
 
 /** The choices for a settings menu, in order. */
 export function listTiers(audio: Audio): TierInfo[] {
-  usable('listTiers', audio)
+  const { tiers } = usable('listTiers', audio)
   return (Object.keys(LABELS) as TierChoice[]).map((tier) => {
-    const reason = tier === 'navmesh' || tier === 'wave' ? 'This version of the game does not include it.' : ''
+    const reason = tier === 'auto' ? '' : tiers.whyNot(tier)
     return { tier, label: LABELS[tier], available: !reason, reason }
   })
 }

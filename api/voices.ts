@@ -4,7 +4,8 @@ import { voiceFields, type VoiceOptions } from '../components/voice.js'
 import { checkRange, checkTriple, refuse } from '../src/check.js'
 import { nameId } from '../src/name-id.js'
 import type { Point } from '../src/point.js'
-import { lastRoute, measure } from '../systems/measure.js'
+import { strongestPath } from '../systems/find-routes.js'
+import { measure } from '../systems/measure.js'
 import type { Audio } from '../systems/state/audio.js'
 import { Measurement } from '../systems/state/measurement.js'
 import { FARTHEST } from '../systems/state/poses.js'
@@ -85,6 +86,6 @@ export function readRoute(audio: Audio, voice: number): Point[] {
   const before = measured[row]
   measure(audio, row, true, Voice.maxDistance[row], measurement)
   measured[row] = before
-  const route = lastRoute.points.slice(0, lastRoute.count)
-  return (measurement.blocked ? route : [ears[ear[row]].position, voices.position(row, [0, 0, 0])]).map((point) => [...point])
+  const route = strongestPath.points.slice(0, measurement.count && strongestPath.count)
+  return (measurement.blocked || (route.length && Arrival.pathLength[row] > Arrival.directLength[row]) ? route : [ears[ear[row]].position, voices.position(row, [0, 0, 0])]).map((point) => [...point])
 }

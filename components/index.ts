@@ -3,6 +3,8 @@ import { type ArrivalStore, createArrivalStore } from './arrival.js'
 import { createGroupStore, type GroupStore } from './group.js'
 import { createListenerStore, type ListenerStore } from './listener.js'
 import { createOccluderStore, type OccluderStore } from './occluder.js'
+import { createPortalStore, type PortalStore } from './portal.js'
+import { createRoomStore, type RoomStore } from './room.js'
 import { createVoiceStore, type VoiceStore } from './voice.js'
 
 export interface AudioComponents {
@@ -10,6 +12,8 @@ export interface AudioComponents {
   Group: GroupStore
   Listener: ListenerStore
   Occluder: OccluderStore
+  Portal: PortalStore
+  Room: RoomStore
   Arrival: ArrivalStore
 }
 
@@ -30,6 +34,8 @@ export function createAudioComponents(capacity = DEFAULT_CAPACITY): AudioCompone
     Group: createGroupStore(rows),
     Listener: createListenerStore(rows),
     Occluder: createOccluderStore(rows),
+    Portal: createPortalStore(rows),
+    Room: createRoomStore(rows),
     Arrival: createArrivalStore(rows + POOL_SIZE),
   }
 }

@@ -34,3 +34,5 @@ export const boundsOverlap = (a: Bounds, b: Bounds): boolean =>
 
 export const boundsContain = (bounds: Bounds, [x, y, z]: Point): boolean =>
   x >= bounds[0] && y >= bounds[1] && z >= bounds[2] && x <= bounds[3] && y <= bounds[4] && z <= bounds[5]
+
+export const padBounds = (bounds: Bounds, by: number): Bounds => bounds.map((value, i) => (i < 3 ? value - by : value + by)) as Bounds

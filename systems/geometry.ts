@@ -1,9 +1,21 @@
+import { type Bounds, boundsAround } from '../src/point.js'
 import type { Audio } from './state/audio.js'
 
-/** Notices colliders and occluders that were added, moved or removed. */
+/** A listener may go this far before the portals round it are listed again. */
+const MARGIN = 8
+
+/** Colliders this near a listener are reread more often than the rest. */
+const CLOSE = 30
+
+const around = ({ ears }: Audio, radius: number): Bounds[] => ears.filter((ear) => ear.placed).map((ear) => boundsAround(ear.position, radius))
+
+/** Notices colliders, occluders, rooms and portals that were added, changed or removed. */
 export function geometrySystem(audio: Audio): void {
-  const { physics } = audio
-  const { version } = physics.obstacles
-  physics.update(audio.settling)
-  if (physics.obstacles.version !== version) audio.epoch++
+  const { physics, portals, rooms, settling } = audio
+  rooms.update(audio, settling)
+  portals.read(audio, settling)
+  physics.update(settling, () => around(audio, CLOSE))
+  portals.survey(audio, () => around(audio, Math.max(audio.voices.earshot, CLOSE) + MARGIN), settling || audio.ears.some((ear) => ear.teleported))
+  if (physics.obstacles.version !== audio.geometryVersion || portals.swung) audio.epoch++
+  audio.geometryVersion = physics.obstacles.version
 }

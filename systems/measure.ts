@@ -1,29 +1,28 @@
 // The step that propagation and refine share: one voice's geometry, from rays and the tier to its Arrival.
 import { vec3 } from 'gl-matrix'
 import { MAX_SIZE } from '../components/voice.js'
-import { type Bands, overallDb } from '../src/acoustics/bands.js'
+import { type Bands, dbToEnergy, overallDb } from '../src/acoustics/bands.js'
 import { sizeSpread } from '../src/acoustics/distance.js'
 import { Heard, hear, Ways } from '../src/acoustics/model.js'
+import { sumLoss } from '../src/geometry/opening.js'
 import type { Solid } from '../src/geometry/solid.js'
 import { Stand } from '../src/geometry/stand.js'
 import { SILENCE_DB } from '../src/output/output.js'
 import { newPoint, type Point } from '../src/point.js'
-import { Path } from '../src/propagation/path.js'
+import { findRoutes } from './find-routes.js'
 import type { Audio } from './state/audio.js'
 import type { Ear } from './state/ear.js'
 import type { Measurement } from './state/measurement.js'
-import { PENDING, type Target } from './tiers/search.js'
-
-/** The exact route of the voice last measured, listener first; empty if it has none. */
-export const lastRoute = new Path()
+import type { Target } from './tiers/search.js'
 
 const stand = new Stand()
 const target: Target = { point: stand.point, radius: NaN, limit: NaN }
 const position = newPoint()
 const ways = new Ways()
 const heard = new Heard()
+const angles = ways.round.map(() => NaN)
 
-export const hasWalls = ({ tier, physics }: Audio): boolean => tier !== 'off' && physics.obstacles.solids.size > 0
+export const hasWalls = ({ tier, physics }: Audio): boolean => tier !== 'off' && !physics.obstacles.isEmpty
 
 /** Makes rays pass through the listener's own body, and finds where it stands. */
 export function standEar(audio: Audio, ear: Ear): void {
@@ -35,6 +34,12 @@ export function standEar(audio: Audio, ear: Ear): void {
   physics.rays.ignore(ear.stand.body)
 }
 
+/** A voice is never blocked by its own entity, or by the one that it follows. */
+function passThroughEntity(audio: Audio, row: number): void {
+  passThrough(audio, audio.physics.solidOf(row))
+  audio.physics.rays.ignore(audio.portals.openingOf(row))
+}
+
 function passThrough({ physics }: Audio, solid: Solid | null | undefined): void {
   if (!solid) return
   physics.rays.ignore(solid)
@@ -43,45 +48,40 @@ function passThrough({ physics }: Audio, solid: Solid | null | undefined): void 
 
 /**
  * Measures a voice that has a listener. `exact` asks for a soft shadow and a taut route, in place of one ray and the
- * tier's estimate. No route longer than `limit` is searched for. While the tier is pending, `out` keeps its old route.
+ * tier's estimate. No route longer than `limit` is searched for. While the tier is pending, `out` keeps its old routes.
  */
 export function measure(audio: Audio, row: number, exact: boolean, limit: number, out: Measurement): void {
   const { voices, physics, components: { Voice } } = audio
   const { rays, shadow } = physics
   const ear = audio.ears[voices.state.ear[row]]
   voices.state.measured[row] = audio.epoch
-  lastRoute.count = 0
   out.pending = out.blocked = false
-  out.obstruction = out.material = 0
-  if (!hasWalls(audio)) return out.setDetour(0)
+  out.obstruction = out.material = out.portalsThrough.length = out.portalsInView.length = 0
+  if (!hasWalls(audio)) return void (out.count = 0)
 
   standEar(audio, ear)
   target.radius = 0
-  passThrough(audio, physics.solidOf(row))
-  if (Voice.follow[row] && !voices.state.orphaned[row]) passThrough(audio, physics.solidOf(Voice.follow[row] & audio.link.idMask))
+  target.limit = limit
+  passThroughEntity(audio, row)
+  const follow = Voice.follow[row] & audio.link.idMask
+  if (follow && voices.state.followedLife[row] === audio.link.lives[follow]) passThroughEntity(audio, follow)
   const radius = exact && Voice.size[row] > 0 ? Math.min(Voice.size[row], MAX_SIZE) / 2 : 0
   stand.find(rays, voices.position(row, position), radius, ear.position)
   passThrough(audio, stand.body)
+  shadow.portalsThrough = out.portalsThrough
+  shadow.portalsInView = out.portalsInView
   if (exact) shadow.measureSoft(ear.stand, ear.radius, stand, radius)
   else shadow.measureHard(ear.stand.point, stand.point)
   out.obstruction = shadow.obstruction
   out.blocked = shadow.blocked
-  out.material = shadow.material?.id ?? 0
   vec3.copy(out.wallLossDb, shadow.lossDb)
-  if (!shadow.blocked) return out.setDetour(0)
-
-  target.limit = limit
-  const { search } = ear
-  let length = search?.estimate(ear.stand.point, target) ?? Infinity
-  if (search && exact && length >= 0 && length < Infinity) {
-    const found = search.trace(ear.stand.point, stand.point, lastRoute)
-    if (!found || (!physics.tautener.pull(lastRoute) && search.unsure)) length = search.unsure ? PENDING : Infinity
-  }
-  out.pending = length === PENDING
-  if (out.pending || length === Infinity) lastRoute.count = 0
-  if (lastRoute.count) out.setRoute(lastRoute)
-  else if (!out.pending) out.setDetour(length - vec3.distance(ear.stand.point, stand.point))
+  const door = out.portalsInView.find(isShut)
+  out.material = (shadow.material ?? door?.material)?.id ?? 0
+  if (shadow.blocked || door) findRoutes(physics, ear, target, exact, out)
+  else out.count = 0
 }
+
+const isShut = ({ shut }: { shut: boolean }): boolean => shut
 
 /** The unit vector along the straight line of the voice last given to `listen`. */
 export const straightDirection: Point = ways.directDirection
@@ -94,23 +94,31 @@ export function listen(audio: Audio, row: number, measurement: Measurement): Hea
   ways.directLength = vec3.distance(ear, position)
   if (ways.directLength > 0) vec3.scale(straightDirection, vec3.sub(straightDirection, position, ear), 1 / ways.directLength)
   else vec3.set(straightDirection, Arrival.directionX[row], Arrival.directionY[row], Arrival.directionZ[row])
-  if (measurement.bends && !vec3.exactEquals(measurement.first, ear)) {
-    vec3.normalize(ways.routeDirection, vec3.sub(ways.routeDirection, measurement.first, ear))
-  } else vec3.copy(ways.routeDirection, straightDirection)
   ways.obstruction = measurement.obstruction
-  vec3.copy(ways.wallLossDb, measurement.wallLossDb)
+  ways.lit = !measurement.blocked
+  sumLoss(measurement.portalsThrough, vec3.copy(ways.throughLossDb, measurement.wallLossDb) as Bands)
+  sumLoss(measurement.portalsInView, vec3.zero(ways.portalLossDb) as Bands)
   ways.minDistance = Voice.minDistance[row]
   ways.maxDistance = Voice.maxDistance[row]
   ways.rolloff = Voice.rolloff[row]
-  // How far a search went depends on the other voices, so a route that cannot be heard is never reported.
-  const length = measurement.length(ear, position)
-  ways.routeLength = measurement.blocked && length >= ways.maxDistance ? Infinity : length
+  ways.count = 0
+  for (let i = 0; i < measurement.count; i++) {
+    const route = measurement.routes[i], way = ways.round[ways.count]
+    way.length = route.length(ear, position)
+    // How far a search went depends on the other voices, so a route that cannot be heard is never reported.
+    if (!(way.length < ways.maxDistance && ways.minDistance > 0)) continue
+    if (!route.direction(ear, way.direction)) vec3.copy(way.direction, straightDirection)
+    route.lossDb(way.portalLossDb)
+    angles[ways.count++] = route.angle
+  }
   hear(ways, audio.settings.diffractionLimitDb, heard)
 
-  voices.state.detour[row] = ways.routeLength - ways.directLength
-  Arrival.pathLength[row] = ways.routeLength
-  Arrival.obstruction[row] = measurement.obstruction
-  Arrival.diffractionAngle[row] = ways.routeLength < Infinity ? measurement.angle : 0
+  const length = heard.strongest >= 0 ? Math.max(ways.directLength, ways.round[heard.strongest].length) : ways.lit ? ways.directLength : Infinity
+  const inView = ways.portalLossDb[1] > 0 ? dbToEnergy(-ways.portalLossDb[1]) : 1
+  voices.state.detour[row] = length - ways.directLength
+  Arrival.pathLength[row] = length
+  Arrival.obstruction[row] = 1 - (1 - measurement.obstruction) * inView
+  Arrival.diffractionAngle[row] = heard.strongest >= 0 ? angles[heard.strongest] : 0
   Arrival.material[row] = measurement.material
   Arrival.secondX[row] = heard.secondDirection[0]
   Arrival.secondY[row] = heard.secondDirection[1]

@@ -1,7 +1,11 @@
 import { arrive, hasWalls, listen, measure, standEar } from './measure.js'
 import type { Audio } from './state/audio.js'
+import type { Ear } from './state/ear.js'
 import { Measurement } from './state/measurement.js'
 import { Status, UNPLACED } from './state/voices.js'
+import { PortalSolver } from './tiers/raycast.js'
+import { Search } from './tiers/search.js'
+import type { Solver, SolverSignals } from './tiers/tier.js'
 
 /** Shares of the ray budget. Refine, which comes later in the frame, has all that is left. */
 const NEW_SHARE = 0.4
@@ -23,14 +27,10 @@ const scratch = new Measurement()
 export function propagationSystem(audio: Audio, dt: number): void {
   const { voices, physics: { rays }, settings: { rayBudget } } = audio
   rays.spent = 0
-  audio.tiers.update()
-  const walls = hasWalls(audio)
-  for (const ear of audio.ears) {
-    if (!walls || !ear.placed) continue
-    standEar(audio, ear)
-    ear.search ??= audio.tiers.createSearch(false)
-    ear.search?.solve(ear.stand.point, dt, audio.settling)
-  }
+  audio.tiers.update(dt)
+  const started = performance.now()
+  if (hasWalls(audio)) for (const ear of audio.ears) if (ear.placed) runSearches(audio, ear, dt)
+  audio.tiers.workMs = performance.now() - started
 
   const { fresh } = voices
   if (audio.settling) {
@@ -48,6 +48,26 @@ export function propagationSystem(audio: Audio, dt: number): void {
   walk(audio, true, CONTENDER_SHARE * rayBudget)
   walk(audio, false, CROWD_SHARE * rayBudget)
 }
+
+function runSearches(audio: Audio, ear: Ear, dt: number): void {
+  const { physics: { rays, gates }, portals, tiers: { current: tier } } = audio
+  const { searches } = ear
+  if (tier.createSolver) {
+    searches.open ??= newSearch(audio, false, (signals) => tier.createSolver!(signals, false))
+    if (portals.anyShut) ear.avoiding ??= newSearch(audio, true, (signals) => tier.createSolver!(signals, true))
+    searches.shut = portals.anyShut ? ear.avoiding : null
+  }
+  if (portals.anyNear) searches.portals ??= newSearch(audio, false, () => new PortalSolver(rays, gates))
+  else if (searches.portals) ear.dropPortals()
+  if (portals.swung) searches.portals?.invalidate()
+  standEar(audio, ear)
+  searches.open?.solve(ear.stand.point, dt, audio.settling)
+  searches.shut?.solve(ear.stand.point, dt, audio.settling)
+  searches.portals?.solve(ear.stand.point, dt, audio.settling)
+}
+
+const newSearch = (audio: Audio, shutPortals: boolean, createSolver: (signals: SolverSignals) => Solver): Search =>
+  new Search(audio.physics.rays, shutPortals, createSolver, () => void audio.epoch++)
 
 function isDue({ voices: { state }, shortlist, epoch, components: { Voice, Arrival } }: Audio, row: number): boolean {
   return state.measured[row] !== epoch && state.ear[row] < UNPLACED && state.status[row] !== Status.Ended
@@ -75,9 +95,11 @@ function survey(audio: Audio, row: number, exact: boolean, wholeRange: boolean):
   const spareDb = state.openDb[row] - shortlist.cutDb
   const worthwhile = wholeRange || Voice.rolloff[row] > 0 ? Infinity
     : Math.max(Arrival.directLength[row], Voice.minDistance[row]) * 10 ** (spareDb / 20)
-  scratch.setDetour(state.detour[row] > 0 ? state.detour[row] : Infinity)
+  scratch.count = 0
   measure(audio, row, exact, Math.min(Voice.maxDistance[row], wholeRange || spareDb > 0 ? worthwhile : 0), scratch)
   if (scratch.pending) state.measured[row] = 0
+  // A route from before is a better guess than none.
+  if (scratch.pending && scratch.count === 0 && state.detour[row] > 0 && state.detour[row] < Infinity) return
   const { db, direction, spread } = listen(audio, row, scratch)
   arrive(audio, row, db, direction, spread)
 }

@@ -13,7 +13,7 @@ import { UNPLACED } from './state/voices.js'
 const REAL_WEIGHT = 4
 
 /** An old route stands in for this long while the tier works on a new one. */
-const HOLD_SECONDS = 2
+const HOLD_SECONDS = 8
 
 /** A voice that began before its route was known jumps to it, if it comes this soon. Gliding up would lose a short sound. */
 const LATE_ROUTE_SECONDS = 0.3
@@ -27,6 +27,7 @@ const direction = newPoint()
  */
 export function refineSystem(audio: Audio, dt: number): void {
   const { ears, voices: { state }, shortlist: { members }, physics: { rays }, components: { Arrival } } = audio
+  const started = performance.now()
   let jumped = false
   turns.size = 0
   for (let i = 0; i < members.length; i++) {
@@ -50,6 +51,7 @@ export function refineSystem(audio: Audio, dt: number): void {
   for (const watched of members) if (state.ear[watched.row] < UNPLACED) glide(audio, watched, share, dt)
   for (const ear of ears) ear.teleported = false
   if (jumped) chooseReal(audio)
+  audio.tiers.workMs += performance.now() - started
   audio.stats.rays = Math.ceil(rays.spent)
 }
 
@@ -59,7 +61,7 @@ function remeasure(audio: Audio, watched: Watched): void {
     watched.waited = 0
     watched.unanswered = true
   }
-  if (watched.jump || watched.waited > HOLD_SECONDS) measurement.setDetour(Infinity)
+  if (watched.jump || watched.waited > HOLD_SECONDS) measurement.count = 0
   measure(audio, row, true, audio.components.Voice.maxDistance[row], measurement)
   watched.age = 0
   if (measurement.pending) {

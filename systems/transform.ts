@@ -20,11 +20,12 @@ export function transformSystem(audio: Audio): void {
   const { voices, ears, poses: { stores, idMask }, components: { Voice, Group, Arrival } } = audio
   const { rows, firstPoolRow } = voices
   const { x, y, z, status, followed, ear: earOf, measured, detour, bent } = voices.state
-  const { spatial, group, follow, offsetX, offsetY, offsetZ } = Voice
+  const { spatial, group, follow, offsetX, offsetY, offsetZ, maxDistance } = Voice
   const { listener, directLength, pathLength, directionX, directionY, directionZ } = Arrival
   const groupSpatial = Group.spatial
   const storeX = stores?.x ?? [], storeY = stores?.y ?? [], storeZ = stores?.z ?? []
   const onlyEar = ears.length === 1 && ears[0].placed ? ears[0] : null
+  let earshot = 0
 
   for (let i = voices.count - 1; i >= 0; i--) {
     const row = rows[i]
@@ -55,6 +56,7 @@ export function transformSystem(audio: Audio): void {
     const ear = index === UNHEARD ? null : ears[index]
     if (earOf[row] !== index || (ear !== null && listener[row] !== ear.entity)) changeEar(audio, row, index)
     if (ear === null) continue
+    if (maxDistance[row] > earshot) earshot = maxDistance[row]
     const dx = px - ear.position[0], dy = py - ear.position[1], dz = pz - ear.position[2]
     const distance = Math.sqrt(dx * dx + dy * dy + dz * dz)
     directLength[row] = distance
@@ -65,6 +67,7 @@ export function transformSystem(audio: Audio): void {
     directionY[row] = dy * per
     directionZ[row] = dz * per
   }
+  voices.earshot = Math.min(earshot, FARTHEST)
 }
 
 function readListeners(audio: Audio): void {

@@ -1,23 +1,33 @@
 import { vec3 } from 'gl-matrix'
 import { SILENCE_DB } from '../output/output.js'
-import { newPoint } from '../point.js'
+import { newPoint, type Point } from '../point.js'
+import { MAX_ROUTES } from '../propagation/field.js'
 import { BAND_COUNT, type Bands, dbToEnergy, energyToDb, newBands } from './bands.js'
 import { screenLossDb } from './diffraction.js'
 import { AIR_DB_PER_METRE, distanceDb } from './distance.js'
+
+/** One way round. */
+export class Way {
+  length = NaN
+  /** Unit vector from the listener to its first corner. */
+  direction = newPoint()
+  /** What the portals on it take off. */
+  portalLossDb = newBands()
+}
 
 /** What is known of the ways from a voice to a listener. */
 export class Ways {
   directLength = NaN
   /** Unit vector from the listener to the voice. */
   directDirection = newPoint()
-  /** The obstructed share of the rays. */
+  /** The obstructed share of the rays, and whether the middle one is clear: the listener is then on the lit side of the edge. */
   obstruction = NaN
-  /** What the walls on the straight line take off. */
-  wallLossDb = newBands()
-  /** The air route: `directLength` on the lit side of an edge, `Infinity` when there is none. */
-  routeLength = NaN
-  /** Unit vector from the listener to the route's first corner. */
-  routeDirection = newPoint()
+  lit = false
+  /** What the obstructed rays lose to walls and portals, and what the others lose to portals. */
+  throughLossDb = newBands()
+  portalLossDb = newBands()
+  count = 0
+  round = Array.from({ length: MAX_ROUTES }, () => new Way())
   minDistance = NaN
   maxDistance = NaN
   rolloff = NaN
@@ -27,56 +37,90 @@ export class Ways {
 export class Heard {
   db = newBands()
   direction = newPoint()
-  /** 0 when the sound comes one way; more as two ways of like strength point apart. */
+  /** 0 when the sound comes one way; more as ways of like strength point apart. */
   spread = NaN
   secondDirection = newPoint()
   secondShare = NaN
+  /** The strongest of `round`; −1 if the straight line is a stronger air route than any, or there is none. */
+  strongest = -1
 }
+
+const inView = newBands(), energy = newBands()
+
+/** By way, the straight one last: how strongly it draws the ear. */
+const weights = new Float64Array(MAX_ROUTES + 1)
 
 /**
  * The acoustic model, for every tier. A band's energy is `(1 − f) + f · max(through, round)`: the share of the voice
- * that is in view, plus the stronger of the two ways for the rest.
+ * that is in view, plus the strongest way for the rest. A portal on a way scales that way.
  */
 export function hear(ways: Ways, limitDb: Readonly<Bands>, out: Heard): void {
-  const { obstruction, directLength, routeLength, minDistance, maxDistance, rolloff } = ways
-  if (obstruction === 0) {
-    vec3.zero(out.db)
-    return blendDirections(ways, 0, out)
-  }
-  const hasRoute = minDistance > 0 && routeLength < maxDistance
-  const detour = hasRoute ? Math.max(0, routeLength - directLength) : 0
-  const longerWayDb = distanceDb(directLength + detour, minDistance, maxDistance, rolloff)
-    - distanceDb(directLength, minDistance, maxDistance, rolloff)
-
-  let straightEnergy = 0
-  let roundEnergy = 0
-  let ceiling = 0
+  const { obstruction, directLength, minDistance, maxDistance, rolloff, count } = ways
+  let strongestAir = 0
+  weights[count] = 0
   for (let band = 0; band < BAND_COUNT; band++) {
-    const through = dbToEnergy(-ways.wallLossDb[band])
-    const round = hasRoute
-      ? dbToEnergy(longerWayDb - AIR_DB_PER_METRE[band] * detour - Math.min(screenLossDb(detour, band), limitDb[band]))
-      : 0
-    const db = energyToDb(1 - obstruction + obstruction * Math.max(through, round))
-    // Each band is the ceiling of the next: treble is never louder than bass.
-    out.db[band] = ceiling = Math.max(SILENCE_DB, Math.min(db, ceiling))
-    straightEnergy += 1 - obstruction + obstruction * through
-    roundEnergy += obstruction * round
+    const portals = ways.portalLossDb[band] > 0 ? dbToEnergy(-ways.portalLossDb[band]) : 1
+    const pastEdge = ways.lit && obstruction > 0 ? portals * dbToEnergy(-Math.min(screenLossDb(0, band), limitDb[band])) : 0
+    inView[band] = (1 - obstruction) * portals
+    energy[band] = obstruction > 0 ? obstruction * Math.max(dbToEnergy(-ways.throughLossDb[band]), pastEdge) : 0
+    weights[count] += inView[band] + energy[band]
+    if (ways.lit) strongestAir += portals
   }
-  blendDirections(ways, roundEnergy > 0 ? roundEnergy / (roundEnergy + straightEnergy) : 0, out)
+
+  out.strongest = -1
+  for (let i = 0; i < count; i++) {
+    const { length, portalLossDb } = ways.round[i]
+    const detour = Math.max(0, length - directLength)
+    const longerDb = distanceDb(directLength + detour, minDistance, maxDistance, rolloff) - distanceDb(directLength, minDistance, maxDistance, rolloff)
+    let strength = 0
+    weights[i] = 0
+    for (let band = 0; band < BAND_COUNT; band++) {
+      const bendDb = Math.min(screenLossDb(detour, band), limitDb[band])
+      const round = dbToEnergy(longerDb - AIR_DB_PER_METRE[band] * detour - bendDb - portalLossDb[band])
+      energy[band] = Math.max(energy[band], (1 - inView[band]) * round)
+      strength += round
+      // A shut door radiates every way from one spot, while sound through a wall comes from all over it. So the door
+      // draws the ear as if the way had no bend.
+      weights[i] += (1 - inView[band]) * round * (portalLossDb[band] > 0 ? dbToEnergy(Math.min(bendDb, portalLossDb[band] / 2)) : 1)
+    }
+    if (strength <= strongestAir) continue
+    strongestAir = strength
+    out.strongest = i
+  }
+
+  // Each band is the ceiling of the next: treble is never louder than bass.
+  for (let band = 0, ceiling = 0; band < BAND_COUNT; band++) {
+    out.db[band] = ceiling = Math.max(SILENCE_DB, Math.min(energyToDb(inView[band] + energy[band]), ceiling))
+  }
+  blendDirections(ways, out)
 }
 
-/** Weights are squared shares, so that a way pulls the direction only when it is close in level to the strongest. */
-function blendDirections({ directDirection, routeDirection }: Ways, roundShare: number, out: Heard): void {
+const directionOf = (ways: Ways, index: number): Point => (index === ways.count ? ways.directDirection : ways.round[index].direction)
+
+/** Weights are squared, so that a way pulls the direction only when it is close in level to the strongest. */
+function blendDirections(ways: Ways, out: Heard): void {
   const { direction } = out
-  const roundLeads = roundShare > 0.5
-  const first = roundLeads ? routeDirection : directDirection
-  const second = roundLeads || roundShare === 0 ? directDirection : routeDirection
-  const share = Math.min(roundShare, 1 - roundShare)
-  vec3.lerp(direction, first, second, share ** 2 / (share ** 2 + (1 - share) ** 2))
-  const agreement = vec3.length(direction)
-  if (agreement > 1e-6) vec3.scale(direction, direction, 1 / agreement)
-  else vec3.copy(direction, first)
-  out.spread = Math.max(0, 1 - agreement)
-  vec3.copy(out.secondDirection, second)
-  out.secondShare = share
+  let first = ways.count, second = -1
+  for (let i = 0; i < ways.count; i++) {
+    if (weights[i] > weights[first]) {
+      second = first
+      first = i
+    } else if (second < 0 || weights[i] > weights[second]) second = i
+  }
+  vec3.copy(direction, directionOf(ways, first))
+  vec3.copy(out.secondDirection, directionOf(ways, second < 0 ? first : second))
+  out.spread = out.secondShare = 0
+  if (second < 0 || !(weights[second] > 0)) return
+
+  let total = 1
+  for (let i = 0; i <= ways.count; i++) {
+    const pull = i === first ? 0 : (weights[i] / weights[first]) ** 2
+    vec3.scaleAndAdd(direction, direction, directionOf(ways, i), pull)
+    total += pull
+  }
+  const length = vec3.length(direction)
+  if (length > 1e-6) vec3.scale(direction, direction, 1 / length)
+  else vec3.copy(direction, directionOf(ways, first))
+  out.spread = Math.max(0, 1 - length / total)
+  out.secondShare = weights[second] / (weights[first] + weights[second])
 }

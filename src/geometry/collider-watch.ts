@@ -1,10 +1,12 @@
 import type { Collider, Shape, Vector, World } from '@dimforge/rapier3d-compat'
 import { quat, vec3 } from 'gl-matrix'
 import type { Material } from '../acoustics/materials.js'
-import { ColliderCaster, type Rapier } from './collider-caster.js'
+import { type Bounds, newPoint, type Quaternion } from '../point.js'
+import { ColliderCaster, type Rapier, RapierWorld } from './collider-caster.js'
 import type { Obstacles } from './obstacles.js'
 import { ShapeKind } from './shape-type.js'
 import { Solid } from './solid.js'
+import { SpatialSet } from './spatial-set.js'
 
 /** What a collider is made of, or null if sound does not see it. */
 export type Classify = (collider: Collider) => Material | null
@@ -12,10 +14,9 @@ export type Classify = (collider: Collider) => Material | null
 /** Up to this many colliders, the whole list is compared in every frame; it costs a few nanoseconds each. */
 const ALWAYS_LISTED = 4096
 
-/** Each collider is reread within this many frames, as far as the limits on reads in a frame allow. */
-const ROUND_FRAMES = 6
-const LEAST_READS = 96
-const MOST_READS = 512
+/** How many colliders are read in turn in a frame; and in a world with many more, how many of those near a listener. */
+const READS = 96
+const NEARBY_FROM = 6 * READS
 
 /** A collider that has moved is read in every frame until it has been still for this many. */
 const RESTLESS_FRAMES = 120
@@ -23,6 +24,8 @@ const RESTLESS_FRAMES = 120
 /** Shapes known to come from Rapier itself, not from the description that a collider was made with. */
 const readOut = new WeakSet<Shape>()
 
+const position = newPoint()
+const rotation: Quaternion = [NaN, NaN, NaN, NaN]
 const vector = { x: NaN, y: NaN, z: NaN }
 const turn = { x: NaN, y: NaN, z: NaN, w: NaN }
 
@@ -52,40 +55,52 @@ function currentShape(collider: Collider): Shape {
  * colliders. Anything else takes reading a collider, so colliders are read in turn, and those that move in every frame.
  */
 export class ColliderWatch {
-  readonly caster: ColliderCaster
+  readonly home: RapierWorld
   private colliders: Collider[] = []
   private readonly solids = new Map<Collider, Solid>()
   private readonly restless = new Map<Collider, number>()
+  /** Where colliders stood when they last blocked sound, so that a door that is switched on again is noticed soon. */
+  private readonly dormant = new SpatialSet<Solid>()
+  private readonly sleeping = new Map<Collider, Solid>()
+  private near: Solid[] = []
   private cursor = 0
   private compared = 0
   private differs = false
 
-  constructor(rapier: Rapier, readonly world: World, private readonly obstacles: Obstacles, private readonly classify: Classify) {
-    this.caster = new ColliderCaster(rapier, world)
+  constructor(
+    rapier: Rapier,
+    readonly world: World,
+    private readonly obstacles: Obstacles,
+    private readonly classify: Classify,
+    private readonly allMove = false,
+  ) {
+    this.home = new RapierWorld(rapier, world)
   }
 
   get freed(): boolean {
     return this.world.colliders === undefined
   }
 
-  get size(): number {
-    return this.colliders.length
-  }
-
   solidOf(collider: Collider): Solid | undefined {
     return this.solids.get(collider)
   }
 
-  /** With `everything`, every collider is read. */
-  update(everything: boolean): void {
+  /** With `everything`, every collider is read. `nearby` gives the spaces in which a change would be heard soonest. */
+  update(everything: boolean, nearby: () => Bounds[]): void {
     const count = this.world.colliders.len()
     if (everything || this.differs || count <= ALWAYS_LISTED || count !== this.colliders.length) this.relist()
     if (this.restless.size) this.restless.forEach(this.readRestless)
     const { colliders } = this
-    const turns = Math.max(LEAST_READS, Math.min(MOST_READS, Math.ceil(colliders.length / ROUND_FRAMES)))
-    for (let left = everything ? colliders.length : Math.min(turns, colliders.length); left > 0; left--) {
+    for (let left = everything ? colliders.length : Math.min(READS, colliders.length); left > 0; left--) {
       this.cursor = (this.cursor + 1) % colliders.length
       this.read(colliders[this.cursor])
+    }
+    this.dormant.commit()
+    if (colliders.length <= NEARBY_FROM) return
+    if (this.near.length === 0) this.near = nearby().flatMap((bounds) => [this.obstacles.solids, this.dormant].flatMap((set) => set.listWithin(bounds)))
+    for (let left = READS; left > 0 && this.near.length > 0; left--) {
+      const collider = this.near.pop()!.source as Collider | null
+      if (collider && (this.solids.has(collider) || this.sleeping.has(collider))) this.read(collider)
     }
   }
 
@@ -104,7 +119,7 @@ export class ColliderWatch {
     this.world.colliders.forEach(this.compare)
     if (!this.differs && this.compared === this.colliders.length) return
     // Both lists are in the order of Rapier's slots, so one pass pairs the survivors.
-    const before = this.colliders.filter((collider) => this.caster.has(collider) || this.drop(collider))
+    const before = this.colliders.filter((collider) => this.home.has(collider) || this.drop(collider))
     this.colliders = this.world.colliders.getAll()
     let survivor = 0
     for (const collider of this.colliders) {
@@ -116,15 +131,25 @@ export class ColliderWatch {
 
   private drop(collider: Collider): false {
     const solid = this.solids.get(collider)
-    if (solid) this.obstacles.remove(solid)
-    this.solids.delete(collider)
-    this.restless.delete(collider)
+    if (solid) {
+      this.obstacles.remove(solid)
+      this.solids.delete(collider)
+      this.sleeping.set(collider, solid)
+      this.dormant.add(solid)
+    }
+    if (!this.home.has(collider)) this.forget(collider)
     return false
+  }
+
+  private forget(collider: Collider): void {
+    if (this.sleeping.has(collider)) this.dormant.remove(this.sleeping.get(collider)!)
+    this.sleeping.delete(collider)
+    this.restless.delete(collider)
   }
 
   /** Brings one collider's solid up to date. */
   read(collider: Collider): void {
-    const exists = this.caster.has(collider)
+    const exists = this.home.has(collider)
     if (!exists) this.differs = true
     const material = exists && this.classify(collider)
     if (!material) return void this.drop(collider)
@@ -135,25 +160,27 @@ export class ColliderWatch {
     const { x, y, z } = collider.translation(vector)
     collider.rotation(turn)
     if (!Number.isFinite(x + y + z + turn.x + turn.y + turn.z + turn.w)) return
+    vec3.set(position, x, y, z)
+    quat.set(rotation, turn.x, turn.y, turn.z, turn.w)
+    if (known?.shape === shape && known.material === material && known.isAt(position, rotation)) return
 
-    const solid = known ?? new Solid(collider, this.caster, material)
-    const { position, rotation } = solid
-    if (solid.shape === shape && solid.material === material && position[0] === x && position[1] === y && position[2] === z
-      && rotation[0] === turn.x && rotation[1] === turn.y && rotation[2] === turn.z && rotation[3] === turn.w) return
-
+    const solid = known ?? new Solid(new ColliderCaster(this.home, collider), material)
     this.obstacles.remove(solid)
     solid.material = material
     if (solid.shape !== shape) solid.setShape(shape)
-    vec3.set(position, x, y, z)
-    quat.set(rotation, turn.x, turn.y, turn.z, turn.w)
-    solid.place()
+    solid.source = collider
+    solid.moves = this.allMove || collider.parent()?.isFixed() === false
+    solid.moveTo(position, rotation)
     this.obstacles.add(solid)
     if (known) this.restless.set(collider, RESTLESS_FRAMES)
-    else this.solids.set(collider, solid)
+    else {
+      this.forget(collider)
+      this.solids.set(collider, solid)
+    }
   }
 
   dispose(): void {
     for (const collider of this.solids.keys()) this.drop(collider)
-    this.caster.dispose()
+    this.home.dispose()
   }
 }

@@ -66,7 +66,7 @@ export class GridWindow {
 
   /** Notes the space that a solid holds. Its small moves until the next `rewrite` become one region. */
   private readonly noteChange = (solid: Solid): void => {
-    if (!boundsOverlap(solid.bounds, this.extent)) return
+    if ((solid.isPortal && !this.shutPortals) || !boundsOverlap(solid.bounds, this.extent)) return
     const earlier = this.changes.get(solid)
     if (earlier && boundsOverlap(earlier, solid.bounds)) return void growBounds(earlier, solid.bounds)
     if (earlier) this.enqueue(earlier)
@@ -111,7 +111,9 @@ export class GridWindow {
         this.queue.push({ min: [box.min[0], box.min[1], box.min[2] + layers], max: [...box.max] })
         box.max[2] = box.min[2] + layers
       }
-      rasterise(grid, box, this.obstacles.listWithin(this.spaceOf(box, 1)))
+      const space = this.spaceOf(box, 1)
+      const shut = this.shutPortals ? this.obstacles.portalsWithin(space).filter((opening) => opening.shut) : []
+      rasterise(grid, box, this.obstacles.listWithin(space).concat(shut))
       rewritten(box)
       left -= cellsIn(box)
     }

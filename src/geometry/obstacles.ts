@@ -1,77 +1,129 @@
-import { type Bounds, emptyBounds, growBounds, type Point } from '../point.js'
-import { BoundsTree, type Visitor } from './bounds-tree.js'
+import { type Bounds, boundsOverlap, emptyBounds, growBounds, padBounds } from '../point.js'
+import { carve, ROOM_REACH } from './carve.js'
+import type { Opening } from './opening.js'
 import { ShapeKind } from './shape-type.js'
 import type { Solid } from './solid.js'
+import { SpatialSet } from './spatial-set.js'
 
-/** Told of the space that a solid has just left, and of the space that it has just taken. */
+/** Told of the space that a solid or a portal has just left, and of the space that it has just taken. */
 export type OnChange = (solid: Solid) => void
 
-/**
- * Everything that blocks sound, indexed by place. Solids that were added or moved lately sit in a small tree of their
- * own, so a swinging door does not rebuild the level's tree. They rejoin it once carrying them has cost as much as that would.
- */
+/** The space in which a portal may have a say over a solid: a leaf swings a whole width from its hinge. */
+const swayOf = ({ bounds, halfWidth }: Opening): Bounds => padBounds(bounds, Math.max(ROOM_REACH, halfWidth))
+
+/** Everything that blocks sound, as the portals leave it, and the portals themselves. */
 export class Obstacles {
-  readonly solids = new Set<Solid>()
+  readonly solids = new SpatialSet<Solid>()
+  readonly portals = new SpatialSet<Opening>()
   /** Holds every solid but half-spaces, and may be larger than it needs to be. */
   bounds: Bounds = emptyBounds()
-  /** Goes up with each `commit` that found a change. */
+  /** Goes up with every change. */
   version = 0
+  /** Goes up when a portal comes or goes. */
+  portalsVersion = 0
   readonly watchers = new Set<OnChange>()
-  private readonly settled = new BoundsTree<Solid>()
-  private readonly recent = new BoundsTree<Solid>()
-  private recentSolids: Solid[] = []
-  private changes = 0
-  private carried = 0
+  /** The solids that portals have carved, and what stands in `solids` for each. */
+  private readonly carved = new SpatialSet<Solid>()
+  private readonly pieces = new Map<Solid, Solid[]>()
+  private readonly added = new Set<Solid>()
+  private swayed: Bounds[] = []
+  private widestSway = 0
 
-  /** Adds a solid whose bounds are up to date. To move one, remove it, move it and add it again. */
+  get isEmpty(): boolean {
+    return this.solids.size + this.portals.size === 0
+  }
+
+  /** To move a solid, remove it, move it and add it again. It counts from the next `commit`. */
   add(solid: Solid): void {
-    this.solids.add(solid)
-    this.recentSolids.push(solid)
-    if (solid.kind !== ShapeKind.HalfSpace) growBounds(this.bounds, solid.bounds)
-    this.changed(solid)
+    this.added.add(solid)
   }
 
   remove(solid: Solid): void {
-    if (!this.solids.delete(solid)) return
-    solid.tree = null
-    this.changed(solid)
+    this.added.delete(solid)
+    this.carved.remove(solid)
+    for (const piece of this.pieces.get(solid) ?? [solid]) if (this.solids.remove(piece)) this.changed(piece)
+    this.pieces.delete(solid)
+  }
+
+  addPortal(opening: Opening): void {
+    this.portals.add(opening)
+    this.portalsVersion++
+    this.swayed.push(swayOf(opening))
+    this.widestSway = Math.max(this.widestSway, ROOM_REACH, opening.halfWidth)
+    this.changed(opening)
+  }
+
+  removePortal(opening: Opening): void {
+    if (!this.portals.remove(opening)) return
+    this.portalsVersion++
+    this.swayed.push(swayOf(opening))
+    this.changed(opening)
+  }
+
+  /** A portal has become shut, or ceased to be. Nothing has moved, so `version` stays. */
+  flipped(opening: Opening): void {
+    for (const watcher of this.watchers) watcher(opening)
   }
 
   private changed(solid: Solid): void {
-    this.changes++
+    solid.changedAt = ++this.version
     for (const watcher of this.watchers) watcher(solid)
   }
 
-  /** Makes the changes visible to searches. */
   commit(): void {
-    if (this.changes === 0) return
-    const { solids } = this
-    this.recentSolids = [...new Set(this.recentSolids)].filter((solid) => solids.has(solid))
-    this.carried += Math.max(1, this.recentSolids.length - this.changes)
-    if (2 * this.recentSolids.length >= solids.size || this.carried > 4 * solids.size) {
-      this.settled.build([...solids])
-      this.recentSolids = []
-      this.carried = 0
-      this.bounds = emptyBounds()
-      for (const solid of solids) if (solid.kind !== ShapeKind.HalfSpace) growBounds(this.bounds, solid.bounds)
+    this.portals.commit()
+    if (this.swayed.length) this.recarve()
+    if (this.added.size) {
+      for (const solid of this.added) this.insert(solid, this.carve(solid))
+      this.added.clear()
     }
-    this.recent.build(this.recentSolids)
-    this.changes = 0
-    this.version++
-  }
-
-  alongSegment(from: Point, to: Point, margin: number, visit: Visitor<Solid>): boolean {
-    return this.settled.alongSegment(from, to, margin, visit)
-      || (this.recentSolids.length > 0 && this.recent.alongSegment(from, to, margin, visit))
-  }
-
-  within(bounds: Bounds, visit: Visitor<Solid>): boolean {
-    return this.settled.within(bounds, visit) || this.recent.within(bounds, visit)
+    this.carved.commit()
+    if (!this.solids.commit()) return
+    this.bounds = emptyBounds()
+    for (const solid of this.solids.items) this.include(solid)
   }
 
   listWithin(bounds: Bounds): Solid[] {
-    const found: Solid[] = []
-    this.within(bounds, (solid) => found.push(solid) < 0)
-    return found
+    return this.solids.listWithin(bounds)
+  }
+
+  portalsWithin(bounds: Bounds): Opening[] {
+    return this.portals.listWithin(bounds)
+  }
+
+  private carve(solid: Solid): Solid[] | null {
+    if (this.portals.size === 0) return null
+    const near = this.portalsWithin(padBounds(solid.bounds, this.widestSway)).filter((opening) => boundsOverlap(swayOf(opening), solid.bounds))
+    return near.length ? carve(solid, near) : null
+  }
+
+  /** Looks again at the solids near portals that came, went or moved. Those that were whole and stay whole are not disturbed. */
+  private recarve(): void {
+    const near = new Set(this.swayed.flatMap((bounds) => [...this.carved.listWithin(bounds), ...this.solids.listWithin(bounds)]))
+    this.swayed = []
+    for (const solid of near) {
+      if (solid.isPiece) continue
+      const pieces = this.carve(solid)
+      if (!pieces && !this.pieces.has(solid)) continue
+      this.remove(solid)
+      this.insert(solid, pieces)
+    }
+  }
+
+  private insert(solid: Solid, pieces: Solid[] | null): void {
+    if (pieces) {
+      this.pieces.set(solid, pieces)
+      this.carved.add(solid)
+    }
+    for (const piece of pieces ?? [solid]) {
+      piece.isPiece = piece !== solid
+      this.solids.add(piece)
+      this.include(piece)
+      this.changed(piece)
+    }
+  }
+
+  private include(solid: Solid): void {
+    if (solid.kind !== ShapeKind.HalfSpace) growBounds(this.bounds, solid.bounds)
   }
 }

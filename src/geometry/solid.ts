@@ -1,8 +1,7 @@
-import type { Collider, Shape, TriMesh } from '@dimforge/rapier3d-compat'
-import { mat3 } from 'gl-matrix'
+import type { Shape, TriMesh } from '@dimforge/rapier3d-compat'
+import { mat3, quat, vec3 } from 'gl-matrix'
 import type { Material } from '../acoustics/materials.js'
 import { emptyBounds, newPoint, type Point, type Quaternion } from '../point.js'
-import type { ColliderCaster } from './collider-caster.js'
 import { type Shell, Shells } from './mesh-shells.js'
 import type { PlacedShape } from './placed-shape.js'
 import { localBounds } from './shape-bounds.js'
@@ -17,8 +16,29 @@ export const ENDLESS = 1e8
 const extent = new Float64Array(6)
 const local = newPoint()
 
-/** A collider that blocks sound, as it was last read. */
+/** The queries on one solid that is not a box. Directions are unit vectors. */
+export interface Caster {
+  /** Of the last `castForSurface`: the normal, facing the ray, and on a mesh whether it met a triangle from behind. */
+  readonly normal: Point
+  readonly backFace: boolean
+  /** The distance to the solid, or −1. With `solid`, a start inside it is a hit at 0. */
+  cast(origin: Point, direction: Point, length: number, solid: boolean): number
+  castForSurface(origin: Point, direction: Point, length: number): number
+  contains(point: Point): boolean
+  /** Writes the nearest point of its surface; false if there is none. */
+  nearest(point: Point, out: Point): boolean
+}
+
+/** Something that blocks sound: a collider as it was last read, a wall of a room, or a piece of either. */
 export class Solid implements PlacedShape {
+  readonly isPortal: boolean = false
+  /** The collider that it stands for, if any. */
+  source: object | null = null
+  /** It is on a body that is not fixed. */
+  moves = false
+  ofRoom = false
+  /** It is what a portal left of another solid. */
+  isPiece = false
   shape!: Shape
   kind = -1
   position = newPoint()
@@ -32,10 +52,12 @@ export class Solid implements PlacedShape {
   shells: Shells | null = null
   /** Which tree of the obstacles holds it now. */
   tree: object | null = null
+  /** The obstacles' `version` when it last came or went. */
+  changedAt = 0
   /** Equal to the rays' own stamp while they pass through it. */
   ignoredStamp = 0
 
-  constructor(readonly collider: Collider, readonly caster: ColliderCaster, public material: Material) {}
+  constructor(readonly caster: Caster, public material: Material) {}
 
   get isBox(): boolean {
     return this.kind === ShapeKind.Cuboid
@@ -54,16 +76,28 @@ export class Solid implements PlacedShape {
     }
   }
 
-  /** Call after writing `position`, `rotation` or the shape. */
-  place(): void {
-    const { axes, centre, half, position, bounds } = this
-    mat3.fromQuat(axes, this.rotation)
+  /** Call after `setShape` too. */
+  moveTo(position: Point, rotation: Quaternion): void {
+    const { axes, half, bounds } = this
+    vec3.copy(this.position, position)
+    mat3.fromQuat(axes, quat.copy(this.rotation, rotation))
+    this.middle(local)
     for (let i = 0; i < 3; i++) {
-      const middle = position[i] + axes[i] * centre[0] + axes[3 + i] * centre[1] + axes[6 + i] * centre[2]
       const reach = Math.abs(axes[i]) * half[0] + Math.abs(axes[3 + i]) * half[1] + Math.abs(axes[6 + i]) * half[2]
-      bounds[i] = middle - reach
-      bounds[i + 3] = middle + reach
+      bounds[i] = local[i] - reach
+      bounds[i + 3] = local[i] + reach
     }
+  }
+
+  isAt(position: Point, rotation: Quaternion): boolean {
+    return vec3.exactEquals(position, this.position) && quat.exactEquals(rotation, this.rotation)
+  }
+
+  /** The middle of its own box, in the world. */
+  middle(out: Point): Point {
+    const { axes, centre, position } = this
+    for (let i = 0; i < 3; i++) out[i] = position[i] + axes[i] * centre[0] + axes[3 + i] * centre[1] + axes[6 + i] * centre[2]
+    return out
   }
 
   toLocal(point: Point, out: Point): Point {

@@ -25,7 +25,8 @@ const BODY_HEIGHT = 2.4
 const local = newPoint(), way = newPoint(), trial = newPoint(), best = newPoint(), front = newPoint()
 const reach = emptyBounds()
 
-function isBody({ kind, bounds }: Solid): boolean {
+function isBody({ kind, bounds, isPiece }: Solid): boolean {
+  if (isPiece) return false
   const slack = kind === ShapeKind.Capsule || kind === ShapeKind.Ball ? 2.3 : 1
   return Math.max(bounds[3] - bounds[0], bounds[5] - bounds[2]) <= slack * BODY_WIDTH && bounds[4] - bounds[1] <= BODY_HEIGHT
 }
@@ -34,7 +35,7 @@ function holds(solid: Solid, point: Point): boolean {
   const { centre, half } = solid
   solid.toLocal(point, local)
   for (let axis = 0; axis < 3; axis++) if (Math.abs(local[axis] - centre[axis]) > half[axis]) return false
-  return solid.isBox || (!solid.shells && solid.caster.contains(solid.collider, point))
+  return solid.isBox || (!solid.shells && solid.caster.contains(point))
 }
 
 /** Where a voice or a listener stands for sound: its own place, or just outside the wall that it has sunk into. */
@@ -56,7 +57,7 @@ export class Stand {
     this.nearCount = 0
     vec3.copy(this.point, position)
     rays.spent++
-    rays.obstacles.within(boundsAround(position, Math.max(radius, MOST_SUNK + STAND_OFF), reach), this.addNear)
+    rays.obstacles.solids.within(boundsAround(position, Math.max(radius, MOST_SUNK + STAND_OFF), reach), this.addNear)
     for (let i = 0; i < this.nearCount; i++) {
       const solid = this.near[i]
       if (solid.isBox) this.leaveBox(solid)
@@ -103,9 +104,9 @@ export class Stand {
 
   private leaveShape(solid: Solid, towards: Point): void {
     const { point, rays } = this
-    const { caster, collider } = solid
+    const { caster } = solid
     rays.spent += 3 * RAPIER_CAST_COST
-    if (!caster.nearest(collider, point, best)) return
+    if (!caster.nearest(point, best)) return
     const depth = vec3.distance(point, best)
     const inside = holds(solid, point)
     this.clearance = Math.min(this.clearance, inside ? 0 : depth)
@@ -122,29 +123,29 @@ export class Stand {
 
   /** `way` leads from the point to the nearest surface, which is `depth` away. */
   private isInMesh(mesh: Solid, depth: number): boolean {
-    const { caster, collider } = mesh
+    const { caster } = mesh
     this.rays.spent += 2 * RAPIER_CAST_COST
-    if (caster.castForSurface(collider, this.point, way, depth + STAND_OFF) < 0) return false
+    if (caster.castForSurface(this.point, way, depth + STAND_OFF) < 0) return false
     const shell = mesh.shellAt(best)!
     const { kind } = shell
     const behind = caster.backFace
     // Nothing tells the two sides of a sheet apart, but feet do sink into floors.
     if (kind === ShellKind.Open) return behind && way[1] > 0.7 && depth < MOST_SUNK_IN_HOLLOW
     if (kind === ShellKind.Outward && (!behind || depth < MOST_SUNK_IN_HOLLOW)) return behind
-    const back = caster.cast(collider, this.point, vec3.negate(trial, way) as Point, THICKEST_MESH_WALL, false)
+    const back = caster.cast(this.point, vec3.negate(trial, way) as Point, THICKEST_MESH_WALL, false)
     return back >= 0 && mesh.shellAt(vec3.scaleAndAdd(trial, this.point, way, -back) as Point) === shell
   }
 
   /** Steps off a surface that the point lies on: out of a solid, up from a floor, or else to the side of `towards`. */
   private leaveSurface(solid: Solid, towards: Point): void {
     const { point } = this
-    const { caster, collider } = solid
+    const { caster } = solid
     // The nearest point gives no direction here, so short casts across the point find the surface's normal.
     for (let probe = 0; probe < 6; probe++) {
       vec3.set(way, 0, 0, 0)
       way[(1 + (probe >> 1)) % 3] = probe & 1 ? 1 : -1
       this.rays.spent += RAPIER_CAST_COST
-      if (caster.castForSurface(collider, vec3.scaleAndAdd(trial, point, way, -STAND_OFF) as Point, way, 2 * STAND_OFF) < 0) continue
+      if (caster.castForSurface(vec3.scaleAndAdd(trial, point, way, -STAND_OFF) as Point, way, 2 * STAND_OFF) < 0) continue
       vec3.copy(way, caster.normal)
       let outward = Math.abs(way[1]) > 0.7 ? way[1] : vec3.dot(way, vec3.sub(trial, towards, point))
       if (solid.shellAt(point)?.kind === ShellKind.Outward) outward = caster.backFace ? -1 : 1

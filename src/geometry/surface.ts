@@ -30,7 +30,7 @@ export function hitNormal(rays: Rays, out: Point): void {
     return
   }
   rays.spent += RAPIER_CAST_COST
-  if (solid.caster.castForSurface(solid.collider, segment.from, segment.direction, segment.length) < 0) vec3.negate(out, segment.direction)
+  if (solid.caster.castForSurface(segment.from, segment.direction, segment.length) < 0) vec3.negate(out, segment.direction)
   else vec3.copy(out, solid.caster.normal)
 }
 
@@ -52,6 +52,6 @@ export function hitEdge(rays: Rays, normal: Point, out: Point): void {
   vec3.normalize(out, vec3.cross(out, normal, rays.segment.direction))
 }
 
-function goesOn({ caster, collider }: Solid, way: Point, step: number): boolean {
-  return caster.cast(collider, vec3.scaleAndAdd(probe, spot, way, step) as Point, inward, RIM_STEP, true) >= 0
+function goesOn({ caster }: Solid, way: Point, step: number): boolean {
+  return caster.cast(vec3.scaleAndAdd(probe, spot, way, step) as Point, inward, RIM_STEP, true) >= 0
 }

@@ -83,8 +83,8 @@ export class WallCounter {
     this.rays.spent += RAPIER_CAST_COST
     segment.pointAt(start, origin)
     const distance = want === 'volume'
-      ? solid.caster.cast(solid.collider, origin, segment.direction, segment.length - start, true)
-      : solid.caster.castForSurface(solid.collider, origin, segment.direction, segment.length - start)
+      ? solid.caster.cast(origin, segment.direction, segment.length - start, true)
+      : solid.caster.castForSurface(origin, segment.direction, segment.length - start)
     return distance < 0 ? -1 : start + distance
   }
 
@@ -95,7 +95,7 @@ export class WallCounter {
       if (enter < 0) return
       const leave = this.castFrom(enter + STEP_PAST, solid, 'surface')
       // With no surface ahead, the line either ends inside or has crossed something flat.
-      const endsInside = leave < 0 && solid.caster.contains(solid.collider, this.rays.segment.to)
+      const endsInside = leave < 0 && solid.caster.contains(this.rays.segment.to)
       this.add(enter, endsInside ? this.rays.segment.length : Math.max(enter, leave), solid)
       if (!hasParts || endsInside) return
       start = Math.max(enter, leave) + STEP_PAST

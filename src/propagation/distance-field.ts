@@ -5,7 +5,8 @@ import { MinHeap } from '../min-heap.js'
 import { newPoint, type Point } from '../point.js'
 import type { Field } from './field.js'
 import { type FloodField, type FloodRequest, MAX_SEEDS, UNREACHED } from './flood.js'
-import type { Path } from './path.js'
+import { Path } from './path.js'
+import { RidgeFinder } from './ridges.js'
 
 /** The flood starts from the cells up to this many away on each axis: 4³ of them. */
 const SEED_RINGS = 2
@@ -14,6 +15,20 @@ const SEED_RINGS = 2
 const MOST_RINGS = 12
 const MOST_TRIES = 24
 
+/** Other routes are looked for from this many places along the shortest, at least this many cells apart. */
+const MOST_SITES = 5
+const SITE_CELLS = 10
+
+/** Another route may be longer by this share, and must leave the origin about 12° away from each that has been given. */
+const MOST_LONGER = 0.4
+const OTHER_WAY_COSINE = 0.978
+const MOST_RIDGES = 5
+
+/** The way that a route leaves the origin is read this many cells along it. */
+const HEADING_CELLS = 12
+
+const shortest = new Path(), headings = new Path()
+const finder = new RidgeFinder()
 const centre = newPoint()
 const low = [0, 0, 0], high = [0, 0, 0], cell = [0, 0, 0], signs = [0, 0, 0]
 const slopes = newPoint(), owed = newPoint()
@@ -61,6 +76,8 @@ export class DistanceField implements Field {
   readonly exact = false
   /** The cell that `enter` last chose, as an index into the flood's box. */
   private entry = 0
+  /** Since then: how many ridges have been followed, or −1 if none has been looked for. */
+  private ridgesTried = -1
   private readonly strides: Point
   private readonly gridStrides: Point
 
@@ -76,6 +93,7 @@ export class DistanceField implements Field {
 
   /** A point joins the field at the best cell that it can see. */
   enter(rays: Rays, point: Point, radius: number): number {
+    headings.count = 0
     const nearest = this.enterWithin(rays, point, 1)
     if (nearest < Infinity || (radius === 0 && this.seesACell(rays, point))) return nearest
     return this.enterWithin(rays, point, Math.min(MOST_RINGS, 2 + Math.ceil(radius / this.grid.cellSize)))
@@ -123,15 +141,70 @@ export class DistanceField implements Field {
     cell[2] = min[2] + Math.floor(index / strides[2])
   }
 
+  trace(_rays: Rays, out: Path): boolean {
+    const { count } = out
+    if (headings.count === 0) {
+      shortest.count = 0
+      this.descend(this.entry, shortest)
+      for (let i = 0; i < shortest.count; i++) out.push(shortest.points[i])
+      this.ridgesTried = -1
+      return this.isNewWay(out)
+    }
+    if (this.ridgesTried < 0) this.findRidges()
+    for (; finder.order.size > 0 && this.ridgesTried++ < MOST_RIDGES; out.count = count) {
+      const { site, line, cells } = finder.ridges[finder.order.pop()]
+      for (let i = 0; i <= site; i++) out.push(shortest.points[i])
+      this.descend(this.stepOut(site, line, cells, out), out)
+      if (this.isNewWay(out)) return true
+    }
+    return false
+  }
+
+  private findRidges(): void {
+    const mostLonger = MOST_LONGER * this.flood.steps[this.entry] * this.flood.metresPerStep
+    const stride = Math.max(SITE_CELLS, Math.ceil(shortest.count / MOST_SITES))
+    finder.order.size = this.ridgesTried = 0
+    for (let site = 0; site === 0 || site < shortest.count - SITE_CELLS; site += stride) {
+      finder.search(this.grid, this.flood, this.cellAt(shortest.points[site]), site, mostLonger)
+    }
+  }
+
+  private cellAt(point: Point): number[] {
+    for (let axis = 0; axis < 3; axis++) cell[axis] = Math.round((point[axis] - this.grid.origin[axis]) / this.grid.cellSize)
+    return cell
+  }
+
+  /** Appends a ridge's walk, link by link, and returns the index of the cell that it ends in. */
+  private stepOut(site: number, [x, y, z]: Point, cells: number, out: Path): number {
+    const { grid, strides, flood: { box: { min } } } = this
+    this.cellAt(shortest.points[site])
+    for (let walked = 1; walked <= cells; walked++) {
+      cell[0] += x
+      if (x && z) centreOf(grid, cell[0], cell[1], cell[2], out.add())
+      cell[1] += y
+      cell[2] += z
+      if (walked < cells) centreOf(grid, cell[0], cell[1], cell[2], out.add())
+    }
+    return cell[0] - min[0] + strides[1] * (cell[1] - min[1]) + strides[2] * (cell[2] - min[2])
+  }
+
+  /** Notes the way that a path leaves the origin, unless one has gone that way already. */
+  private isNewWay({ points, count }: Path): boolean {
+    vec3.normalize(centre, vec3.sub(centre, points[Math.max(0, count - 1 - HEADING_CELLS)], this.origin))
+    for (let i = 0; i < headings.count; i++) if (vec3.dot(centre, headings.points[i]) > OTHER_WAY_COSINE) return false
+    headings.push(centre)
+    return true
+  }
+
   /**
-   * Appends the way from the cell that `enter` chose down to the origin. It moves by open links, so it is a true path
+   * Appends the way from a cell down to the origin. It moves by open links, so it is a true path
    * through air; and it owes each axis steps in proportion to the slope, as a line is drawn on pixels, so it follows the
    * gradient and does not drift to the wrong side of an obstacle.
    */
-  trace(_rays: Rays, out: Path): boolean {
+  private descend(from: number, out: Path): void {
     const { grid, strides, gridStrides } = this
     const { box: { min, max }, steps } = this.flood
-    let index = this.entry
+    let index = from
     this.locate(index)
     let gridIndex = cell[0] + gridStrides[1] * cell[1] + gridStrides[2] * cell[2]
     vec3.zero(owed)
@@ -161,6 +234,5 @@ export class DistanceField implements Field {
       gridIndex += signs[chosen] * gridStrides[chosen]
     }
     out.push(this.origin)
-    return true
   }
 }

@@ -1,6 +1,10 @@
+import type { Bands } from '../acoustics/bands.js'
 import type { Rays } from '../geometry/rays.js'
 import type { Point } from '../point.js'
 import type { Path } from './path.js'
+
+/** A voice is heard by at most this many routes at once. */
+export const MAX_ROUTES = 3
 
 /** One finished search: how far it is through air from one origin to everywhere within a reach. */
 export interface Field {
@@ -11,6 +15,8 @@ export interface Field {
   readonly exhausted: boolean
   /** True if `enter` gives the length of a true route. False if it gives an estimate, which may be a little short. */
   readonly exact: boolean
+  /** On a field that knows of portals: what they take off the way to the point last entered. */
+  readonly lossDb?: Bands
   /**
    * The distance from the origin to a point; `Infinity` if the search did not get there. `radius` is that of a solid
    * round the point, which rays pass through and the field's own copy of the geometry does not.

@@ -27,6 +27,11 @@ export class Path {
     if (edge) vec3.copy(this.edges[this.count - 1], edge)
   }
 
+  insert(at: number, point: Point, edge: Point): void {
+    this.push(point, edge)
+    for (const list of [this.points, this.edges]) list.splice(at, 0, list.splice(this.count - 1, 1)[0])
+  }
+
   copy(other: Path): void {
     this.count = 0
     for (let i = 0; i < other.count; i++) this.push(other.points[i], other.edges[i])

@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix'
 import { newBands } from '../acoustics/bands.js'
 import type { Material } from '../acoustics/materials.js'
+import type { Opening } from '../geometry/opening.js'
 import type { Rays } from '../geometry/rays.js'
 import type { Stand } from '../geometry/stand.js'
 import { WallCounter } from '../geometry/wall-count.js'
@@ -30,6 +31,9 @@ export class Shadow {
   blocked = false
   readonly lossDb = newBands()
   material: Material | null = null
+  /** The portals that the obstructed rays pass, and those that the others pass. The caller sets the two empty lists. */
+  portalsThrough: Opening[] = []
+  portalsInView: Opening[] = []
   private readonly walls: WallCounter
 
   constructor(private readonly rays: Rays) {
@@ -40,6 +44,7 @@ export class Shadow {
   measureHard(ear: Point, voice: Point): void {
     this.blocked = this.countWalls(ear, voice)
     this.obstruction = this.blocked ? 1 : 0
+    this.rays.listPortals(ear, voice, this.blocked ? this.portalsThrough : this.portalsInView)
   }
 
   /**
@@ -63,6 +68,7 @@ export class Shadow {
         if (rays.blocked(earTip, voiceTip) === this.blocked) continue
         // On the lit side the straight line has no wall, so the first blocked ray says what the obstacle is made of.
         if (!this.material) this.countWalls(earTip, voiceTip)
+        if (unlikeCentre === 0) rays.listPortals(earTip, voiceTip, this.blocked ? this.portalsInView : this.portalsThrough)
         unlikeCentre += (1 - this.edgeOnSpoke(ear.point, voice.point) ** 2) / SPOKES
       }
       this.obstruction = this.blocked ? 1 - unlikeCentre : unlikeCentre

@@ -9,7 +9,9 @@ import type { TierSwitch } from '../tiers/switch.js'
 import type { Ear } from './ear.js'
 import type { AudioEvent, EventQueue } from './events.js'
 import type { Physics } from './physics.js'
+import type { Portals } from './portals.js'
 import type { Poses } from './poses.js'
+import type { Rooms } from './rooms.js'
 import type { Shortlist } from './shortlist.js'
 import type { Sounds } from './sounds.js'
 import type { Voices } from './voices.js'
@@ -27,6 +29,7 @@ export interface AudioStats {
 
 /** @internal */
 export interface Settings extends TierOptions {
+  headless: boolean
   maxRealVoices: number
   rayBudget: number
   noiseFloorDb: number
@@ -53,6 +56,8 @@ export interface Audio {
   /** @internal By handle: music that outlived its group in a `resetWorld`. */
   readonly lostGroups: Map<number, { name: number, ownVolumeDb: number }>
   /** @internal */ readonly listeners: Roster
+  /** @internal */ readonly portals: Portals
+  /** @internal */ readonly rooms: Rooms
   /** @internal */ readonly ears: Ear[]
   /** @internal */ readonly shortlist: Shortlist
   /** @internal */ readonly output: AudioOutput
@@ -62,6 +67,8 @@ export interface Audio {
   /** @internal */ tiers: TierSwitch
   /** @internal Goes up when a listener, the geometry or a tier's field changes. A result is fresh while it bears this. */
   epoch: number
+  /** @internal The obstacles' `version` as of the last frame. */
+  geometryVersion: number
   /** @internal Budgets and smoothing are set aside. */
   settling: boolean
   /** @internal */ disposed: boolean

@@ -2,6 +2,9 @@ import { Stand } from '../../src/geometry/stand.js'
 import { newPoint, type Quaternion } from '../../src/point.js'
 import type { Search } from '../tiers/search.js'
 
+/** The tier's own search; the same with shut portals as walls; and the portal graph. Each is there only while it is of use. */
+export type Searches = Record<'open' | 'shut' | 'portals', Search | null>
+
 /** What systems keep about one listener. */
 export class Ear {
   /** NaN until a good one has been read. */
@@ -11,14 +14,32 @@ export class Ear {
   radius = NaN
   /** The `epoch` that `stand` was found in. */
   stoodIn = 0
-  /** The tier's search from here. Null on a tier that finds no routes. */
-  search: Search | null = null
+  readonly searches: Searches = { open: null, shut: null, portals: null }
+  /** The search for `shut`. It is kept, idle, while no portal is shut, since one soon will be. */
+  avoiding: Search | null = null
   /** Its next move is not smoothed. */
-  teleported = false
+  teleported = true
 
   constructor(readonly entity: number, readonly row: number) {}
 
   get placed(): boolean {
     return !Number.isNaN(this.position[0])
+  }
+
+  /** Frees the searches that belong to the tier. */
+  dropTier(): void {
+    const { searches } = this
+    for (const search of [searches.open, this.avoiding]) search?.dispose()
+    searches.open = searches.shut = this.avoiding = null
+  }
+
+  dropPortals(): void {
+    this.searches.portals?.dispose()
+    this.searches.portals = null
+  }
+
+  dispose(): void {
+    this.dropTier()
+    this.dropPortals()
   }
 }

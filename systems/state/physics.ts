@@ -8,7 +8,8 @@ import { ColliderWatch } from '../../src/geometry/collider-watch.js'
 import { Obstacles } from '../../src/geometry/obstacles.js'
 import { Rays } from '../../src/geometry/rays.js'
 import type { Solid } from '../../src/geometry/solid.js'
-import { newPoint, type Point, type Quaternion } from '../../src/point.js'
+import { type Bounds, newPoint, type Point, type Quaternion } from '../../src/point.js'
+import { Gates } from '../../src/propagation/gates.js'
 import { Shadow } from '../../src/propagation/shadow.js'
 import { Tautener } from '../../src/propagation/taut.js'
 import type { EventQueue } from './events.js'
@@ -45,6 +46,7 @@ export class Physics {
   readonly rays = new Rays(this.obstacles)
   readonly shadow = new Shadow(this.rays)
   readonly tautener = new Tautener(this.rays)
+  readonly gates = new Gates()
   private options: PhysicsOptions | undefined
   private game: ColliderWatch | null = null
   private own: ColliderWatch | null = null
@@ -59,6 +61,15 @@ export class Physics {
     private readonly poses: Poses,
     private readonly queue: EventQueue,
   ) {}
+
+  get hasWorld(): boolean {
+    return this.game !== null
+  }
+
+  /** 0 is the default material. */
+  materialOfId(what: string, id: number): Material {
+    return id ? this.materials.get(id) ?? refuse(what, id, 'is unknown: use materialId') : this.defaultMaterial
+  }
 
   use(call: string, options: PhysicsOptions | undefined): void {
     const { rapier, world, groups, materialOf } = options ?? {}
@@ -76,7 +87,7 @@ export class Physics {
   check(collider: Collider | undefined, shape: Shape | ColliderDesc | undefined): void {
     if (!collider === !shape) throw new Error('addOccluder: give either a collider or a shape')
     if (collider && !this.game) throw new Error('addOccluder: a collider needs physics.world, in createAudio or setPhysics')
-    if (collider && !(typeof collider.handle === 'number' && this.game?.caster.has(collider))) {
+    if (collider && !(typeof collider.handle === 'number' && this.game?.home.has(collider))) {
       refuse('addOccluder: collider', collider, "must be Rapier's Collider object, in physics.world")
     }
     if (shape && !this.options) throw new Error('addOccluder: a shape needs physics: { rapier }, in createAudio or setPhysics')
@@ -98,7 +109,7 @@ export class Physics {
   createShape(given: Shape | ColliderDesc): Collider {
     const { rapier } = this.options!
     this.own ??= new ColliderWatch(rapier, new rapier.World({ x: 0, y: 0, z: 0 }), this.obstacles, (collider) =>
-      this.bindingOf.has(collider) && collider.isEnabled() ? this.materialFor(collider, false) : null)
+      this.bindingOf.has(collider) && collider.isEnabled() ? this.materialFor(collider, false) : null, true)
     const description = 'shape' in given ? given : new rapier.ColliderDesc(given)
     const collider = this.own.world.createCollider(description)
     collider.setEnabled(false)
@@ -119,6 +130,10 @@ export class Physics {
     this.watchOf(binding)?.read(binding.collider)
   }
 
+  colliderOf(row: number): Collider | null {
+    return (this.bindings.size && this.bindings.get(row)?.collider) || null
+  }
+
   /** The solid of an entity's own occluder. */
   solidOf(row: number): Solid | undefined {
     const binding = this.bindings.size ? this.bindings.get(row) : undefined
@@ -126,15 +141,15 @@ export class Physics {
   }
 
   /** Brings the obstacles up to date. With `everything`, every collider is read. */
-  update(everything: boolean): void {
+  update(everything: boolean, nearby: () => Bounds[]): void {
     if (this.game?.freed) {
       this.queue.fault('the Rapier world was freed, so it has no walls: call setPhysics with the new one')
       this.game.dispose()
       this.game = null
     }
     if (this.bindings.size) this.bindings.forEach(this.updateBinding)
-    this.game?.update(everything)
-    this.own?.update(everything)
+    this.game?.update(everything, nearby)
+    this.own?.update(everything, nearby)
     this.obstacles.commit()
   }
 
@@ -164,7 +179,7 @@ export class Physics {
     }
     const { collider, mount } = binding
     const watch = this.watchOf(binding)
-    if (!collider || !watch?.caster.has(collider)) return
+    if (!collider || !watch?.home.has(collider)) return
     if (mount && this.poses.readPosition(binding.entity, position) && this.poses.readRotation(binding.entity, rotation)) {
       const [x, y, z] = vec3.add(position, position, vec3.transformQuat(shifted, mount.position, rotation))
       quat.multiply(rotation, rotation, mount.rotation)
@@ -190,7 +205,7 @@ export class Physics {
     let material = this.defaultMaterial
     try {
       if (binding?.material) {
-        material = this.materials.get(binding.material) ?? refuse(`entity ${binding.entity}: Occluder.material`, binding.material, 'is unknown')
+        material = this.materials.get(binding.material) ?? this.materialOfId(`entity ${binding.entity}: Occluder.material`, binding.material)
       } else if (askGame) {
         const name = this.options?.materialOf?.(collider)
         if (name != null) material = this.materials.named('physics.materialOf: material', name)

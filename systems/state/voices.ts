@@ -68,6 +68,8 @@ export class Voices extends Roster {
   finishedKeys: number[] = []
   playing = 0
   lastKey = 0
+  /** The greatest `maxDistance` among those that have a listener. */
+  earshot = 0
   /** Where the two walks over the virtual voices go on from. */
   readonly cursors = [0, 0]
   private readonly freeRows: number[]

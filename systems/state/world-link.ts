@@ -15,7 +15,7 @@ interface Member {
 }
 
 function members(audio: Audio): Member[] {
-  const { components: { Voice, Group, Listener, Occluder, Arrival }, voices, groups, listeners, physics } = audio
+  const { components: { Voice, Group, Listener, Occluder, Portal, Room, Arrival }, voices, groups, listeners, physics, portals, rooms } = audio
   return [
     {
       name: 'Voice',
@@ -51,13 +51,15 @@ function members(audio: Audio): Member[] {
       },
     },
     { name: 'Occluder', store: Occluder, added: (row, eid) => physics.bindCollider(row, eid, null), removed: (row) => physics.unbind(row) },
+    { name: 'Portal', store: Portal, added: (row, eid) => portals.begin(audio, row, eid), removed: (row) => portals.end(audio, row) },
+    { name: 'Room', store: Room, added: (row, eid) => rooms.begin(audio, row, eid, null), removed: (row) => rooms.end(audio, row) },
   ]
 }
 
 function assignEars(audio: Audio): void {
   const { ears, listeners } = audio
   const before = [...ears]
-  for (let i = ears.length - 1; i >= 0; i--) if (!listeners.has(ears[i].row)) ears.splice(i, 1)[0].search?.dispose()
+  for (let i = ears.length - 1; i >= 0; i--) if (!listeners.has(ears[i].row)) ears.splice(i, 1)[0].dispose()
   for (const row of listeners.list()) {
     if (ears.length < MAX_LISTENERS && !ears.some((ear) => ear.row === row)) ears.push(new Ear(listeners.names[row], row))
   }

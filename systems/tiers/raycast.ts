@@ -1,4 +1,40 @@
-import type { Tier } from './tier.js'
+import type { Rays } from '../../src/geometry/rays.js'
+import type { Point } from '../../src/point.js'
+import type { Field } from '../../src/propagation/field.js'
+import type { Gates } from '../../src/propagation/gates.js'
+import { PortalGraph } from '../../src/propagation/portal-graph.js'
+import type { Solver, Tier } from './tier.js'
 
-/** The rays that every tier casts, and no search: sound goes through walls and past their edges, but not round corners. */
+/** The rays and the portal graph, which every tier has, and no search of its own. */
 export const raycastTier: Tier = { name: 'raycast', device: 'cpu', dispose() {} }
+
+/** By effort: the rays that the graph's search may cast in one frame. */
+const RAY_BUDGET = [150, 2500, Infinity]
+
+/** @internal */
+export class PortalSolver implements Solver {
+  readonly waiting = false
+  private graph!: PortalGraph
+  private done!: (field: Field) => void
+
+  constructor(private readonly rays: Rays, private readonly gates: Gates) {}
+
+  covers = (): boolean => true
+  mayCover = (): boolean => true
+  prepare = (): boolean => true
+
+  start(origin: Point, reach: number, done: (field: Field) => void): void {
+    this.graph = new PortalGraph(this.rays, this.gates, origin, reach)
+    this.done = done
+  }
+
+  advance(effort: number): void {
+    // The search has its own budget, like any tier's.
+    const { rays } = this
+    const { spent } = rays
+    if (this.graph.advance(rays, RAY_BUDGET[effort])) this.done(this.graph)
+    rays.spent = spent
+  }
+
+  dispose(): void {}
+}

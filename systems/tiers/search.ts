@@ -2,10 +2,11 @@ import { vec3 } from 'gl-matrix'
 import type { Rays } from '../../src/geometry/rays.js'
 import type { Solid } from '../../src/geometry/solid.js'
 import { boundsAround, boundsContain, boundsOverlap, emptyBounds, growBounds, type Point } from '../../src/point.js'
-import type { Field } from '../../src/propagation/field.js'
+import { type Field, MAX_ROUTES } from '../../src/propagation/field.js'
 import type { Path } from '../../src/propagation/path.js'
 import { Reach } from '../../src/propagation/reach.js'
-import { Effort, type Solver, type Tier } from './tier.js'
+import type { Tautener } from '../../src/propagation/taut.js'
+import { Effort, type Solver, type SolverSignals } from './tier.js'
 
 /** A voice, as a search sees it. */
 export interface Target {
@@ -34,6 +35,9 @@ const spot = emptyBounds()
 /** Keeps one origin's field up to date, on any tier: decides when to solve again and how far, and knows what is still pending. */
 export class Search {
   field: Field | null = null
+  /** How long the last solve took by the clock, from its start to its field. Only `auto` reads it. */
+  lateMs = 0
+  private startedAt = NaN
   private readonly solver: Solver
   private readonly reach = new Reach()
   /** Where the last solve was begun from, finished or not; and the space that it can reach. */
@@ -50,8 +54,13 @@ export class Search {
   private sinceSolve = Infinity
   private readonly sleepers: (() => void)[] = []
 
-  constructor(tier: Tier, private readonly rays: Rays, private readonly shutPortals: boolean, private readonly refreshed: () => void) {
-    this.solver = tier.createSolver!({ wake: this.wake, restart: this.restart }, shutPortals)
+  constructor(
+    private readonly rays: Rays,
+    private readonly shutPortals: boolean,
+    createSolver: (signals: SolverSignals) => Solver,
+    private readonly refreshed: () => void,
+  ) {
+    this.solver = createSolver({ wake: this.wake, restart: this.restart })
     rays.obstacles.watchers.add(this.noteChange)
   }
 
@@ -63,6 +72,7 @@ export class Search {
   /** Once a frame. */
   solve(origin: Point, dt: number, settling: boolean): void {
     const { solver } = this
+    this.rays.shutPortals = this.shutPortals
     this.sinceSolve += dt
     const moved = vec3.distance(origin, this.origin)
     this.behind = moved !== 0
@@ -73,10 +83,34 @@ export class Search {
       if (solver.prepare(origin, reach, this.asked, effort)) this.start([...origin], reach)
     }
     if (this.solving) solver.advance(effort)
+    this.rays.shutPortals = false
+  }
+
+  /** Something that the solver reads has changed, and no solid has. */
+  invalidate(): void {
+    this.needed = true
   }
 
   /** The field's length of the shortest air route, from where the origin is now: `Infinity` if it knows none, or `PENDING`. */
-  estimate(origin: Point, { point, radius, limit }: Target): number {
+  estimate(origin: Point, target: Target): number {
+    this.rays.shutPortals = this.shutPortals
+    const length = this.lookUp(origin, target)
+    this.rays.shutPortals = false
+    return length
+  }
+
+  /** After an `estimate` that found a route, writes the next of its ways, taut, origin first. False if there are no more. */
+  trace(origin: Point, point: Point, tautener: Tautener, out: Path): boolean {
+    this.rays.shutPortals = this.shutPortals
+    let found = false
+    // A way that is cut was found before something moved, or by a game's own mesh that does not know of a door.
+    for (let tries = 0; !found && tries < MAX_ROUTES && this.nextWay(origin, point, out); tries++) found = tautener.pull(out)
+    this.rays.shutPortals = false
+    this.rays.passed.length = 0
+    return found
+  }
+
+  private lookUp(origin: Point, { point, radius, limit }: Target): number {
     const { field, solver } = this
     if (!solver.mayCover(point) || !solver.mayCover(origin)) return Infinity
     const direct = vec3.distance(origin, point)
@@ -96,8 +130,7 @@ export class Search {
     return this.unsure ? PENDING : Infinity
   }
 
-  /** After an `estimate` that found a route, writes the next of its ways, origin first. False if there is none to be had now. */
-  trace(origin: Point, point: Point, out: Path): boolean {
+  private nextWay(origin: Point, point: Point, out: Path): boolean {
     out.count = 0
     out.push(point)
     if (!this.field!.trace(this.rays, out)) return false
@@ -139,12 +172,14 @@ export class Search {
     this.needed = this.behind = false
     this.sinceSolve = 0
     this.solving = true
+    this.startedAt = performance.now()
     this.reach.begun(reach)
     this.solver.start(origin, reach, this.publish)
   }
 
   private readonly publish = (field: Field): void => {
     this.field = field
+    this.lateMs = performance.now() - this.startedAt
     this.solving = false
     this.refreshed()
     this.wake()
@@ -161,6 +196,8 @@ export class Search {
   }
 
   private readonly noteChange = (solid: Solid): void => {
+    // A portal that is still in place has only opened or shut.
+    if (solid.isPortal && solid.tree && !this.shutPortals) return
     if (boundsOverlap(solid.bounds, this.range)) this.needed = true
   }
 }

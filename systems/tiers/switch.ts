@@ -1,87 +1,126 @@
 import { checkChoice, messageOf } from '../../src/check.js'
 import type { Audio } from '../state/audio.js'
+import { AutoChoice } from './auto.js'
 import { offTier } from './off.js'
 import { raycastTier } from './raycast.js'
-import { Search } from './search.js'
 import { type Tier, TIER_NAMES, type TierHost, type TierName } from './tier.js'
 
 export type TierChoice = TierName | 'auto'
 
-const LOADERS: Partial<Record<TierName, (host: TierHost) => Tier | Promise<Tier>>> = {
-  off: () => offTier,
-  raycast: () => raycastTier,
-  voxel: async (host) => (await import('./voxel.js')).loadVoxelTier(host),
+type Loader = (host: TierHost) => Tier | Promise<Tier>
+
+/** Each fetches a tier's code, and gives the function that starts it. */
+const LOADERS: Partial<Record<TierName, () => Promise<Loader>>> = {
+  off: async () => () => offTier,
+  raycast: async () => () => raycastTier,
+  voxel: async () => (await import('./voxel.js')).loadVoxelTier,
 }
 
 export const checkTier = (call: string, tier: unknown): void => void checkChoice(`${call}: tier`, tier, [...TIER_NAMES, 'auto'])
 
-/** @internal Holds the tier in use, and changes it. */
+/** @internal Holds the tier in use, and changes it. The old one serves until the new one has loaded, and the last choice wins. */
 export class TierSwitch {
   current: Tier = raycastTier
   choice: TierChoice = 'auto'
-  /** The change under way. */
-  changing: Promise<void> | null = null
+  /** The change under way. It resolves to what the tier threw, if it would not start. */
+  changing: Promise<unknown> | null = null
+  /** What the tier's work took in the last frame. */
+  workMs = 0
   private wanted: TierName = 'raycast'
+  private readonly unavailable = new Map<TierName, string>()
+  private readonly auto: AutoChoice
   private readonly host: TierHost
 
   constructor(private readonly audio: Audio) {
-    this.host = {
-      options: audio.settings,
-      rays: audio.physics.rays,
-      degraded: (message) => {
-        audio.queue.fault(message)
-        if (audio.stats.device !== this.current.device) this.announce(message)
-      },
-    }
+    this.host = { options: audio.settings, rays: audio.physics.rays, degraded: (message) => this.degraded(message) }
+    this.auto = new AutoChoice(audio, () => import('./voxel.js').then((code) => code.loadOnHardware(this.host)).catch(() => null))
   }
 
+  /** Why a tier cannot be used, in a player's words; empty if it can. */
+  whyNot(name: TierName): string {
+    return LOADERS[name] ? this.unavailable.get(name) ?? '' : 'This version of the game does not include it.'
+  }
+
+  /** Rejects if the tier refuses its options. Nothing has changed then. */
   async choose(choice: TierChoice): Promise<TierName> {
+    const before = this.choice
     this.choice = choice
-    this.update()
-    while (this.changing) await this.changing
+    if (choice !== 'auto') {
+      // What failed to load may load now.
+      this.unavailable.delete(choice)
+      this.auto.endTrial()
+    }
+    for (this.follow(); this.changing; this.follow()) {
+      const error = await this.changing
+      if (!error) continue
+      if (this.choice === choice) this.choice = before
+      throw error
+    }
     return this.current.name
   }
 
   /** Once a frame. */
-  update(): void {
-    const { choice } = this
-    const hasGeometry = this.audio.physics.obstacles.solids.size > 0 || this.wanted === 'voxel'
-    const name = choice === 'auto' || !LOADERS[choice] ? (hasGeometry ? 'voxel' : 'raycast') : choice
-    if (name === this.wanted) return
-    this.wanted = name
-    const change: Promise<void> = this.load(name).then((tier) => {
-      if (this.changing !== change || this.audio.disposed) return tier === this.current ? undefined : tier.dispose()
-      this.changing = null
-      this.use(tier, choice === 'auto' ? 'chosen automatically' : 'chosen by the game')
-    })
-    this.changing = change
-  }
-
-  createSearch(shutPortals: boolean): Search | null {
-    const { audio, current } = this
-    return current.createSolver ? new Search(current, audio.physics.rays, shutPortals, () => void audio.epoch++) : null
+  update(dt: number): void {
+    if (this.choice === 'auto' && !this.changing) this.auto.update(dt, this.workMs)
+    if (this.follow()) void this.changing?.then((error) => error && this.audio.queue.fault(messageOf(error)))
   }
 
   dispose(): void {
     this.changing = null
+    this.auto.endTrial()
     this.use(raycastTier, '')
   }
 
-  private async load(name: TierName): Promise<Tier> {
-    try {
-      return await LOADERS[name]!(this.host)
-    } catch (error) {
-      this.audio.queue.fault(`the ${name} tier could not load (${messageOf(error)}); rays answer instead`)
-      return raycastTier
+  /** Begins a change if the tier in use is not the one wanted. A choice that cannot run gives way to `auto`'s. */
+  private follow(): boolean {
+    const { choice, auto } = this
+    const own = choice !== 'auto' && !this.whyNot(choice)
+    while (!own && this.whyNot(auto.wanted)) auto.rule(auto.wanted, this.whyNot(auto.wanted))
+    const name = own ? choice : auto.wanted
+    if (name === this.wanted || this.audio.disposed) return false
+    this.wanted = name
+    const reason = own ? 'chosen by the game' : choice === 'auto' ? auto.reason : this.whyNot(choice)
+    const change: Promise<unknown> = this.load(name).then((tier) => {
+      if (this.changing !== change) return void (tier !== this.current && tier?.dispose())
+      this.changing = null
+      if (tier) this.use(tier, reason)
+      else this.wanted = this.current.name
+    }, (error) => {
+      this.unavailable.set(name, 'It cannot start with this level.')
+      if (this.changing !== change) return
+      this.changing = null
+      this.wanted = this.current.name
+      return error
+    })
+    this.changing = change
+    return true
+  }
+
+  private async load(name: TierName): Promise<Tier | null> {
+    const { auto, current } = this
+    if (name === current.name) return current
+    if (name === auto.candidate?.name) {
+      const proved = auto.candidate
+      auto.candidate = null
+      return proved
     }
+    const start = await LOADERS[name]!().catch((error) => {
+      this.unavailable.set(name, 'It could not be downloaded.')
+      this.audio.queue.fault(`the ${name} tier could not load: ${messageOf(error)}`)
+    })
+    return start ? start(this.host) : null
+  }
+
+  private degraded(message: string): void {
+    this.audio.queue.fault(message)
+    if (this.audio.stats.device === this.current.device) return
+    this.announce(message)
+    this.auto.rule(this.current.name, message)
   }
 
   private use(tier: Tier, reason: string): void {
     if (tier === this.current) return
-    for (const ear of this.audio.ears) {
-      ear.search?.dispose()
-      ear.search = null
-    }
+    for (const ear of this.audio.ears) ear.dropTier()
     this.current.dispose()
     this.current = tier
     this.audio.epoch++

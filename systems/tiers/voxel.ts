@@ -1,4 +1,4 @@
-import { requestGpu } from '../../gpu/device.js'
+import { probeGpu, requestGpu } from '../../gpu/device.js'
 import { createGpuFlood } from '../../gpu/flood-gpu.js'
 import { messageOf } from '../../src/check.js'
 import { createCpuFlood } from '../../src/propagation/flood-cpu.js'
@@ -84,4 +84,11 @@ export async function loadVoxelTier(host: TierHost): Promise<Tier> {
   const gpu = device === 'cpu' ? null : await requestGpu(device === 'gpu')
   if (typeof gpu === 'string' && device === 'gpu') host.degraded(`voxel.device is "gpu", but the flood runs on the CPU: ${gpu}`)
   return new VoxelTier(host, typeof gpu === 'string' ? null : gpu, true).prepare()
+}
+
+/** For `auto`: the tier on a hardware GPU, or null if there is none or the game has ruled it out. */
+export async function loadOnHardware(host: TierHost): Promise<Tier | null> {
+  const { device = 'auto' } = host.options.voxel
+  const hardware = typeof device === 'object' ? !(device as GPUDevice).adapterInfo?.isFallbackAdapter : device !== 'cpu' && (await probeGpu()) === 'hardware'
+  return hardware ? loadVoxelTier(host) : null
 }

@@ -1,0 +1,49 @@
+import { checkSide } from './portal.js'
+import { bytes, floats, ids } from './store.js'
+
+/** The values of `Room.blocks`. */
+export const Blocks = { never: 0, always: 1, withoutPhysics: 2 } as const
+
+/** A box centred on its entity, or a convex volume placed by it. The game writes every field. */
+export type RoomStore = {
+  /** Metres along the entity's x, y and z. A convex room keeps its points outside the store, and these are 0. */
+  width: Float32Array
+  height: Float32Array
+  depth: Float32Array
+  /** From `materialId`. 0 is the default material. */
+  floor: Uint32Array
+  walls: Uint32Array
+  ceiling: Uint32Array
+  /** Whether its sides stop sound: 0 never, 1 always; 2, the default, only when there is no `physics.world` to do that. */
+  blocks: Uint8Array
+}
+
+export const createRoomStore = (rows: number): RoomStore => ({
+  width: floats(rows),
+  height: floats(rows),
+  depth: floats(rows),
+  floor: ids(rows),
+  walls: ids(rows),
+  ceiling: ids(rows),
+  blocks: bytes(rows, Blocks.withoutPhysics),
+})
+
+export interface RoomOptions {
+  width?: number
+  height?: number
+  depth?: number
+  /** In place of a box: 4 to 32 points, in the entity's own axes, whose convex hull is the room. */
+  points?: ArrayLike<number>[]
+  /** Materials' names. `'none'` leaves that side open. */
+  floor?: string
+  walls?: string
+  ceiling?: string
+  /** Whether its sides stop sound. By default they do only when there is no `physics.world`, whose colliders would be the same walls. */
+  blocks?: boolean
+}
+
+export const roomSides = (what: string, { width, height, depth }: RoomOptions): Record<'width' | 'height' | 'depth', number> => ({
+  width: checkSide(`${what}: width`, width!),
+  height: checkSide(`${what}: height`, height!),
+  depth: checkSide(`${what}: depth`, depth!),
+})

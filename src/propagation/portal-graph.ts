@@ -1,0 +1,170 @@
+import { vec3 } from 'gl-matrix'
+import { BAND_COUNT, type Bands, energyToDb } from '../acoustics/bands.js'
+import type { Opening } from '../geometry/opening.js'
+import type { Rays } from '../geometry/rays.js'
+import { MinHeap } from '../min-heap.js'
+import { boundsAround, type Point } from '../point.js'
+import { type Field, MAX_ROUTES } from './field.js'
+import { type Gate, type Gates, HIDDEN, stepRound } from './gates.js'
+import type { Path } from './path.js'
+
+/** Sound that has come through a portal, by one chain of them. */
+interface Crossing {
+  /** The gate that it has come out at, and the spot at which it went in on the other side. */
+  gate: Gate
+  spot: number
+  before: Crossing | null
+  first: Opening
+  length: number
+  /** What the chain's portals take off the low band, which is the loudest that they leave. */
+  lossDb: number
+}
+
+/** A chain that is this much weaker than the best through the same gate pulls no direction. */
+const WORTH_KEEPING_DB = 8
+
+/** Chains are compared on their way to a voice that is further on, where a few metres matter less. */
+const STILL_TO_GO = 8
+
+/** Nothing is heard through more than this. */
+const MOST_LOSS_DB = 120
+
+/** A point that sees none of this many gates, the nearest and the strongest, is taken to see none. */
+const NEAREST_TRIES = 10
+const STRONGEST_TRIES = 10
+
+const weakness = (length: number, lossDb: number): number => 2 * energyToDb(length) + lossDb
+
+const nearest = new MinHeap(), strongest = new MinHeap(), ranked = new MinHeap()
+
+/**
+ * Dijkstra's search over the portals, linked by line of sight, with the strongest chain first and not the shortest. Each
+ * gate keeps a few chains that leave the origin by different portals. It runs in slices, and is then read as a field.
+ */
+export class PortalGraph implements Field {
+  readonly exact = false
+  exhausted = true
+  readonly lossDb: Bands = [NaN, NaN, NaN]
+  private readonly queued: Crossing[] = []
+  private readonly queue = new MinHeap()
+  private readonly kept = new Map<Gate, Crossing[]>()
+  private readonly reached: Crossing[][] = []
+  private unseen: Opening[]
+  /** Of the point last entered: the chains that reach it, the strongest first, each with the spot that it sees. */
+  private readonly found: Crossing[] = []
+  private readonly foundSpots: number[] = []
+  private readonly given: Opening[] = []
+  private weakest = NaN
+
+  constructor(rays: Rays, private readonly gates: Gates, readonly origin: Point, readonly reach: number) {
+    this.unseen = rays.obstacles.portalsWithin(boundsAround(origin, reach))
+    this.exhausted = this.unseen.length === rays.obstacles.portals.size
+  }
+
+  /** Searches until it has cast about `budget` rays. True when it has finished. */
+  advance(rays: Rays, budget: number): boolean {
+    const until = rays.spent + budget
+    while (this.unseen.length > 0) {
+      if (rays.spent > until) return false
+      const gate = this.gates.facing(this.unseen.pop()!, this.origin)
+      const spot = gate.spotSeenFrom(rays, this.origin)
+      if (spot !== HIDDEN) this.cross(gate, spot, null, vec3.distance(this.origin, gate.spots[0]))
+    }
+    while (this.queue.size > 0) {
+      if (rays.spent > until) return false
+      const crossing = this.queued[this.queue.pop()]
+      if (!this.keep(crossing)) continue
+      const { gate } = crossing
+      gate.link(rays, this.gates, this.reach)
+      for (let i = 0; i < gate.others.length; i++) {
+        const other = gate.others[i]
+        if (gate.views[i] !== HIDDEN) this.cross(other, gate.views[i], crossing, crossing.length + vec3.distance(gate.spots[0], other.spots[0]))
+      }
+    }
+    return true
+  }
+
+  private cross({ opening, opposite, through, spots }: Gate, spot: number, before: Crossing | null, lengthToGate: number): void {
+    for (let earlier = before; earlier; earlier = earlier.before) if (earlier.gate.opening === opening) return
+    const length = lengthToGate + vec3.distance(spots[0], opposite.spots[0])
+    const lossDb = (before?.lossDb ?? 0) + opening.lossDb[0]
+    if (length > this.reach) this.exhausted = false
+    if (through === HIDDEN || length > this.reach || lossDb > MOST_LOSS_DB) return
+    const crossing = { gate: opposite, spot, before, first: before?.first ?? opening, length, lossDb }
+    this.queue.push(this.queued.push(crossing) - 1, weakness(length + STILL_TO_GO, lossDb))
+  }
+
+  private keep(crossing: Crossing): boolean {
+    const kept = this.kept.get(crossing.gate)
+    if (!kept) {
+      this.kept.set(crossing.gate, this.reached[this.reached.length] = [crossing])
+      return true
+    }
+    const behind = weakness(crossing.length + STILL_TO_GO, crossing.lossDb) - weakness(kept[0].length + STILL_TO_GO, kept[0].lossDb)
+    if (kept.length === MAX_ROUTES || behind > WORTH_KEEPING_DB || kept.some(({ first }) => first === crossing.first)) return false
+    return kept.push(crossing) > 0
+  }
+
+  enter(rays: Rays, point: Point): number {
+    const { reached, found, foundSpots } = this
+    nearest.size = strongest.size = ranked.size = found.length = this.given.length = 0
+    for (let i = 0; i < reached.length; i++) {
+      const { gate, length, lossDb } = reached[i][0]
+      if (!gate.opening.tree || (!gate.faces(point) && rays.heeds(gate.opening))) continue
+      const away = vec3.distance(point, gate.spots[0])
+      nearest.keepBest(i, -away, NEAREST_TRIES)
+      strongest.keepBest(i, -weakness(length + away, lossDb), STRONGEST_TRIES)
+    }
+    for (const { items, size } of [nearest, strongest]) {
+      for (let i = 0; i < size; i++) {
+        const chains = reached[items[i]]
+        if (found.includes(chains[0])) continue
+        const spot = chains[0].gate.spotSeenFrom(rays, point)
+        if (spot === HIDDEN) continue
+        for (const chain of chains) {
+          foundSpots[found.length] = spot
+          ranked.push(found.push(chain) - 1, weakness(chain.length + vec3.distance(point, chain.gate.spots[0]), chain.lossDb))
+        }
+      }
+    }
+    if (ranked.size === 0) return Infinity
+    this.weakest = ranked.scores[0] + WORTH_KEEPING_DB
+    const best = found[ranked.items[0]]
+    vec3.zero(this.lossDb)
+    for (let each: Crossing | null = best; each; each = each.before) {
+      for (let band = 0; band < BAND_COUNT; band++) this.lossDb[band] += each.gate.opening.lossDb[band]
+    }
+    return best.length + vec3.distance(point, best.gate.spots[0])
+  }
+
+  trace(rays: Rays, out: Path): boolean {
+    while (ranked.size > 0 && ranked.scores[0] <= this.weakest) {
+      const index = ranked.pop()
+      let crossing: Crossing | null = this.found[index]
+      if (this.given.includes(crossing.first)) continue
+      this.given.push(crossing.first)
+      // Pulling the way taut must not drag it through a shut portal that it was chosen to avoid.
+      rays.shutPortals = true
+      rays.passed.length = 0
+      for (let spot = this.foundSpots[index]; crossing; spot = crossing.spot, crossing = crossing.before) {
+        const { gate } = crossing
+        const through = Math.max(0, gate.through)
+        rays.passed.push(gate.opening)
+        stepRound(rays, out, gate.spots[spot])
+        passBetween(gate, spot, through, out)
+        passBetween(gate.opposite, through, crossing.spot, out)
+      }
+      stepRound(rays, out, this.origin)
+      out.push(this.origin)
+      return true
+    }
+    return false
+  }
+}
+
+/** Appends a way from one of a gate's spots to another. */
+function passBetween({ spots }: Gate, from: number, to: number, out: Path): void {
+  out.push(spots[from])
+  if (from !== to && from !== 0 && to !== 0) out.push(spots[0])
+  if (from !== to) out.push(spots[to])
+}
