@@ -1,5 +1,5 @@
 import type {
-  Ball, Capsule, Compound, Cuboid, Cylinder, Heightfield, RoundCuboid, Segment, Shape, Triangle, TriMesh, Vector, Voxels,
+  Ball, Capsule, Compound, Cuboid, Cylinder, Heightfield, Polyline, RoundCuboid, Segment, Shape, Triangle, TriMesh, Vector, Voxels,
 } from '@dimforge/rapier3d-compat'
 import { mat3 } from 'gl-matrix'
 import { ShapeKind } from './shape-type.js'
@@ -48,6 +48,8 @@ export function coreBounds(shape: Shape, out: Float64Array): void {
     case ShapeKind.RoundTriangle:
       return cornerBounds(out, (shape as Triangle).a, (shape as Triangle).b, (shape as Triangle).c)
     case ShapeKind.Polyline:
+      // Rapier 0.21 gives no vertices when it rereads a polyline. It has no area to block with, so its origin will do.
+      return pointBounds((shape as Polyline).vertices ?? [0, 0, 0], out)
     case ShapeKind.TriMesh:
     case ShapeKind.ConvexPolyhedron:
     case ShapeKind.RoundConvexPolyhedron:
