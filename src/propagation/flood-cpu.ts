@@ -4,7 +4,7 @@ import { metresPerStep, stepShift } from './flood-range.js'
 import type { FloodField, FloodSolver } from './flood.js'
 
 /** Packing this many cells takes about as long as visiting one. */
-const PACKED_FOR_EACH_VISIT = 8
+const PACKED_FOR_EACH_VISIT = 10
 
 /** Floods on the calling thread, only inside `advance`. How the work is sliced makes no difference to the field. */
 export function createCpuFlood(): FloodSolver {

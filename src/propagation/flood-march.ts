@@ -122,11 +122,14 @@ const larger = (a: number, b: number): number => (a - ((a - b) & ((a - b) >> 31)
  * shorter route may arrive later and wake cells again; holding the front at the end of each band keeps that local.
  */
 function visit(march: March, count: number): void {
-  const { ranges, frontier, held, floor, head } = march
+  const { ranges, frontier, held, head } = march
   const { walls, size } = march.grid
   const strideY = size[0] | 0
   const strideZ = (size[0] * size[1]) | 0
   const end = (head + count) | 0
+  const floor = march.floor | 0
+  // A bundler turns a module's constants into variables, which would be loaded and checked at every use.
+  const listed = LISTED | 0, rangeBits = ~listed, tolerance = TOLERANCE | 0, width = CELL_UNITS | 0
   let tail = march.tail | 0
 
   for (let i = head | 0; i < end; i++) {
@@ -142,18 +145,18 @@ function visit(march: March, count: number): void {
     const atWest = ranges[west], atEast = ranges[east]
     const atBelow = ranges[below], atAbove = ranges[above]
     const atNorth = ranges[north], atSouth = ranges[south]
-    const before = ranges[cell] & ~LISTED
+    const before = ranges[cell] & rangeBits
 
-    const x = larger(atWest & ~LISTED, atEast & ~LISTED)
-    const y = larger(atBelow & ~LISTED, atAbove & ~LISTED)
-    const z = larger(atNorth & ~LISTED, atSouth & ~LISTED)
+    const x = larger(atWest & rangeBits, atEast & rangeBits)
+    const y = larger(atBelow & rangeBits, atAbove & rangeBits)
+    const z = larger(atNorth & rangeBits, atSouth & rangeBits)
     const xy = larger(x, y)
     const best = larger(xy, z)
     const second = larger((x + y - xy) | 0, (xy + z - best) | 0)
     const third = (x + y + z - best - second) | 0
-    const range = (best - upwindCost(best - second, best - third)) | 0
+    const range = (best - upwindCost((best - second) | 0, (best - third) | 0, width)) | 0
 
-    if (before !== 0 && range <= before + TOLERANCE) {
+    if (before !== 0 && range <= before + tolerance) {
       ranges[cell] = before
       continue
     }
@@ -169,22 +172,24 @@ function visit(march: March, count: number): void {
     // A cell with reached neighbours on two axes shares each of its coordinates with one of them.
     if (second === 0) growBox(march, cell)
 
-    if (atWest < range) ranges[(frontier[tail++] = west)] = atWest | LISTED
-    if (atEast < range) ranges[(frontier[tail++] = east)] = atEast | LISTED
-    if (atBelow < range) ranges[(frontier[tail++] = below)] = atBelow | LISTED
-    if (atAbove < range) ranges[(frontier[tail++] = above)] = atAbove | LISTED
-    if (atNorth < range) ranges[(frontier[tail++] = north)] = atNorth | LISTED
-    if (atSouth < range) ranges[(frontier[tail++] = south)] = atSouth | LISTED
+    if (atWest < range) ranges[(frontier[tail++] = west)] = atWest | listed
+    if (atEast < range) ranges[(frontier[tail++] = east)] = atEast | listed
+    if (atBelow < range) ranges[(frontier[tail++] = below)] = atBelow | listed
+    if (atAbove < range) ranges[(frontier[tail++] = above)] = atAbove | listed
+    if (atNorth < range) ranges[(frontier[tail++] = north)] = atNorth | listed
+    if (atSouth < range) ranges[(frontier[tail++] = south)] = atSouth | listed
   }
   march.head = end
   march.tail = tail
 }
 
 /** How far a cell lies beyond its best neighbour, when the best on the other two axes lag that one by `b` and `c` ≥ `b`. */
-function upwindCost(b: number, c: number): number {
-  if (b >= CELL_UNITS) return CELL_UNITS
-  const square = CELL_UNITS * CELL_UNITS
-  const spread = c * c + (c - b) * (c - b)
-  if (spread >= square) return ((b + Math.sqrt(2 * square - b * b)) / 2 + 0.5) | 0
-  return ((b + c + Math.sqrt(3 * square - b * b - spread)) / 3 + 0.5) | 0
+function upwindCost(b: number, c: number, width: number): number {
+  if (b >= width) return width
+  const square = Math.imul(width, width)
+  const onTwo = (2 * square - Math.imul(b, b)) | 0
+  // The third axis counts only if its neighbour is nearer the origin than the cell turns out to be.
+  const surplus = c < width ? (square - Math.imul(c, c) - Math.imul(c - b, c - b)) | 0 : 0
+  if (surplus <= 0) return ((b + Math.sqrt(onTwo)) * 0.5 + 0.5) | 0
+  return ((b + c + Math.sqrt(onTwo + surplus)) * (1 / 3) + 0.5) | 0
 }
