@@ -9,7 +9,7 @@ async function findAdapter(): Promise<GPUAdapter | string> {
 }
 
 /** Older browsers keep the flag on the adapter, and a software driver that the system itself offers is not flagged at all. */
-function isSoftware(adapter: GPUAdapter & { isFallbackAdapter?: boolean }): boolean {
+export function isSoftware(adapter: { info?: GPUAdapterInfo, isFallbackAdapter?: boolean }): boolean {
   const { isFallbackAdapter, architecture, description } = adapter.info ?? {}
   return !!(isFallbackAdapter ?? adapter.isFallbackAdapter) || /swiftshader|llvmpipe|basic render/i.test(`${architecture} ${description}`)
 }

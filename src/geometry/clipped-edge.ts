@@ -63,8 +63,8 @@ export class ClippedEdge {
     if (!this.sharp) {
       // Off the rim, in the plane of the face.
       vec3.normalize(way, vec3.cross(way, direction, inNormal))
-      const outward = vec3.dot(way, vec3.sub(corner, onLeg, this.grazed)) < 0 ? -1 : 1
-      vec3.scaleAndAdd(corner, onLeg, way, outward * CLEARANCE)
+      const beyond = vec3.dot(way, vec3.sub(corner, onLeg, this.grazed))
+      vec3.scaleAndAdd(corner, this.grazed, way, beyond + (beyond < 0 ? -CLEARANCE : CLEARANCE))
     }
     const fits = vec3.distance(corner, from) > CLEARANCE && !rays.blocked(from, corner) && !rays.blocked(corner, to)
     return fits ? corner : onLeg

@@ -1,4 +1,4 @@
-import type { Point } from '../point.js'
+import { newPoint, type Point } from '../point.js'
 import type { Obstacles } from './obstacles.js'
 import type { Opening } from './opening.js'
 import { Segment } from './segment.js'
@@ -6,6 +6,11 @@ import type { Solid } from './solid.js'
 
 /** What one call into Rapier counts for in the ray budget, where a line through the tree of boxes counts 1. */
 export const RAPIER_CAST_COST = 2
+
+/** A cast runs this far past both ends of its line. Otherwise two legs that meet on a sheet would each be clear of it. */
+export const TOUCH = 0.0008
+
+const start = newPoint()
 
 /**
  * Lines of sight through the obstacles. A tree of boxes finds the solids near a line. Cuboids, which most levels are
@@ -111,8 +116,9 @@ export class Rays {
     if (solid.isPortal) return (solid as Opening).shut && !this.passed.includes(solid as Opening)
     if (solid.isBox) return true
     this.spent += RAPIER_CAST_COST
-    segment.enter = solid.caster.cast(segment.from, segment.direction, segment.length, true)
-    return segment.enter >= 0
+    const distance = solid.caster.cast(segment.pointAt(-TOUCH, start), segment.direction, segment.length + 2 * TOUCH, true)
+    segment.enter = Math.max(0, distance - TOUCH)
+    return distance >= 0
   }
 
   private readonly addToShortlist = (solid: Solid): boolean => {

@@ -1,14 +1,14 @@
 // What a solid looks like where a line meets it.
 import { vec3 } from 'gl-matrix'
 import { newPoint, type Point } from '../point.js'
-import { RAPIER_CAST_COST, type Rays } from './rays.js'
+import { RAPIER_CAST_COST, type Rays, TOUCH } from './rays.js'
 import type { Solid } from './solid.js'
 
 /** How far along a rim its direction is tested. */
 const RIM_STEP = 0.15
 
 const UP: Point = [0, 1, 0]
-const spot = newPoint(), probe = newPoint(), inward = newPoint()
+const spot = newPoint(), inFront = newPoint(), behind = newPoint(), lastResort = newPoint()
 
 /** The axis of the box whose faces are nearest (`sign` 1) or farthest (−1) from the last hit. Leaves the hit in `spot`, locally. */
 function boxAxis(rays: Rays, box: Solid, sign: number): number {
@@ -30,28 +30,29 @@ export function hitNormal(rays: Rays, out: Point): void {
     return
   }
   rays.spent += RAPIER_CAST_COST
-  if (solid.caster.castForSurface(segment.from, segment.direction, segment.length) < 0) vec3.negate(out, segment.direction)
+  const distance = solid.caster.castForSurface(segment.pointAt(-TOUCH, spot), segment.direction, segment.length + 2 * TOUCH)
+  if (distance < 0) vec3.negate(out, segment.direction)
   else vec3.copy(out, solid.caster.normal)
 }
 
 /**
- * The direction of the edge beside the last `firstHit`, on a solid too thin to show two faces that meet. A box names it.
- * Otherwise it is level or upright if the sheet goes on both ways in that direction, and failing that, square to the line.
+ * The direction of the edge beside the last `firstHit`, on a wall too thin to show two faces that meet. It is level or
+ * upright if the wall goes on both ways in that direction. Failing that a box names it, or it is taken square to the line.
  */
 export function hitEdge(rays: Rays, normal: Point, out: Point): void {
   const solid = rays.hit!
-  if (solid.isBox) return void solid.axis(boxAxis(rays, solid, -1), out)
-  rays.segment.pointAt(rays.hitDistance - RIM_STEP / 100, spot)
-  vec3.negate(inward, normal)
+  if (solid.isBox) solid.axis(boxAxis(rays, solid, -1), lastResort)
+  else vec3.normalize(lastResort, vec3.cross(lastResort, normal, rays.segment.direction))
+  rays.segment.pointAt(rays.hitDistance, spot)
   if (vec3.squaredLength(vec3.cross(out, normal, UP)) < 1e-4) solid.axis(0, out)
   for (let turn = 0; turn < 2; turn++, vec3.cross(out, normal, out)) {
     vec3.normalize(out, out)
-    rays.spent += 2 * RAPIER_CAST_COST
-    if (goesOn(solid, out, RIM_STEP) && goesOn(solid, out, -RIM_STEP)) return
+    if (goesOn(rays, normal, out, RIM_STEP) && goesOn(rays, normal, out, -RIM_STEP)) return
   }
-  vec3.normalize(out, vec3.cross(out, normal, rays.segment.direction))
+  vec3.copy(out, lastResort)
 }
 
-function goesOn({ caster }: Solid, way: Point, step: number): boolean {
-  return caster.cast(vec3.scaleAndAdd(probe, spot, way, step) as Point, inward, RIM_STEP, true) >= 0
+function goesOn(rays: Rays, normal: Point, way: Point, step: number): boolean {
+  vec3.scaleAndAdd(inFront, vec3.scaleAndAdd(behind, spot, way, step), normal, RIM_STEP / 4)
+  return rays.blocked(inFront, vec3.scaleAndAdd(behind, behind, normal, -RIM_STEP / 4) as Point)
 }

@@ -21,6 +21,7 @@ interface Stretch {
   material: Material
 }
 
+const PROBES: Point[] = [[0, 1, 0], [0.8, 0, 0.6], [-0.6, 0, -0.8]]
 const origin = newPoint()
 
 /**
@@ -105,22 +106,32 @@ export class WallCounter {
   /** The surfaces of a closed piece, from the way in to the way out, are one stretch. A sheet's surface is one by itself. */
   private addSurfaces(solid: Solid): void {
     let stretch: Stretch | null = null
-    let inside = false
     let lastShell: Shell | null = null
+    // How many pieces the line is inside of. Where two touch, a cast shows only one of the two faces, so it may be off.
+    let depth = 0
     for (let at = this.castFrom(0, solid, 'surface'), casts = 1; at >= 0 && casts < MOST_CASTS; casts++) {
       const shell = solid.shellAt(this.rays.segment.pointAt(at, origin))
       const kind = shell?.kind ?? ShellKind.Closed
       if (kind === ShellKind.Open) this.add(at, at, solid)
       else {
-        // Boxes that touch or overlap are entered twice running, or left twice running, so faces count for more than order.
         const outward = kind === ShellKind.Outward
-        const leaving: boolean = outward ? solid.caster.backFace : inside && shell === lastShell
-        if (stretch && (leaving || (inside && outward))) stretch.leave = at
-        else stretch = this.add(at, at, solid)
-        inside = !leaving
+        const leaving: boolean = outward ? solid.caster.backFace : depth > 0 && shell === lastShell
+        if (stretch && (leaving || (outward && depth > 0 && this.isFilled(solid, stretch.leave, at)))) stretch.leave = at
+        else {
+          stretch = this.add(at, at, solid)
+          depth = 0
+        }
+        depth = Math.max(0, depth + (leaving ? -1 : 1))
         lastShell = shell
       }
       at = this.castFrom(at + STEP_PAST, solid, 'surface')
     }
+  }
+
+  /** Whether a stretch of the line is inside a mesh whose faces are turned outwards. From the air, no back face is in view. */
+  private isFilled({ caster, half }: Solid, from: number, to: number): boolean {
+    this.rays.segment.pointAt((from + to) / 2, origin)
+    this.rays.spent += PROBES.length * RAPIER_CAST_COST
+    return PROBES.some((probe) => caster.castForSurface(origin, probe, 2 * (half[0] + half[1] + half[2])) >= 0 && caster.backFace)
   }
 }

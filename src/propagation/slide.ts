@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix'
 import { ClippedEdge } from '../geometry/clipped-edge.js'
 import type { Rays } from '../geometry/rays.js'
-import { newPoint } from '../point.js'
+import { newPoint, type Point } from '../point.js'
 import { Path } from './path.js'
 
 const ROUNDS = 6
@@ -80,13 +80,16 @@ export function slide(rays: Rays, path: Path): void {
       const isCorner = nearer > 0 && nearer < path.count - 1
       if (isCorner && vec3.distance(point, points[nearer]) < AT_CORNER) {
         if (stops[nearer]++ === 0) vec3.copy(edges[nearer], edge)
-      } else if (!rays.blocked(points[at], point) && !rays.blocked(point, points[at + 1])) {
+      } else if (isBeside(point, points[at], points[at + 1]) && !rays.blocked(points[at], point) && !rays.blocked(point, points[at + 1])) {
         path.insert(at + 1, point, edge)
         stops.splice(at + 1, 0, 0)
       } else if (isCorner) stops[nearer] = 2
     }
   }
 }
+
+const isBeside = (point: Point, from: Point, to: Point): boolean =>
+  vec3.distance(from, point) + vec3.distance(point, to) - vec3.distance(from, to) < PRECISION
 
 /** Sets `shares` to how much of the way to `goal` each corner can go, and notes the edges that stopped any. */
 function holdBack(rays: Rays, { points, count }: Path): void {

@@ -124,9 +124,10 @@ export class Search {
       return Math.max(direct, length + direct - vec3.distance(field.origin, point))
     }
     if (direct >= limit) return Infinity
+    // A field from far off, or from behind a wall, says nothing of where the origin is now, nor of how far to search.
+    const moved = field ? vec3.distance(origin, field.origin) : 0
+    if (moved > JOIN_REACH || (moved > 0 && this.rays.blocked(origin, field!.origin))) return this.demand(!this.solving)
     if (!field?.exhausted && this.reach.missed(direct, limit, field?.reach ?? 0)) return this.demand(this.reach.outgrown)
-    // A field from behind a wall says nothing of where the origin is now.
-    if (field && !vec3.exactEquals(origin, field.origin) && this.rays.blocked(origin, field.origin)) return this.demand(!this.solving)
     return this.unsure ? PENDING : Infinity
   }
 

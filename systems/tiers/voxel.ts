@@ -1,4 +1,4 @@
-import { probeGpu, requestGpu } from '../../gpu/device.js'
+import { isSoftware, probeGpu, requestGpu } from '../../gpu/device.js'
 import { createGpuFlood } from '../../gpu/flood-gpu.js'
 import { messageOf } from '../../src/check.js'
 import { createCpuFlood } from '../../src/propagation/flood-cpu.js'
@@ -89,6 +89,6 @@ export async function loadVoxelTier(host: TierHost): Promise<Tier> {
 /** For `auto`: the tier on a hardware GPU, or null if there is none or the game has ruled it out. */
 export async function loadOnHardware(host: TierHost): Promise<Tier | null> {
   const { device = 'auto' } = host.options.voxel
-  const hardware = typeof device === 'object' ? !(device as GPUDevice).adapterInfo?.isFallbackAdapter : device !== 'cpu' && (await probeGpu()) === 'hardware'
+  const hardware = typeof device === 'object' ? !isSoftware({ info: (device as GPUDevice).adapterInfo }) : device !== 'cpu' && (await probeGpu()) === 'hardware'
   return hardware ? loadVoxelTier(host) : null
 }
