@@ -22,6 +22,8 @@ function playBuffer(buffer: AudioBuffer, baseRate: number, mixer: AudioNode, inp
 
   const source = context.createBufferSource()
   source.buffer = buffer
+  // On a starved machine Chromium can retire a very short source before playing it, unless it has ever been a loop.
+  source.loop = true
   source.loop = loop
   const { playbackRate } = source
   playbackRate.value = rate * baseRate

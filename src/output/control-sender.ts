@@ -8,6 +8,9 @@ import { BLOCK, Control, CONTROL_CHANNELS, controlInput, createPage, LANES, SERI
 /** A buffer is rewritten only well after the audio thread has let go of it. */
 const BUFFERS = 2 * LANES
 
+/** A replaced page outlives its connection by this many blocks. */
+const STOP_BLOCKS = 8
+
 /** The controls of `BLOCK` slots. */
 export interface ControlPage {
   channels: Float32Array<ArrayBuffer>[]
@@ -30,8 +33,11 @@ export function writeControl(page: ControlPage, control: number, column: number,
 }
 
 function clearLane(page: ControlPage, lane: number): void {
-  page.lanes[lane]?.stop()
-  page.lanes[lane]?.disconnect()
+  const source = page.lanes[lane]
+  if (!source) return
+  // Unlike a disconnection, a stop acts at once, and would take the page from an audio thread that is held up in mid-block.
+  source.stop(source.context.currentTime + (STOP_BLOCKS * BLOCK) / source.context.sampleRate)
+  source.disconnect()
   page.lanes[lane] = undefined
 }
 
