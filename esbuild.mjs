@@ -21,7 +21,7 @@ await build({
 })
 
 // A page with a strict content security policy serves these itself.
-for (const script of ['src/output/mixer-worklet.ts', 'src/propagation/flood-worker.ts']) {
+for (const script of ['src/output/mixer-worklet.ts', 'src/propagation/flood-worker.ts', 'src/geometry/navmesh/navmesh-worker.ts']) {
   await writeFile(resolve(dist, `${basename(script, '.ts')}.js`), await bundleScript(resolve(root, script)))
 }
 

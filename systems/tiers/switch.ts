@@ -13,6 +13,7 @@ type Loader = (host: TierHost) => Tier | Promise<Tier>
 const LOADERS: Partial<Record<TierName, () => Promise<Loader>>> = {
   off: async () => () => offTier,
   raycast: async () => () => raycastTier,
+  navmesh: async () => (await import('./navmesh.js')).loadNavmeshTier,
   voxel: async () => (await import('./voxel.js')).loadVoxelTier,
 }
 

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 
-export const ROUTING_TIERS = ['voxel']
+export const ROUTING_TIERS = ['navmesh', 'voxel']
 export const WALL_TIERS = ['raycast', ...ROUTING_TIERS]
 
 export const CONCRETE = [-36, -54, -60]

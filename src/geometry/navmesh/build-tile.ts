@@ -1,0 +1,85 @@
+import { addHeightfieldSpan, BuildContext, createHeightfield, type Heightfield, rasterizeTriangles } from 'navcat'
+import type { PlacedShape } from '../placed-shape.js'
+import { TRIANGLE_STRIDE } from '../raster/triangles.js'
+import { BOUNDS_STRIDE, MAX } from '../shape-bounds.js'
+import { airBoxes } from './air-boxes.js'
+import { TILE } from './patch.js'
+import { gatherTile } from './tile-geometry.js'
+
+export interface BuiltTile {
+  /** The bounds of boxes of air, in metres from the tile's corner. */
+  boxes: number[]
+  /** The work that it took, in cells. */
+  cost: number
+}
+
+const CELL_HEIGHT = 0.05
+
+/** navcat's heights have 13 bits, so a tile that is taller than this many cells gets taller cells. */
+const MOST_LEVELS = 8000
+
+/** A face this near a cell's side is on it, so that blocks on the lattice fill their own cells and no more. */
+const FLUSH = 1e-3
+
+const COST_OF_TILE = 300
+const COST_OF_SHAPE = 6
+
+/** navcat's area id. Sound needs no foothold, so every surface is a floor, however steep and whichever way it is wound. */
+const FLOOR = 1
+
+/**
+ * Draws a tile's shapes into a navcat heightfield, and reads the air between them back as boxes. Drawing is conservative:
+ * a cell that any surface touches is solid at that height, so no wall is thin enough to leak.
+ */
+export function buildTile(x: number, z: number, shapes: PlacedShape[], cellSize: number): BuiltTile {
+  const { boxes, triangles } = gatherTile(x, z, shapes)
+  let low = Infinity, high = -Infinity
+  for (const points of [boxes, triangles]) {
+    for (let at = 1; at < points.length; at += 3) {
+      low = Math.min(low, points[at])
+      high = Math.max(high, points[at])
+    }
+  }
+  if (low > high) low = high = 0
+  const cellHeight = CELL_HEIGHT * Math.max(1, Math.ceil((high - low) / CELL_HEIGHT / MOST_LEVELS))
+  const base = cellHeight * (Math.floor(low / cellHeight) - 1)
+
+  const fine = Math.ceil(TILE / cellSize - FLUSH)
+  for (let at = 0; at < boxes.length; at += BOUNDS_STRIDE) {
+    toCells(boxes, at, 0, TILE / fine, fine)
+    toCells(boxes, at + 1, base, cellHeight, Infinity)
+    toCells(boxes, at + 2, 0, TILE / fine, fine)
+  }
+  const step = triangles.length ? 1 : commonStep(boxes, fine), cells = fine / step
+  const field = createHeightfield(cells, cells, [0, base, 0, TILE, high + 2 * cellHeight, TILE], TILE / cells, cellHeight)
+  drawBoxes(field, boxes, step)
+  const count = triangles.length / TRIANGLE_STRIDE
+  const indices = new Uint32Array(3 * count).map((_, i) => i)
+  rasterizeTriangles(BuildContext.create(), field, triangles, indices, new Uint8Array(count).fill(FLOOR))
+  return { boxes: airBoxes(field), cost: COST_OF_TILE + cells * cells + COST_OF_SHAPE * (count + boxes.length / BOUNDS_STRIDE) }
+}
+
+/** Turns one axis of a box into the cells that it fills. However thin it is, it fills one. */
+function toCells(boxes: number[], at: number, origin: number, size: number, count: number): void {
+  const first = Math.floor((boxes[at] - origin + FLUSH) / size)
+  const end = Math.max(first + 1, Math.ceil((boxes[at + MAX] - origin - FLUSH) / size))
+  boxes[at] = Math.max(0, Math.min(count, first))
+  boxes[at + MAX] = Math.max(0, Math.min(count, end))
+}
+
+/** The largest cell that draws these boxes as well as the fine ones do: one for open ground, and a block in a world of blocks. */
+function commonStep(boxes: number[], fine: number): number {
+  const divisor = (a: number, b: number): number => (b === 0 ? a : divisor(b, a % b))
+  let step = fine
+  for (let at = 0; at < boxes.length && step > 1; at += MAX) step = divisor(divisor(step, boxes[at]), boxes[at + 2])
+  return step
+}
+
+function drawBoxes(field: Heightfield, boxes: number[], step: number): void {
+  for (let at = 0; at < boxes.length; at += BOUNDS_STRIDE) {
+    const bottom = boxes[at + 1] | 0, top = boxes[at + MAX + 1] | 0
+    for (let z = (boxes[at + 2] / step) | 0, endZ = boxes[at + MAX + 2] / step; z < endZ; z++) {
+      for (let x = (boxes[at] / step) | 0, endX = boxes[at + MAX] / step; x < endX; x++) addHeightfieldSpan(field, x, z, bottom, top, FLOOR, 0)
+    }
+  }
+}

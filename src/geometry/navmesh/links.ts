@@ -1,0 +1,88 @@
+import { vec3 } from 'gl-matrix'
+import { newPoint, type Point } from '../../point.js'
+import type { Opening } from '../opening.js'
+import type { Rays } from '../rays.js'
+import { GATE_HEADROOM, GATE_LEFT, GATE_STRIDE, type Gates } from './gates.js'
+import { isVoid } from './piece.js'
+import type { Link, Sheet } from './sheet.js'
+import { type Fit, type Snapper, type Spot, STAND_OFF } from './snap.js'
+
+/** Links along one rim are about this far apart. Routes are pulled taut afterwards, so they need only be near the best place. */
+const RIM_SPACING = 1.5
+
+/** A link looks for the mesh from these distances in front of a portal: the nearer may still be inside a thick wall. */
+const PORTAL_STEPS = [0.2, 0.7, 1.5]
+
+/** The longest way from a portal to the mesh, in plan. */
+export const PORTAL_RANGE = 4
+
+/** A link and its reverse. */
+function bothWays(one: Pick<Spot<Sheet>, 'tile' | 'polygon'>, other: typeof one, points: Point[]): Link[] {
+  const length = points.reduce((sum, point, i) => sum + (i ? vec3.distance(points[i - 1], point) : 0), 0)
+  return [
+    { from: one.polygon, sheet: other.tile, to: other.polygon, points, length },
+    { from: other.polygon, sheet: one.tile, to: one.polygon, points: [...points].reverse(), length },
+  ]
+}
+
+/**
+ * Where two gates, one over the other, open on the same polygon, there is a rim between them: the edge of a balcony, a
+ * stairwell or a shelf. Sound can go out by one and back by the other, which in plan is a turn on the spot.
+ */
+export function rimLinks(sheet: Sheet, gates: Gates): Link[] {
+  const { starts, ends, targets, tiles } = gates
+  const links: Link[] = []
+  const byTarget = new Map<number, [polygon: number, gate: number][]>()
+  for (let polygon = 0; polygon < sheet.patch.count; polygon++) {
+    if (isVoid(sheet.patch.vertices[sheet.patch.starts[polygon] + 1])) continue
+    for (let gate = starts[polygon]; gate < starts[polygon + 1]; gate++) {
+      const key = (targets[gate] << 3) | tiles[gate], earlier = byTarget.get(key) ?? []
+      for (const [other, otherGate] of earlier) {
+        const above = ends[GATE_STRIDE * gate + 1] > ends[GATE_STRIDE * otherGate + 1]
+        if (above) addRim(links, sheet, ends, polygon, GATE_STRIDE * gate, other, GATE_STRIDE * otherGate)
+        else addRim(links, sheet, ends, other, GATE_STRIDE * otherGate, polygon, GATE_STRIDE * gate)
+      }
+      earlier.push([polygon, gate])
+      byTarget.set(key, earlier)
+    }
+  }
+  return links
+}
+
+function addRim(links: Link[], sheet: Sheet, ends: Float64Array, upper: number, top: number, lower: number, bottom: number): void {
+  const high = ends[top + 1] + STAND_OFF, low = ends[bottom + 1] + ends[bottom + GATE_HEADROOM] - STAND_OFF
+  if (low > high) return
+  const x = ends[top], z = ends[top + 2], width = Math.hypot(ends[top + GATE_LEFT] - x, ends[top + GATE_LEFT + 2] - z)
+  const alongX = (ends[top + GATE_LEFT] - x) / width, alongZ = (ends[top + GATE_LEFT + 2] - z) / width
+  const along = (at: number): number => (ends[at] - x) * alongX + (ends[at + 2] - z) * alongZ
+  const from = Math.max(0, along(bottom)), to = Math.min(width, along(bottom + GATE_LEFT))
+  if (to - from < 2 * STAND_OFF || Math.abs((ends[bottom + 2] - z) * alongX - (ends[bottom] - x) * alongZ) > STAND_OFF) return
+  const count = Math.ceil((to - from) / RIM_SPACING)
+  for (let i = 0; i < count; i++) {
+    const at = from + ((i + 0.5) * (to - from)) / count
+    const point = (out: number, y: number): Point => [x + at * alongX + out * alongZ, y, z + at * alongZ - out * alongX]
+    const points = [point(-STAND_OFF, high), point(STAND_OFF, high), point(STAND_OFF, low), point(-STAND_OFF, low)]
+    // A slanting rim is a flight of small gates, and one link serves several.
+    const isNear = (link: Link): boolean => Math.abs(link.points[0][1] - high) + Math.abs(link.points[3][1] - low) < 0.1
+      && vec3.distance(link.points[0], points[0]) < RIM_SPACING / 2
+    if (!links.some(isNear)) links.push(...bothWays({ tile: sheet, polygon: upper }, { tile: sheet, polygon: lower }, points))
+  }
+}
+
+/** The links through a portal's middle that leave `sheet`, from the nearest place in view on one side to that on the other. */
+export function portalLinks(sheet: Sheet, opening: Opening, snapper: Snapper<Sheet>, fit: Fit, rays: Rays): Link[] {
+  const [front, back] = [1, -1].map((sign) => {
+    const normal = vec3.scale(newPoint(), opening.axis(2, newPoint()), sign)
+    const isAhead = (_tile: Sheet, _polygon: number, at: Point): boolean => vec3.dot(at, normal) > vec3.dot(opening.position, normal)
+    for (const step of PORTAL_STEPS) {
+      const mouth = vec3.scaleAndAdd(newPoint(), opening.position, normal, step) as Point
+      if (rays.blocked(opening.position, mouth)) break
+      if (!snapper.holds(rays, mouth)) snapper.around(mouth, Math.min(fit.beside, PORTAL_RANGE), isAhead)
+      const spot = snapper.spots.slice(0, snapper.count).find(({ point }) => !rays.blocked(mouth, point))
+      if (spot) return { ...spot, point: [...spot.point] as Point, mouth }
+    }
+    return null
+  })
+  if (!front || !back || (front.tile === back.tile && front.polygon === back.polygon)) return []
+  return bothWays(front, back, [front.point, front.mouth, back.mouth, back.point]).filter((_, i) => (i ? back : front).tile === sheet)
+}

@@ -1,0 +1,80 @@
+import { type Bounds, padBounds } from '../../point.js'
+import type { Rays } from '../rays.js'
+import type { Solid } from '../solid.js'
+import { LEAST_GAP } from './air-boxes.js'
+import { AROUND, Gates } from './gates.js'
+import { PORTAL_RANGE, portalLinks, rimLinks } from './links.js'
+import { tileBounds, tileKey } from './patch.js'
+import { CORNER_STRIDE, type Joints, type Link, type Sheet } from './sheet.js'
+import { shutPatch } from './shut.js'
+import { type Fit, Snapper, STAND_OFF } from './snap.js'
+import { eachTileWithin, type TileStore } from './tile-store.js'
+
+/** A built mesh comes to within a cell or two of every wall. A game's is eroded, and leaves out whatever cannot be walked on. */
+const builtFit = (cellSize: number): Fit => (
+  { guessed: false, leastGap: LEAST_GAP, overFloor: STAND_OFF, underCeiling: STAND_OFF, beside: 1 + 2 * cellSize })
+const GIVEN_FIT: Fit = { guessed: true, leastGap: 1.1, overFloor: 0.4, underCeiling: 0.4, beside: 8 }
+
+/** A link has both its ends this near its portal. */
+const PORTAL_SWAY = PORTAL_RANGE + 2
+
+/** The store's tiles, joined up, with portals as air or with the shut ones as walls. Everything in it is made on demand. */
+export class MeshView {
+  readonly fit: Fit
+  private readonly sheets = new Map<number, Sheet>()
+  private readonly snapper: Snapper<Sheet>
+
+  constructor(readonly store: TileStore, readonly rays: Rays, private readonly shutPortals: boolean, cellSize: number) {
+    this.fit = store.source.guessed ? GIVEN_FIT : builtFit(cellSize)
+    this.snapper = new Snapper(this.fit, this.sheetAt)
+  }
+
+  readonly sheetAt = (x: number, z: number): Sheet | undefined => {
+    const known = this.sheets.get(tileKey(x, z))
+    let patch = known ? null : this.store.patchAt(x, z)
+    if (!patch) return known
+    const shut = this.shutPortals ? this.rays.obstacles.portalsWithin(tileBounds(x, z)).filter((opening) => opening.shut) : []
+    if (shut.length) patch = shutPatch(patch, shut, this.fit.leastGap)
+    const sheet: Sheet = { x, z, patch, joints: null, links: null }
+    this.sheets.set(tileKey(x, z), sheet)
+    return sheet
+  }
+
+  jointsOf(sheet: Sheet): Joints {
+    if (sheet.joints) return sheet.joints
+    const sheets = AROUND.map(([x, z], i) => (i ? this.sheetAt(sheet.x + x, sheet.z + z) : sheet))
+    const gates = new Gates(sheets.map((each) => each?.patch), this.fit.leastGap)
+    const corners = new Float64Array(2 * CORNER_STRIDE * gates.targets.length).fill(NaN)
+    return (sheet.joints = { gates, sheets, rims: this.fit.guessed ? [] : rimLinks(sheet, gates), corners, cornerIds: new Map() })
+  }
+
+  linksOf(sheet: Sheet): Link[] {
+    if (sheet.links) return sheet.links
+    const { rays, snapper, fit } = this
+    const portals = rays.obstacles.portalsWithin(padBounds(tileBounds(sheet.x, sheet.z), PORTAL_SWAY))
+      .filter((opening) => !(opening.shut && this.shutPortals))
+    const links = [...this.jointsOf(sheet).rims, ...portals.flatMap((opening) => portalLinks(sheet, opening, snapper, fit, rays))]
+    return (sheet.links = links.sort((a, b) => a.from - b.from))
+  }
+
+  /** The store has a new patch for this tile, or has none any more. */
+  replaced(x: number, z: number): void {
+    const old = this.sheets.get(tileKey(x, z))
+    // A field may hold on to the old sheet for a while, and must not hold the whole mesh through it.
+    if (old) old.joints = old.links = null
+    this.sheets.delete(tileKey(x, z))
+    eachTileWithin(this.sheets, tileBounds(x, z), 1, (sheet) => (sheet.joints = sheet.links = null))
+  }
+
+  /** Links are found with rays, so any solid near a portal may change them. */
+  changed({ isPortal, bounds }: Solid): void {
+    if (isPortal && this.shutPortals) this.recut(bounds)
+    if (isPortal || this.rays.obstacles.portals.size > 0) eachTileWithin(this.sheets, bounds, 2 * PORTAL_SWAY, forgetLinks)
+  }
+
+  private recut(bounds: Bounds): void {
+    eachTileWithin(this.sheets, bounds, 0, ({ x, z }) => this.replaced(x, z))
+  }
+}
+
+const forgetLinks = (sheet: Sheet): void => void (sheet.links = null)

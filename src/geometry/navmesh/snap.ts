@@ -1,0 +1,104 @@
+import { vec3 } from 'gl-matrix'
+import { MinHeap } from '../../min-heap.js'
+import { newPoint, type Point } from '../../point.js'
+import type { Rays } from '../rays.js'
+import { type Patch, tileOf } from './patch.js'
+
+/** What differs between a mesh built from the colliders, whose air is known, and a game's own floor. In metres. */
+export interface Fit {
+  guessed: boolean
+  /** Two polygons join where the air over them overlaps by more than this. */
+  leastGap: number
+  /** A route keeps this far from a floor and from a ceiling. */
+  overFloor: number
+  underCeiling: number
+  /** How far beside the mesh a point may be. */
+  beside: number
+}
+
+/** How far a route stands off the sides of the mesh, so that rays along it are clear. */
+export const STAND_OFF = 0.03
+
+/** A game's mesh floats about this far over the true floor. */
+export const FLOAT = 0.3
+
+/** A point this near a polygon in plan is on it. */
+const ON_POLYGON = 1e-4
+
+/** The nearest few polygons are considered, by a distance in which height counts for less: ears and voices are rarely on the floor. */
+const MOST_SPOTS = 16
+const HEIGHT_WEIGHT = 0.5
+
+/** A place on the mesh, in one of the caller's tiles. */
+export interface Spot<Tile> {
+  tile: Tile
+  polygon: number
+  point: Point
+  /** From the point that was snapped. */
+  distance: number
+}
+
+const nearby: number[] = []
+const floor = newPoint()
+
+/** Finds the places on the mesh that a point may join it at. Only `holds` casts a ray: the caller tests the others in its own order. */
+export class Snapper<Tile extends { patch: Patch }> {
+  /** The first `count` are the last answer, nearest first. */
+  readonly spots: Spot<Tile>[] = []
+  count = 0
+  private readonly pool: Spot<Tile>[] = []
+  private readonly order = new MinHeap()
+
+  constructor(private readonly fit: Fit, private readonly tileAt: (x: number, z: number) => Tile | undefined) {}
+
+  /** Whether a polygon's air holds the point, which is then the one spot. */
+  holds(rays: Rays, point: Point): boolean {
+    const { fit } = this
+    const tile = this.tileAt(tileOf(point[0]), tileOf(point[2]))
+    this.count = 0
+    if (!tile) return false
+    const { patch } = tile
+    let found = -1, highest = -Infinity
+    for (let i = 0, count = patch.near(point[0], point[2], point[0], point[2], nearby); i < count; i++) {
+      if (patch.nearest(nearby[i], point, floor) > ON_POLYGON || floor[1] <= highest) continue
+      if (point[1] < floor[1] - (fit.guessed ? FLOAT : 0) || point[1] > floor[1] + patch.headrooms[nearby[i]]) continue
+      found = nearby[i]
+      highest = floor[1]
+    }
+    if (found < 0 || (fit.guessed && rays.blocked(point, vec3.set(floor, point[0], highest + fit.overFloor, point[2]) as Point))) return false
+    const spot = (this.spots[this.count++] = this.spare(0, tile, found))
+    vec3.copy(spot.point, point)
+    spot.distance = 0
+    return true
+  }
+
+  /** The nearest point in the air of each polygon that is `wanted` and within `range` in plan, at any height. */
+  around(point: Point, range: number, wanted: (tile: Tile, polygon: number, at: Point) => boolean): void {
+    const { fit, order } = this
+    const minX = point[0] - range, minZ = point[2] - range, maxX = point[0] + range, maxZ = point[2] + range
+    order.size = 0
+    for (let z = tileOf(minZ); z <= tileOf(maxZ); z++) {
+      for (let x = tileOf(minX); x <= tileOf(maxX); x++) {
+        const tile = this.tileAt(x, z)
+        for (let i = 0, count = tile?.patch.near(minX, minZ, maxX, maxZ, nearby) ?? 0; i < count; i++) {
+          const { patch } = tile!, polygon = nearby[i]
+          const spot = this.spare(order.size, tile!, polygon), at = spot.point
+          const away = patch.nearest(polygon, point, at)
+          if (away > range) continue
+          patch.inset(polygon, at, STAND_OFF)
+          at[1] = Math.max(at[1] + fit.overFloor, Math.min(at[1] + patch.headrooms[polygon] - fit.underCeiling, point[1]))
+          spot.distance = vec3.distance(at, point)
+          if (wanted(tile!, polygon, at)) order.push(order.size, away + HEIGHT_WEIGHT * Math.abs(at[1] - point[1]))
+        }
+      }
+    }
+    for (this.count = 0; order.size > 0 && this.count < MOST_SPOTS;) this.spots[this.count++] = this.pool[order.pop()]
+  }
+
+  private spare(index: number, tile: Tile, polygon: number): Spot<Tile> {
+    const spot = (this.pool[index] ??= { tile, polygon, point: newPoint(), distance: NaN })
+    spot.tile = tile
+    spot.polygon = polygon
+    return spot
+  }
+}

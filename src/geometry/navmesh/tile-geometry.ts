@@ -1,0 +1,183 @@
+import type { Compound, HalfSpace, Heightfield, Shape, Triangle, TriMesh, Voxels } from '@dimforge/rapier3d-compat'
+import type { PlacedShape } from '../placed-shape.js'
+import type { Canvas } from '../raster/canvas.js'
+import { createFrame, type Frame, placeChildFrame, placeFrame, toGrid } from '../raster/frame.js'
+import { buildPartTree, drawPartTree, type Parts, type PartTree } from '../raster/part-tree.js'
+import { meshParts, voxelParts } from '../raster/parts.js'
+import { CORNER_B, CORNER_C, readHeightfieldTriangle, readMeshTriangle, readTriangle, TRIANGLE_STRIDE } from '../raster/triangles.js'
+import { BOUNDS_STRIDE, childBounds, coreBounds, MAX, transformBounds, unknownShape } from '../shape-bounds.js'
+import { ShapeKind } from '../shape-type.js'
+import type { VoxelGrid } from '../voxel-grid.js'
+import { TILE } from './patch.js'
+import { SKY } from './piece.js'
+import { roundedMesh } from './rounded.js'
+
+/** What stands on one tile, in metres from its corner. */
+export interface TileGeometry {
+  /** The bounds of cuboids that are square to the axes. */
+  boxes: number[]
+  /** The surface of everything else. */
+  triangles: number[]
+}
+
+/** A cuboid whose bounds exceed it by less than this is square to the axes. */
+const SQUARE = 5e-4
+
+/** A tilted half-space is drawn this far up and down its slope. */
+const HALF_SPACE_DEPTH = 200
+
+const BOX_FACES = [0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6]
+
+/** All the space over a tile, as a tree of parts is asked for it. The tree looks two cells further, and here a cell is a metre. */
+const OVER_TILE = { first: Int32Array.of(2, -SKY, 2), last: Int32Array.of(TILE - 2, SKY, TILE - 2) } as Canvas
+
+const local = new Float64Array(BOUNDS_STRIDE), placed = new Float64Array(BOUNDS_STRIDE)
+const corners = new Float64Array(TRIANGLE_STRIDE)
+const trees = new WeakMap<Shape, PartTree>()
+const roundedMeshes = new WeakMap<Shape, TriMesh>()
+const heightfieldBounds = new WeakMap<Shape, Float64Array>()
+
+function cached<Value>(cache: WeakMap<Shape, Value>, shape: Shape, make: () => Value): Value {
+  if (!cache.has(shape)) cache.set(shape, make())
+  return cache.get(shape)!
+}
+
+const onTile = (bounds: Float64Array): boolean => bounds[0] <= TILE && bounds[MAX] >= 0 && bounds[2] <= TILE && bounds[MAX + 2] >= 0
+
+export function gatherTile(x: number, z: number, shapes: PlacedShape[]): TileGeometry {
+  const out: TileGeometry = { boxes: [], triangles: [] }
+  const frame = createFrame(1), grid = { origin: [x * TILE, 0, z * TILE], cellSize: 1 } as VoxelGrid
+  for (const each of shapes) {
+    placeFrame(frame, grid, each)
+    addShape(out, frame, each.shape)
+  }
+  return out
+}
+
+function addShape(out: TileGeometry, frame: Frame, shape: Shape): void {
+  const eachPart = (partsOf: () => Omit<Parts, 'draw'>, add: (part: number, parts: Parts) => void): void => {
+    const tree = cached(trees, shape, () => buildPartTree(partsOf() as Parts))
+    drawPartTree(OVER_TILE, frame, { ...tree, parts: { ...tree.parts, draw: (_canvas, _frame, part) => add(part, tree.parts) } })
+  }
+  const addFaces = (): void => eachPart(() => meshParts(shape as TriMesh), (part) => {
+    readMeshTriangle((shape as TriMesh).vertices, (shape as TriMesh).indices, part, corners)
+    addTriangle(out, frame)
+  })
+  const addRounded = (): void => addShape(out, frame, cached(roundedMeshes, shape, () => roundedMesh(shape) as TriMesh))
+
+  switch (shape.type as number) {
+    case ShapeKind.Cuboid:
+      coreBounds(shape, local)
+      return addCuboid(out, frame)
+    case ShapeKind.Triangle:
+      readTriangle(shape as Triangle, corners)
+      return addTriangle(out, frame)
+    case ShapeKind.TriMesh:
+    case ShapeKind.ConvexPolyhedron:
+      return addFaces()
+    case ShapeKind.RoundConvexPolyhedron:
+      // A globe of directions can miss some corners of a hull that has many.
+      addFaces()
+      return addRounded()
+    case ShapeKind.Ball:
+    case ShapeKind.Capsule:
+    case ShapeKind.Cylinder:
+    case ShapeKind.Cone:
+    case ShapeKind.RoundCuboid:
+    case ShapeKind.RoundTriangle:
+    case ShapeKind.RoundCylinder:
+    case ShapeKind.RoundCone:
+      return addRounded()
+    case ShapeKind.HalfSpace:
+      return addHalfSpace(out, frame, shape as HalfSpace)
+    case ShapeKind.HeightField:
+      return addHeightfield(out, frame, shape as Heightfield)
+    case ShapeKind.Voxels:
+      return eachPart(() => voxelParts(shape as Voxels), (part, parts) => {
+        parts.bounds(part, local)
+        addCuboid(out, frame)
+      })
+    case ShapeKind.Compound: {
+      const compound = shape as Compound, childFrame = createFrame(1)
+      return eachPart(() => ({ count: compound.shapes.length, bounds: (part, bounds) => childBounds(compound, part, bounds) }), (part) => {
+        placeChildFrame(childFrame, frame, compound, part)
+        addShape(out, childFrame, compound.shapes[part])
+      })
+    }
+    case ShapeKind.Segment:
+    case ShapeKind.Polyline:
+      return
+    default:
+      throw unknownShape(shape)
+  }
+}
+
+/** Adds `corners`, which are in the shape's frame. */
+function addTriangle({ triangles }: TileGeometry, frame: Frame): void {
+  toGrid(frame, corners, corners)
+  for (let axis = 0; axis < 3; axis += 2) {
+    const a = corners[axis], b = corners[CORNER_B + axis], c = corners[CORNER_C + axis]
+    if (!(Math.min(a, b, c) <= TILE && Math.max(a, b, c) >= 0)) return
+  }
+  for (let at = 0; at < TRIANGLE_STRIDE; at++) triangles.push(corners[at])
+}
+
+/** Adds the cuboid that `local` bounds. */
+function addCuboid(out: TileGeometry, frame: Frame): void {
+  const { basis, offset } = frame
+  transformBounds(local, 0, basis, offset, placed)
+  if (!onTile(placed)) return
+  let skew = 0
+  for (let axis = 0; axis < 3; axis++) {
+    const x = Math.abs(basis[3 * axis]), y = Math.abs(basis[3 * axis + 1]), z = Math.abs(basis[3 * axis + 2])
+    skew += (x + y + z - Math.max(x, y, z)) * (local[MAX + axis] - local[axis])
+  }
+  if (skew < SQUARE) return void out.boxes.push(placed[0], placed[1], placed[2], placed[MAX], placed[MAX + 1], placed[MAX + 2])
+  BOX_FACES.forEach((corner, i) => {
+    for (let axis = 0; axis < 3; axis++) corners[3 * (i % 3) + axis] = local[((corner >> axis) & 1) * MAX + axis]
+    if (i % 3 === 2) addTriangle(out, frame)
+  })
+}
+
+/** A level one is a slab. Any other is a square of its plane, so large that it crosses the whole tile. */
+function addHalfSpace(out: TileGeometry, { basis, offset }: Frame, { normal: { x, y, z } }: HalfSpace): void {
+  const normal = [0, 1, 2].map((axis) => (basis[axis] * x + basis[3 + axis] * y + basis[6 + axis] * z) / Math.hypot(x, y, z))
+  const tilt = Math.hypot(normal[0], normal[2])
+  const ahead = normal[0] * (TILE / 2 - offset[0]) + normal[2] * (TILE / 2 - offset[2])
+  // The point of the plane over the tile's middle; or, of a steep plane, the nearest at the height of its collider.
+  const centre = Math.abs(normal[1]) > tilt ? [TILE / 2, offset[1] - ahead / normal[1], TILE / 2]
+    : [TILE / 2 - (ahead * normal[0]) / tilt ** 2, offset[1], TILE / 2 - (ahead * normal[2]) / tilt ** 2]
+  if (tilt * TILE < SQUARE) {
+    const under = centre[1] - Math.sign(normal[1])
+    return void out.boxes.push(0, Math.min(centre[1], under), 0, TILE, Math.max(centre[1], under), TILE)
+  }
+  const level = [normal[2] / tilt, 0, -normal[0] / tilt], steepest = [(normal[0] * normal[1]) / tilt, -tilt, (normal[2] * normal[1]) / tilt]
+  for (const [along, down] of [[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]]) {
+    out.triangles.push(...centre.map((value, axis) => value + along * TILE * level[axis] + down * HALF_SPACE_DEPTH * steepest[axis]))
+  }
+}
+
+/** The cells under a tile follow from the tile's corners in the field's own frame, so a heightfield needs no index. */
+function addHeightfield(out: TileGeometry, frame: Frame, field: Heightfield): void {
+  const { basis, offset } = frame
+  const own = cached(heightfieldBounds, field, () => {
+    coreBounds(field, local)
+    return local.slice()
+  })
+  transformBounds(own, 0, basis, offset, placed)
+  const middle = [TILE / 2, (placed[1] + placed[MAX + 1]) / 2, TILE / 2], half = [TILE / 2, (placed[MAX + 1] - placed[1]) / 2, TILE / 2]
+  const cellsAlong = (axis: number, size: number, count: number): number[] => {
+    const centre = middle.reduce((sum, value, i) => sum + basis[3 * axis + i] * (value - offset[i]), 0) / size + 0.5
+    const reach = half.reduce((sum, value, i) => sum + Math.abs(basis[3 * axis + i] / size) * value, 0)
+    return [Math.max(0, Math.floor((centre - reach) * count)), Math.min(count - 1, Math.floor((centre + reach) * count))]
+  }
+  const [firstColumn, lastColumn] = cellsAlong(0, field.scale.x, field.ncols), [firstRow, lastRow] = cellsAlong(2, field.scale.z, field.nrows)
+  for (let column = firstColumn; column <= lastColumn; column++) {
+    for (let row = firstRow; row <= lastRow; row++) {
+      for (let cellHalf = 0; cellHalf < 2; cellHalf++) {
+        readHeightfieldTriangle(field, row, column, cellHalf, corners)
+        addTriangle(out, frame)
+      }
+    }
+  }
+}

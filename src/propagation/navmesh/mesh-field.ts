@@ -1,0 +1,164 @@
+import { vec3 } from 'gl-matrix'
+import type { MeshView } from '../../geometry/navmesh/mesh-view.js'
+import { TILE } from '../../geometry/navmesh/patch.js'
+import { isVoid } from '../../geometry/navmesh/piece.js'
+import type { Sheet } from '../../geometry/navmesh/sheet.js'
+import { Snapper, type Spot } from '../../geometry/navmesh/snap.js'
+import type { Rays } from '../../geometry/rays.js'
+import { MinHeap } from '../../min-heap.js'
+import { type Bounds, newPoint, type Point } from '../../point.js'
+import type { Field } from '../field.js'
+import type { Path } from '../path.js'
+import { Expansion, TOUCH } from './expansion.js'
+import { Fans } from './fans.js'
+import { OtherWays } from './other-ways.js'
+import { NONE, type Visit, Visits } from './visits.js'
+import { Way } from './way.js'
+
+/** An origin beside the mesh joins it at up to this many places, since the nearest may be a pocket that leads nowhere. */
+const MOST_SEEDS = 3
+
+/** An origin over a drop needs a floor within this distance. Otherwise the level has nothing to walk on there. */
+const FLOOR_RANGE = TILE
+
+/** No voice's own solid is looked round for further than this. */
+const MOST_RADIUS = 8
+
+const seed = newPoint()
+const order = new MinHeap()
+
+const anywhere = (): boolean => true
+const isReached = (visit: Visit, polygon: number): boolean => visit.heads[polygon] !== NONE
+
+/** One search over the navmesh, and the ways of reading it. It is used again for a later search, and keeps its memory. */
+export class MeshField implements Field {
+  readonly origin = newPoint()
+  reach = 0
+  exhausted = false
+  /** How far it truly went: less than `reach` where the window ends. */
+  private limit = 0
+  private readonly fans = new Fans()
+  private readonly visits: Visits
+  private readonly expansion: Expansion
+  private readonly onMesh: Snapper<Sheet>
+  private readonly onField: Snapper<Visit>
+  /** The point last entered, where it joined the mesh, by which fan, and at what length. */
+  private readonly point = newPoint()
+  private readonly joined = newPoint()
+  private fan = NONE
+  private length = Infinity
+  private readonly best: Way
+  private readonly spare: Way
+  private readonly others: OtherWays
+  private traces = 0
+
+  constructor(private readonly view: MeshView) {
+    this.visits = new Visits(view)
+    this.expansion = new Expansion(this.fans, this.visits)
+    this.onMesh = new Snapper(view.fit, view.sheetAt)
+    this.onField = new Snapper(view.fit, this.visits.at)
+    this.best = new Way(this.fans, this.visits, view.fit)
+    this.spare = new Way(this.fans, this.visits, view.fit)
+    this.others = new OtherWays(this.fans, this.visits)
+  }
+
+  /** The fans that the search took. */
+  get size(): number {
+    return this.fans.count
+  }
+
+  /** Of the point last entered. A route over a crest or under a beam has a length that is only near the truth. */
+  get exact(): boolean {
+    return this.fan !== NONE && this.bestWay().level
+  }
+
+  begin(origin: Point, reach: number, limit: number): void {
+    const { onMesh, view: { rays, fit } } = this
+    vec3.copy(this.origin, origin)
+    this.reach = reach
+    this.limit = limit
+    this.fan = NONE
+    this.expansion.begin(origin, limit)
+    const inside = onMesh.holds(rays, origin)
+    if (!inside) onMesh.around(origin, fit.beside, anywhere)
+    let grounded = false
+    for (let i = 0, seeds = 0; i < onMesh.count && seeds < MOST_SEEDS; i++) {
+      const { tile, polygon, point, distance } = onMesh.spots[i]
+      if (!inside && rays.blocked(origin, point)) continue
+      grounded ||= !isVoid(tile.patch.vertices[tile.patch.starts[polygon] + 1])
+      // A root on an edge would see neither side of it.
+      tile.patch.inset(polygon, vec3.copy(seed, point) as Point, 2 * TOUCH)
+      this.expansion.seed(this.visits.enter(tile), polygon, seed, distance)
+      seeds++
+    }
+    if (grounded || this.fans.count === 0) return
+    onMesh.around(origin, FLOOR_RANGE, this.isFloorBelow)
+    if (onMesh.count === 0) this.expansion.begin(origin, limit)
+  }
+
+  private readonly isFloorBelow = ({ patch }: Sheet, polygon: number): boolean => {
+    const floor = patch.vertices[patch.starts[polygon] + 1]
+    return !isVoid(floor) && floor <= this.origin[1]
+  }
+
+  /** True when the search is done. `world` is the space that there could be tiles in. */
+  advance(budget: number, world: Bounds): boolean {
+    if (!this.expansion.advance(budget)) return false
+    this.visits.trim()
+    this.exhausted = !this.expansion.cut && !this.visits.meetUnbuilt(world)
+    return true
+  }
+
+  enter(rays: Rays, point: Point, radius: number): number {
+    const { onField } = this
+    vec3.copy(this.point, point)
+    this.fan = NONE
+    this.best.count = this.traces = 0
+    if (onField.holds(rays, point)) {
+      const length = this.join(onField.spots[0])
+      // The mesh may hold the air inside the voice's own solid, which is sealed.
+      if (length < Infinity || radius === 0) return length
+    }
+    onField.around(point, this.view.fit.beside + Math.min(radius, MOST_RADIUS), isReached)
+    order.size = 0
+    for (let i = 0; i < onField.count; i++) order.push(i, this.join(onField.spots[i]))
+    while (order.size > 0 && order.scores[0] < Infinity) {
+      const spot = onField.spots[order.pop()]
+      if (!rays.blocked(point, spot.point)) return this.join(spot)
+    }
+    this.fan = NONE
+    return Infinity
+  }
+
+  trace(rays: Rays, out: Path): boolean {
+    if (this.fan === NONE) return false
+    const best = this.bestWay()
+    if (this.traces === 0) best.drape()
+    else if (this.traces === 1) this.others.begin(best, this.length)
+    const way = this.traces++ === 0 ? best : this.spare
+    if (way !== best && !this.others.next(rays, best, this.origin, way)) return false
+    way.write(out)
+    return true
+  }
+
+  /** Makes a spot the place that the point joins the field at, and returns the length by it. */
+  private join({ tile, polygon, point, distance }: Spot<Visit>): number {
+    const { fans } = this
+    this.fan = fans.best(tile, polygon, point)
+    this.length = this.fan === NONE ? Infinity : fans.lengthTo(this.fan, point, Infinity) + distance
+    // Past the limit, a shorter route may have been cut off.
+    if (this.length > this.limit && !this.exhausted) this.length = Infinity
+    if (this.length === Infinity) this.fan = NONE
+    vec3.copy(this.joined, point)
+    return this.length
+  }
+
+  private bestWay(): Way {
+    const { best } = this
+    if (best.count > 0) return best
+    best.pin(this.point)
+    best.pin(this.joined)
+    best.follow(this.fan, this.origin)
+    return best
+  }
+}

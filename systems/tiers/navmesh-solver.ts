@@ -1,0 +1,106 @@
+import { vec3 } from 'gl-matrix'
+import type { MeshView } from '../../src/geometry/navmesh/mesh-view.js'
+import { TILE } from '../../src/geometry/navmesh/patch.js'
+import { tileDistance, type Want } from '../../src/geometry/navmesh/tile-store.js'
+import { type Bounds, emptyBounds, newPoint, type Point } from '../../src/point.js'
+import type { Field } from '../../src/propagation/field.js'
+import { MeshField } from '../../src/propagation/navmesh/mesh-field.js'
+import { Effort, type Solver, type SolverSignals } from './tier.js'
+
+/** By effort: the cells that one frame may build on this thread, and the fans that it may expand. */
+const BUILD_BUDGET = [5_000, 30_000, Infinity]
+const SEARCH_BUDGET = [1_500, 12_000, Infinity]
+
+/** No search goes further than this, in metres, however far a voice carries, unless the whole world is within it. */
+const WINDOW = 768
+
+/** Air kept round the colliders, for routes that go round the outside; and round a listener or a voice beyond them. */
+const MARGIN = 2
+
+/** After this many frames of building, the tiles that are ready get a search, if they reach this far. */
+const PATIENCE = 12
+const LEAST_PART = TILE
+
+/** Tiles are kept this far beyond the longest reach so far, and looked over after a move of this much. */
+const KEEP = 4 * TILE
+const SWEEP = 2 * TILE
+
+/** Asks the store for the tiles round one origin, and searches them into one of two fields while the other is read. */
+export class NavmeshSolver implements Solver {
+  private readonly want: Want = { origin: newPoint(), reach: 0, world: emptyBounds() }
+  private readonly fields: MeshField[]
+  private done: ((field: Field) => void) | null = null
+  /** The frames that it has been preparing for, and the moment that it began. */
+  private waited = 0
+  private asOf = 0
+  /** How far the tiles reach, if that is short of what was asked; and whether any had changed again by the search's start. */
+  private builtTo = Infinity
+  private provisional = false
+  private longestReach = 0
+  private readonly sweptAt = newPoint()
+
+  constructor(private readonly view: MeshView, readonly signals: SolverSignals, private readonly peers: Set<NavmeshSolver>) {
+    this.fields = [new MeshField(view), new MeshField(view)]
+  }
+
+  get waiting(): boolean {
+    return this.waited > 0 && this.view.store.building > 0
+  }
+
+  covers(point: Point): boolean {
+    const { world } = this.want
+    return this.view.fit.guessed || (point[0] >= world[0] && point[0] <= world[3] && point[2] >= world[2] && point[2] <= world[5])
+  }
+
+  mayCover(): boolean {
+    return true
+  }
+
+  prepare(origin: Point, reach: number, asked: Bounds, effort: number): boolean {
+    const { want, view: { store, fit } } = this
+    const { bounds } = store.source
+    vec3.copy(want.origin, origin)
+    want.reach = Math.min(reach, WINDOW) + fit.beside
+    for (let axis = 0; axis < 3; axis++) {
+      want.world[axis] = Math.min(bounds[axis], asked[axis], origin[axis]) - MARGIN
+      want.world[axis + 3] = Math.max(bounds[axis + 3], asked[axis + 3], origin[axis]) + MARGIN
+    }
+    this.longestReach = Math.max(this.longestReach, want.reach)
+    if (!(vec3.distance(origin, this.sweptAt) < SWEEP)) this.sweep()
+
+    if (this.waited++ === 0 || effort === Effort.All) this.asOf = store.clock
+    const ready = store.build(want, this.asOf, BUILD_BUDGET[effort])
+    if (!ready && (effort === Effort.All || this.waited < PATIENCE || store.nearestMissing < LEAST_PART)) return false
+    this.waited = 0
+    this.builtTo = store.nearestMissing
+    this.provisional = store.anyStale
+    return true
+  }
+
+  start(origin: Point, reach: number, done: (field: Field) => void): void {
+    const { world, reach: wanted } = this.want
+    const across = (axis: number): number => Math.max(origin[axis] - world[axis], world[axis + 3] - origin[axis])
+    const whole = this.builtTo === Infinity && Math.hypot(across(0), across(2)) <= wanted
+    this.fields[0].begin(origin, Math.min(reach, this.builtTo), Math.min(reach, this.builtTo, whole ? Infinity : WINDOW))
+    this.done = done
+  }
+
+  advance(effort: number): void {
+    const { done, fields } = this
+    if (!done || !fields[0].advance(SEARCH_BUDGET[effort], this.want.world)) return
+    this.done = null
+    fields.reverse()
+    done(fields[1])
+    if (this.provisional) this.signals.restart()
+  }
+
+  dispose(): void {
+    this.peers.delete(this)
+  }
+
+  private sweep(): void {
+    vec3.copy(this.sweptAt, this.want.origin)
+    const peers = [...this.peers]
+    this.view.store.drop((x, z) => peers.some(({ want, longestReach }) => tileDistance(x, z, want.origin) < longestReach + KEEP))
+  }
+}
