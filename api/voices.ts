@@ -5,7 +5,7 @@ import { checkRange, checkTriple, refuse } from '../src/check.js'
 import { nameId } from '../src/name-id.js'
 import type { Point } from '../src/point.js'
 import { strongestPath } from '../systems/find-routes.js'
-import { measure } from '../systems/measure.js'
+import { Detail, measure } from '../systems/measure.js'
 import type { Audio } from '../systems/state/audio.js'
 import { Measurement } from '../systems/state/measurement.js'
 import { FARTHEST } from '../systems/state/poses.js'
@@ -84,7 +84,7 @@ export function readRoute(audio: Audio, voice: number): Point[] {
   if (row < 0 || status[row] === Status.Ended || ear[row] >= UNPLACED || ears[ear[row]]?.entity !== Arrival.listener[row]) return []
   const measurement = new Measurement()
   const before = measured[row]
-  measure(audio, row, true, Voice.maxDistance[row], measurement)
+  measure(audio, row, Detail.Exact, Voice.maxDistance[row], measurement)
   measured[row] = before
   const route = strongestPath.points.slice(0, measurement.count && strongestPath.count)
   return (measurement.blocked || (route.length && Arrival.pathLength[row] > Arrival.directLength[row]) ? route : [ears[ear[row]].position, voices.position(row, [0, 0, 0])]).map((point) => [...point])

@@ -30,6 +30,7 @@ for (const name of positionals.length ? positionals : known) {
     bundle: true,
     format: 'esm',
     platform: 'node',
+    minifySyntax: true,
     packages: 'external',
     alias: sourceAlias,
     plugins: [scriptsInPlace, inlinePlugin],

@@ -4,25 +4,36 @@ import { Status } from './state/voices.js'
 
 /** Starts voices whose sound is there, moves playheads and fades on, and ends what is over. Virtual voices keep time too. */
 export function lifecycleSystem(audio: Audio, dt: number): void {
-  const { voices } = audio
-  const { rows } = voices
-  const { sound: wanted, rate, loop } = audio.components.Voice
+  const { voices, components: { Voice } } = audio
   const { status, sound, playhead, duration, held, faded, fadeRate, orphaned } = voices.state
-  for (let i = voices.count - 1; i >= 0; i--) {
-    const row = rows[i]
-    if (status[row] !== Status.Playing || wanted[row] !== sound[row]) {
+  for (let i = 0, count = advancePlayheads(audio, dt); i < count; i++) {
+    const row = voices.aside[i]
+    if (status[row] !== Status.Playing || Voice.sound[row] !== sound[row]) {
       start(audio, row)
       continue
     }
-    const speed = rate[row]
-    if (held[row]) held[row] = 0
-    else if (speed > 0 && speed <= MAX_RATE) playhead[row] += dt * speed
+    held[row] = 0
     if (playhead[row] >= duration[row]) {
-      if (loop[row]) playhead[row] %= duration[row]
+      if (Voice.loop[row]) playhead[row] %= duration[row]
       else voices.end(row, 'finished')
     }
     if (fadeRate[row] > 0 && (faded[row] += fadeRate[row] * dt) >= 1) voices.end(row, orphaned[row] ? 'removed' : 'stopped')
   }
+}
+
+/** Returns how many voices it has put aside: those that start, wrap, end or fade. */
+function advancePlayheads({ voices, components: { Voice: { sound: wanted, rate } } }: Audio, dt: number): number {
+  const { rows, count, aside, state: { status, sound, playhead, duration, held, fadeRate } } = voices
+  let setAside = 0
+  for (let i = 0; i < count; i++) {
+    const row = rows[i], speed = rate[row]
+    if (status[row] === Status.Playing && held[row] === 0 && wanted[row] === sound[row]) {
+      const position = (playhead[row] += speed > 0 && speed <= MAX_RATE ? dt * speed : 0)
+      if (position < duration[row] && fadeRate[row] === 0) continue
+    }
+    aside[setAside++] = row
+  }
+  return setAside
 }
 
 /** The part of the lifecycle that takes no time, for settling. */

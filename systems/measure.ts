@@ -46,17 +46,33 @@ function passThrough({ physics }: Audio, solid: Solid | null | undefined): void 
   target.radius = Math.max(target.radius, vec3.length(solid.half))
 }
 
+/** One ray, which ignores nothing of the voice's own. */
+export function isInView(audio: Audio, row: number): boolean {
+  const ear = audio.ears[audio.voices.state.ear[row]]
+  standEar(audio, ear)
+  return !audio.physics.rays.blocked(ear.stand.point, audio.voices.position(row, position))
+}
+
+export const enum Detail {
+  /** One ray, and the tier's estimate of the route. */
+  Rough,
+  /** If that ray is blocked, a soft shadow as well: a voice just behind an edge is far louder than one ray says. */
+  Fair,
+  /** A soft shadow and taut routes. */
+  Exact,
+}
+
 /**
- * Measures a voice that has a listener. `exact` asks for a soft shadow and a taut route, in place of one ray and the
- * tier's estimate. No route longer than `limit` is searched for. While the tier is pending, `out` keeps its old routes.
+ * Measures a voice that has a listener. No route longer than `limit` is searched for. While the tier is pending, `out` keeps its old routes.
  */
-export function measure(audio: Audio, row: number, exact: boolean, limit: number, out: Measurement): void {
+export function measure(audio: Audio, row: number, detail: Detail, limit: number, out: Measurement): void {
   const { voices, physics, components: { Voice } } = audio
   const { rays, shadow } = physics
   const ear = audio.ears[voices.state.ear[row]]
   voices.state.measured[row] = audio.epoch
   out.pending = out.blocked = false
-  out.obstruction = out.material = out.portalsThrough.length = out.portalsInView.length = 0
+  out.obstruction = out.material = 0
+  if (out.portalsThrough.length + out.portalsInView.length) out.portalsThrough.length = out.portalsInView.length = 0
   if (!hasWalls(audio)) return void (out.count = 0)
 
   standEar(audio, ear)
@@ -65,12 +81,13 @@ export function measure(audio: Audio, row: number, exact: boolean, limit: number
   passThroughEntity(audio, row)
   const follow = Voice.follow[row] & audio.link.idMask
   if (follow && voices.state.followedLife[row] === audio.link.lives[follow]) passThroughEntity(audio, follow)
-  const radius = exact && Voice.size[row] > 0 ? Math.min(Voice.size[row], MAX_SIZE) / 2 : 0
+  const exact = detail === Detail.Exact
+  const radius = detail !== Detail.Rough && Voice.size[row] > 0 ? Math.min(Voice.size[row], MAX_SIZE) / 2 : 0
   stand.find(rays, voices.position(row, position), radius, ear.position)
   passThrough(audio, stand.body)
   shadow.portalsThrough = out.portalsThrough
   shadow.portalsInView = out.portalsInView
-  if (exact) shadow.measureSoft(ear.stand, ear.radius, stand, radius)
+  if (exact || (detail === Detail.Fair && rays.blocked(ear.stand.point, stand.point))) shadow.measureSoft(ear.stand, ear.radius, stand, radius)
   else shadow.measureHard(ear.stand.point, stand.point)
   out.obstruction = shadow.obstruction
   out.blocked = shadow.blocked
@@ -106,7 +123,7 @@ export function listen(audio: Audio, row: number, measurement: Measurement): Hea
     const route = measurement.routes[i], way = ways.round[ways.count]
     way.length = route.length(ear, position)
     // How far a search went depends on the other voices, so a route that cannot be heard is never reported.
-    if (!(way.length < ways.maxDistance && ways.minDistance > 0)) continue
+    if (!(Math.max(way.length, ways.directLength) < ways.maxDistance && ways.minDistance > 0)) continue
     if (!route.direction(ear, way.direction)) vec3.copy(way.direction, straightDirection)
     route.lossDb(way.portalLossDb)
     angles[ways.count++] = route.angle

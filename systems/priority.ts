@@ -3,7 +3,7 @@ import { MinHeap } from '../src/min-heap.js'
 import { SILENCE_DB } from '../src/output/output.js'
 import { arrive, listen } from './measure.js'
 import type { Audio } from './state/audio.js'
-import type { Watched } from './state/shortlist.js'
+import { LOOP_ADVANTAGE_DB, type Watched } from './state/shortlist.js'
 import { Status, UNPLACED } from './state/voices.js'
 
 /** How many voices past the real ones the shortlist holds. */
@@ -11,9 +11,6 @@ const STANDBY = 24
 
 /** Wider than any range of levels, so that a higher priority always wins. */
 const RANK_DB = 1000
-
-/** Cutting a loop is noticed more than missing a one-shot. */
-const LOOP_ADVANTAGE_DB = 6
 
 /** What a voice gains by being real, or on the shortlist, so that near ties do not flap. */
 const HOLD_DB = 3
@@ -24,30 +21,17 @@ const heapOfGroup = new Map<number, MinHeap>()
 
 /** Picks the shortlist from all voices, by priority and then by level as heard, and the real voices from that. */
 export function prioritySystem(audio: Audio): void {
-  const { voices, shortlist, settings, components: { Voice, Arrival } } = audio
-  const { rows, count, state: { status, openDb, demoted } } = voices
-  const { priority, loop } = Voice
-  const { levelDb } = Arrival
+  const { voices, shortlist, settings, components: { Voice: { priority } } } = audio
+  const { aside, state: { demoted } } = voices
   const { places, members } = shortlist
-  const { noiseFloorDb } = settings
   const limit = settings.maxRealVoices + STANDBY
   demoteSurplus(audio)
 
-  // The old members go first: they set a bar that nearly every other voice fails in one comparison.
+  // The old members go first: they set a bar that nearly every other voice fails at a glance.
   best.size = 0
-  let bar = -Infinity
-  for (let i = -members.length; i < count; i++) {
-    const row = i < 0 ? members[-1 - i].row : rows[i]
-    const vital = priority[row] >= Priority.vital
-    if (status[row] !== Status.Playing || (i >= 0 && places[row] !== 0) || (openDb[row] <= SILENCE_DB && !vital)) continue
-    const level = levelDb[row]
-    // A voice under the floor is ranked on its level in open air: of those, the near ones are worth watching.
-    let score = level > noiseFloorDb || vital ? level + RANK_DB * (priority[row] + 1) : openDb[row]
-    score += (loop[row] ? LOOP_ADVANTAGE_DB : 0) + (i < 0 ? HOLD_DB : 0)
-    if (score <= bar) continue
-    if (level > noiseFloorDb && demoted[row] === shortlist.round) score -= RANK_DB
-    best.keepBest(row, score, limit)
-    if (best.size === limit) bar = best.scores[0]
+  for (const { row } of members) offer(audio, row, HOLD_DB, limit)
+  for (let i = 0, count = findChallengers(audio, best.size === limit ? best.scores[0] : -Infinity); i < count; i++) {
+    if (places[aside[i]] === 0) offer(audio, aside[i], 0, limit)
   }
 
   for (const watched of members) watched.rank = -1
@@ -58,6 +42,29 @@ export function prioritySystem(audio: Audio): void {
   }
   for (let i = members.length - 1; i >= 0; i--) if (members[i].rank < 0) dismiss(audio, members[i])
   chooseReal(audio)
+}
+
+/** Puts aside the voices whose score could be over `bar`, and returns how many. */
+function findChallengers({ voices, components: { Voice: { priority }, Arrival: { levelDb } }, settings }: Audio, bar: number): number {
+  const { rows, count, aside, state: { openDb } } = voices
+  const { noiseFloorDb } = settings
+  const least = bar - LOOP_ADVANTAGE_DB
+  let setAside = 0
+  for (let i = 0; i < count; i++) {
+    const row = rows[i], level = levelDb[row], rank = priority[row]
+    if (level > noiseFloorDb ? level + RANK_DB * (rank + 1) > least : rank >= Priority.vital || openDb[row] > least) aside[setAside++] = row
+  }
+  return setAside
+}
+
+function offer({ voices: { state }, shortlist, settings, components: { Voice, Arrival } }: Audio, row: number, heldDb: number, limit: number): void {
+  const vital = Voice.priority[row] >= Priority.vital
+  if (state.status[row] !== Status.Playing || (state.openDb[row] <= SILENCE_DB && !vital)) return
+  const level = Arrival.levelDb[row]
+  const rank = Voice.priority[row] + (state.demoted[row] === shortlist.round ? 0 : 1)
+  // A voice under the floor is ranked on its level in open air: of those, the near ones are worth watching.
+  const score = (level > settings.noiseFloorDb || vital ? level + RANK_DB * rank : state.openDb[row]) + heldDb + LOOP_ADVANTAGE_DB * Math.sign(Voice.loop[row])
+  if (best.size < limit || score > best.scores[0]) best.keepBest(row, score, limit)
 }
 
 /** A voice that leaves the shortlist is smoothed no further, so it takes the values that it was on the way to. */
@@ -86,10 +93,11 @@ export function chooseReal(audio: Audio): void {
   }
   let quietest = Infinity
   for (let i = 0; i < best.size; i++) {
-    real[best.items[i]] = 1
-    quietest = Math.min(quietest, levelDb[best.items[i]])
+    const row = best.items[i]
+    real[row] = 1
+    quietest = Math.min(quietest, levelDb[row] + (Voice.loop[row] ? LOOP_ADVANTAGE_DB : 0))
   }
-  shortlist.cutDb = best.size === maxRealVoices ? Math.max(noiseFloorDb, quietest - LOOP_ADVANTAGE_DB) : noiseFloorDb
+  shortlist.cutDb = best.size === maxRealVoices ? Math.max(noiseFloorDb, quietest) : noiseFloorDb
   stats.realVoices = best.size
   stats.virtualVoices = voices.playing - best.size
   if (vital > maxRealVoices) audio.queue.faultOnce(`there are more vital voices than maxRealVoices (${maxRealVoices}), so some are silent`)

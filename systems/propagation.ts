@@ -1,7 +1,8 @@
-import { arrive, hasWalls, listen, measure, standEar } from './measure.js'
+import { arrive, Detail, hasWalls, isInView, listen, measure, standEar } from './measure.js'
 import type { Audio } from './state/audio.js'
 import type { Ear } from './state/ear.js'
 import { Measurement } from './state/measurement.js'
+import { LOOP_ADVANTAGE_DB } from './state/shortlist.js'
 import { Status, UNPLACED } from './state/voices.js'
 import { PortalSolver } from './tiers/raycast.js'
 import { Search } from './tiers/search.js'
@@ -9,14 +10,18 @@ import type { Solver, SolverSignals } from './tiers/tier.js'
 
 /** Shares of the ray budget. Refine, which comes later in the frame, has all that is left. */
 const NEW_SHARE = 0.4
-const CONTENDER_SHARE = 0.12
-const CROWD_SHARE = 0.04
+const CONTENDER_SHARE = 0.2
+const CROWD_SHARE = 0.03
 
-/** Up to this many new voices in a frame are measured exactly, so that one half hidden is not ranked as if it were sealed in. */
+/** Up to this many new voices in a frame are measured exactly, wherever they are. */
 const FEW_NEW = 8
 
 /** Voices that one walk looks at in a frame, due or not. */
 const MOST_LOOKED_AT = 2500
+
+/** The quietest contenders are measured once in this many laps, and each step of this many decibels halves that. */
+const LONGEST_WAIT_LAPS = 16
+const HALVES_WAIT_DB = 6
 
 const scratch = new Measurement()
 
@@ -35,18 +40,18 @@ export function propagationSystem(audio: Audio, dt: number): void {
   const { fresh } = voices
   if (audio.settling) {
     fresh.length = 0
-    for (let i = 0; i < voices.count; i++) if (isDue(audio, voices.rows[i])) survey(audio, voices.rows[i], true, true)
+    for (let i = 0; i < voices.count; i++) if (isDue(audio, voices.rows[i])) survey(audio, voices.rows[i], Detail.Exact)
     return
   }
-  const exact = fresh.length <= FEW_NEW
+  const detail = fresh.length <= FEW_NEW ? Detail.Exact : Detail.Fair
   for (const until = rays.spent + NEW_SHARE * rayBudget; fresh.length > 0 && rays.spent < until;) {
     const row = fresh.pop()!
-    if (voices.has(row) && isDue(audio, row)) survey(audio, row, exact, exact)
+    if (voices.has(row) && isDue(audio, row)) survey(audio, row, detail)
   }
   // Voices that come and go faster than they are measured leave rows behind. The walks reach whichever are still there.
   if (fresh.length > voices.count) fresh.length = voices.count
-  walk(audio, true, CONTENDER_SHARE * rayBudget)
-  walk(audio, false, CROWD_SHARE * rayBudget)
+  walkContenders(audio, CONTENDER_SHARE * rayBudget)
+  walkCrowd(audio, CROWD_SHARE * rayBudget)
 }
 
 function runSearches(audio: Audio, ear: Ear, dt: number): void {
@@ -74,29 +79,51 @@ function isDue({ voices: { state }, shortlist, epoch, components: { Voice, Arriv
     && shortlist.places[row] === 0 && Arrival.directLength[row] < Voice.maxDistance[row]
 }
 
-function walk(audio: Audio, contenders: boolean, budget: number): void {
-  const { voices, shortlist: { cutDb }, physics: { rays } } = audio
-  const { rows, count, cursors, state: { openDb } } = voices
-  const until = rays.spent + budget
-  let at = cursors[+contenders]
+/** How far a voice would be over the cut if nothing were in its way. */
+const spareDbOf = ({ voices, shortlist, components: { Voice } }: Audio, row: number): number =>
+  voices.state.openDb[row] + (Voice.loop[row] ? LOOP_ADVANTAGE_DB : 0) - shortlist.cutDb
+
+/** The louder a contender, the more laps of the walk measure it. On the others, one ray tells if it has come into view. */
+function walkContenders(audio: Audio, budget: number): void {
+  const { voices, shortlist, physics: { rays }, components: { Arrival } } = audio
+  const { rows, count, walks, state: { openDb } } = voices
+  const until = rays.spent + budget, least = shortlist.cutDb - LOOP_ADVANTAGE_DB
+  const detail = audio.tiers.current.createSolver ? Detail.Rough : Detail.Fair
+  let at = walks.contender
   for (let left = Math.min(count, MOST_LOOKED_AT); left > 0 && rays.spent < until; left--) {
-    at = at + 1 < count ? at + 1 : 0
+    if (++at >= count) {
+      at = 0
+      walks.lap = (walks.lap + 1) % LONGEST_WAIT_LAPS
+    }
     const row = rows[at]
-    if (openDb[row] > cutDb !== contenders || !isDue(audio, row)) continue
-    rays.spent++
-    survey(audio, row, false, false)
+    if (openDb[row] <= least || !isDue(audio, row)) continue
+    const spareDb = spareDbOf(audio, row)
+    if (spareDb <= 0) continue
+    const wait = LONGEST_WAIT_LAPS >> Math.min(2, Math.floor(spareDb / HALVES_WAIT_DB))
+    const inTurn = (row + walks.lap) % wait === 0 || Arrival.obstruction[row] < 0.5
+    if (inTurn || isInView(audio, row)) survey(audio, row, inTurn ? detail : Detail.Rough)
   }
-  cursors[+contenders] = at
+  walks.contender = at
 }
 
-/** With `wholeRange`, the search must go as far as the voice carries. Otherwise only as far as could make it real. */
-function survey(audio: Audio, row: number, exact: boolean, wholeRange: boolean): void {
-  const { voices: { state }, shortlist, components: { Voice, Arrival } } = audio
-  const spareDb = state.openDb[row] - shortlist.cutDb
+function walkCrowd(audio: Audio, budget: number): void {
+  const { voices: { rows, count, walks }, physics: { rays } } = audio
+  for (let left = Math.min(count, MOST_LOOKED_AT), until = rays.spent + budget; left > 0 && rays.spent < until; left--) {
+    const row = rows[(walks.crowd = (walks.crowd + 1) % count)]
+    if (isDue(audio, row)) survey(audio, row, Detail.Rough)
+  }
+}
+
+/** For an exact result the search must go as far as the voice carries. Otherwise only as far as could make it real. */
+function survey(audio: Audio, row: number, detail: Detail): void {
+  const wholeRange = detail === Detail.Exact
+  const { voices: { state }, components: { Voice, Arrival } } = audio
+  const spareDb = spareDbOf(audio, row)
+  audio.physics.rays.spent++
   const worthwhile = wholeRange || Voice.rolloff[row] > 0 ? Infinity
     : Math.max(Arrival.directLength[row], Voice.minDistance[row]) * 10 ** (spareDb / 20)
   scratch.count = 0
-  measure(audio, row, exact, Math.min(Voice.maxDistance[row], wholeRange || spareDb > 0 ? worthwhile : 0), scratch)
+  measure(audio, row, detail, Math.min(Voice.maxDistance[row], wholeRange || spareDb > 0 ? worthwhile : 0), scratch)
   if (scratch.pending) state.measured[row] = 0
   // A route from before is a better guess than none.
   if (scratch.pending && scratch.count === 0 && state.detour[row] > 0 && state.detour[row] < Infinity) return

@@ -3,7 +3,7 @@ import { BAND_COUNT } from '../src/acoustics/bands.js'
 import { glideDb, glideShare } from '../src/acoustics/glide.js'
 import { MinHeap } from '../src/min-heap.js'
 import { newPoint } from '../src/point.js'
-import { arrive, listen, measure, straightDirection } from './measure.js'
+import { arrive, Detail, listen, measure, straightDirection } from './measure.js'
 import { chooseReal } from './priority.js'
 import type { Audio } from './state/audio.js'
 import type { Watched } from './state/shortlist.js'
@@ -11,6 +11,9 @@ import { UNPLACED } from './state/voices.js'
 
 /** A real voice's turn comes this many times as often as that of one on standby. */
 const REAL_WEIGHT = 4
+
+/** No more than this many, or a third of the shortlist, take their turn in one frame, however cheap: a few frames' wait is not heard. */
+const MOST_TURNS = 32
 
 /** An old route stands in for this long while the tier works on a new one. */
 const HOLD_SECONDS = 8
@@ -43,7 +46,7 @@ export function refineSystem(audio: Audio, dt: number): void {
     } else if (state.measured[row] !== audio.epoch) turns.push(i, -watched.age * (Arrival.real[row] ? REAL_WEIGHT : 1))
   }
   // One is always served, so that no budget is too small for every voice to have its turn.
-  for (let served = 0; turns.size > 0 && (served === 0 || rays.spent < audio.settings.rayBudget); served++) {
+  for (let served = 0; turns.size > 0 && served < Math.max(MOST_TURNS, members.length / 3) && (served === 0 || rays.spent < audio.settings.rayBudget); served++) {
     remeasure(audio, members[turns.pop()])
   }
 
@@ -62,7 +65,7 @@ function remeasure(audio: Audio, watched: Watched): void {
     watched.unanswered = true
   }
   if (watched.jump || watched.waited > HOLD_SECONDS) measurement.count = 0
-  measure(audio, row, true, audio.components.Voice.maxDistance[row], measurement)
+  measure(audio, row, Detail.Exact, audio.components.Voice.maxDistance[row], measurement)
   watched.age = 0
   if (measurement.pending) {
     audio.voices.state.measured[row] = 0

@@ -17,55 +17,77 @@ const rotation: Quaternion = [NaN, NaN, NaN, NaN]
 /** Reads where listeners and voices are, and gives each voice its listener and its straight line to it. */
 export function transformSystem(audio: Audio): void {
   readListeners(audio)
-  const { voices, ears, poses: { stores, idMask }, components: { Voice, Group, Arrival } } = audio
-  const { rows, firstPoolRow } = voices
-  const { x, y, z, status, followed, ear: earOf, measured, detour, bent } = voices.state
-  const { spatial, group, follow, offsetX, offsetY, offsetZ, maxDistance } = Voice
-  const { listener, directLength, pathLength, directionX, directionY, directionZ } = Arrival
+  const { voices } = audio
+  const { aside, rows, state } = voices
+  for (let i = 0, count = readPlainVoices(audio); i < count; i++) readVoice(audio, aside[i])
+  // With one listener, a voice that has it keeps it.
+  if (audio.ears.length > 1 || voices.earsChanged) {
+    for (let i = 0; i < voices.count; i++) if (state.ear[rows[i]] < UNPLACED) assignEar(audio, rows[i])
+  }
+  voices.earsChanged = false
+  aimVoices(audio)
+}
+
+/** Most voices sit on their own entity, and are read straight from the game's arrays. Returns how many others it has put aside. */
+function readPlainVoices({ voices, poses: { stores, idMask }, components: { Voice, Group } }: Audio): number {
+  const { rows, count, aside, firstPoolRow, state: { x, y, z, followed, ear, measured } } = voices
+  const { spatial, group, follow, offsetX, offsetY, offsetZ } = Voice
   const groupSpatial = Group.spatial
-  const storeX = stores?.x ?? [], storeY = stores?.y ?? [], storeZ = stores?.z ?? []
-  const onlyEar = ears.length === 1 && ears[0].placed ? ears[0] : null
-  let earshot = 0
-
-  for (let i = voices.count - 1; i >= 0; i--) {
+  const { x: storeX, y: storeY, z: storeZ } = stores ?? voices.state
+  const lastPlainRow = stores ? firstPoolRow - 1 : -1
+  let setAside = 0
+  for (let i = 0; i < count; i++) {
     const row = rows[i]
-    if (status[row] === Status.Ended) continue
-    if (spatial[row] === 0 || groupSpatial[group[row] & idMask] === 0) {
-      if (earOf[row] !== UNPLACED) changeEar(audio, row, UNPLACED)
-      if (follow[row] !== 0) checkFollowed(audio, row)
-      continue
+    if (row <= lastPlainRow && ear[row] < UNPLACED && spatial[row] !== 0 && groupSpatial[group[row] & idMask] !== 0
+      && (follow[row] | followed[row]) === 0 && offsetX[row] === 0 && offsetY[row] === 0 && offsetZ[row] === 0) {
+      const px = +storeX[row], py = +storeY[row], pz = +storeZ[row]
+      if (px === x[row] && py === y[row] && pz === z[row]) continue
+      if (Math.abs(px) + Math.abs(py) + Math.abs(pz) < FARTHEST) {
+        x[row] = px
+        y[row] = py
+        z[row] = pz
+        measured[row] = 0
+        continue
+      }
     }
+    aside[setAside++] = row
+  }
+  return setAside
+}
 
-    // Most voices sit on their own entity, and are read straight from the game's arrays.
-    const plain = stores !== null && row < firstPoolRow && (follow[row] | followed[row]) === 0
-      && offsetX[row] === 0 && offsetY[row] === 0 && offsetZ[row] === 0
-    let px = plain ? +storeX[row] : NaN, py = plain ? +storeY[row] : NaN, pz = plain ? +storeZ[row] : NaN
-    if (!(Math.abs(px) + Math.abs(py) + Math.abs(pz) < FARTHEST)) {
-      placeVoice(audio, row)
-      px = x[row]
-      py = y[row]
-      pz = z[row]
-    } else if (px !== x[row] || py !== y[row] || pz !== z[row]) {
-      x[row] = px
-      y[row] = py
-      z[row] = pz
-      measured[row] = 0
+function readVoice(audio: Audio, row: number): void {
+  const { voices: { state }, link, components: { Voice, Group } } = audio
+  if (state.status[row] === Status.Ended) return
+  if (Voice.spatial[row] === 0 || Group.spatial[Voice.group[row] & link.idMask] === 0) {
+    if (state.ear[row] !== UNPLACED) changeEar(audio, row, UNPLACED)
+    if (Voice.follow[row] !== 0) checkFollowed(audio, row)
+    return
+  }
+  placeVoice(audio, row)
+  if (state.ear[row] >= UNPLACED) assignEar(audio, row)
+}
+
+function aimVoices({ voices, ears, components: { Voice: { maxDistance }, Arrival } }: Audio): void {
+  const { rows, count, state: { x, y, z, ear, detour, bent } } = voices
+  const { directLength, pathLength, directionX, directionY, directionZ } = Arrival
+  let earshot = 0
+  for (let index = 0; index < ears.length; index++) {
+    const { position } = ears[index]
+    const earX = position[0], earY = position[1], earZ = position[2]
+    for (let i = 0; i < count; i++) {
+      const row = rows[i]
+      if (ear[row] !== index) continue
+      earshot = maxDistance[row] > earshot ? maxDistance[row] : earshot
+      const dx = x[row] - earX, dy = y[row] - earY, dz = z[row] - earZ
+      const distance = Math.sqrt(dx * dx + dy * dy + dz * dz)
+      directLength[row] = distance
+      pathLength[row] = distance + detour[row]
+      if (bent[row] !== 0 || distance === 0) continue
+      const per = 1 / distance
+      directionX[row] = dx * per
+      directionY[row] = dy * per
+      directionZ[row] = dz * per
     }
-
-    const index = px !== px ? UNHEARD : onlyEar ? 0 : chooseEar(audio, row)
-    const ear = index === UNHEARD ? null : ears[index]
-    if (earOf[row] !== index || (ear !== null && listener[row] !== ear.entity)) changeEar(audio, row, index)
-    if (ear === null) continue
-    if (maxDistance[row] > earshot) earshot = maxDistance[row]
-    const dx = px - ear.position[0], dy = py - ear.position[1], dz = pz - ear.position[2]
-    const distance = Math.sqrt(dx * dx + dy * dy + dz * dz)
-    directLength[row] = distance
-    pathLength[row] = distance + detour[row]
-    if (bent[row] || distance === 0) continue
-    const per = 1 / distance
-    directionX[row] = dx * per
-    directionY[row] = dy * per
-    directionZ[row] = dz * per
   }
   voices.earshot = Math.min(earshot, FARTHEST)
 }
@@ -118,20 +140,20 @@ export function placeVoice(audio: Audio, row: number): void {
   z[row] = point[2]
 }
 
-/** The listener that the voice's group is bound to, or else the nearest. */
-function chooseEar({ voices, ears, link, components: { Voice, Group, Arrival } }: Audio, row: number): number {
+/** Gives a voice the listener that its group is bound to, or else the nearest. */
+function assignEar(audio: Audio, row: number): void {
+  const { voices, ears, link, components: { Voice, Group, Arrival } } = audio
   const bound = Group.listener[Voice.group[row] & link.idMask]
   let chosen = UNHEARD, least = Infinity
   voices.position(row, point)
   for (let i = 0; i < ears.length; i++) {
-    const { entity, position, placed } = ears[i]
-    if (placed && entity === bound) return i
-    const distance = vec3.distance(point, position) * (entity === Arrival.listener[row] ? TAKE_OVER : 1)
+    const { entity, position } = ears[i]
+    const distance = vec3.distance(point, position) * (entity === bound ? 0 : entity === Arrival.listener[row] ? TAKE_OVER : 1)
     if (!(distance < least)) continue
     least = distance
     chosen = i
   }
-  return chosen
+  if (chosen !== voices.state.ear[row] || (chosen !== UNHEARD && Arrival.listener[row] !== ears[chosen].entity)) changeEar(audio, row, chosen)
 }
 
 /** What was measured for one listener says nothing of another. */

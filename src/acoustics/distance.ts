@@ -1,5 +1,4 @@
-import { SILENCE_DB } from '../output/output.js'
-import { type Bands, energyToDb } from './bands.js'
+import { type Bands, dbToEnergy } from './bands.js'
 
 /** What air absorbs at 20 °C and 70% humidity (ISO 9613-2). */
 export const AIR_DB_PER_METRE: Readonly<Bands> = [0.0011, 0.005, 0.0229]
@@ -11,20 +10,16 @@ const EASE_SHARE = 0.2
 const CURVE_FLOOR_DB = -50
 
 /**
- * What distance takes off. With a `rolloff` of 0 it is −6 dB for each doubling beyond `min`, eased to silence at `max`.
- * Otherwise it is the designer's curve, which falls to −50 dB at `max` as the distance to the power `rolloff`.
+ * The amplitude that distance leaves, short of `max`. With a `rolloff` of 0 it halves with each doubling beyond `min`, and
+ * eases to silence at `max`. Otherwise it is the designer's curve: −50 dB times the share of the way, to the power `rolloff`.
  */
-export function distanceDb(distance: number, min: number, max: number, rolloff: number): number {
-  if (distance >= max) return SILENCE_DB
-  if (distance <= min) return 0
-  if (rolloff > 0) return CURVE_FLOOR_DB * ((distance - min) / (max - min)) ** rolloff
-  let gain = min / distance
+export function distanceGain(distance: number, min: number, max: number, rolloff: number): number {
+  if (rolloff > 0) return Math.sqrt(dbToEnergy(CURVE_FLOOR_DB * (Math.max(0, distance - min) / (max - min)) ** rolloff))
+  const gain = distance > min ? min / distance : 1
   const ease = EASE_SHARE * (max - min)
-  if (max - distance < ease) {
-    const left = (max - distance) / ease
-    gain *= left * (2 - left)
-  }
-  return 2 * energyToDb(gain)
+  if (max - distance >= ease) return gain
+  const left = (max - distance) / ease
+  return gain * left * (2 - left)
 }
 
 /** Even a voice with no size surrounds a head that it passes through. */

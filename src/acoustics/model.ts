@@ -4,7 +4,7 @@ import { newPoint, type Point } from '../point.js'
 import { MAX_ROUTES } from '../propagation/field.js'
 import { BAND_COUNT, type Bands, dbToEnergy, energyToDb, newBands } from './bands.js'
 import { screenLossDb } from './diffraction.js'
-import { AIR_DB_PER_METRE, distanceDb } from './distance.js'
+import { AIR_DB_PER_METRE, distanceGain } from './distance.js'
 
 /** One way round. */
 export class Way {
@@ -71,7 +71,8 @@ export function hear(ways: Ways, limitDb: Readonly<Bands>, out: Heard): void {
   for (let i = 0; i < count; i++) {
     const { length, portalLossDb } = ways.round[i]
     const detour = Math.max(0, length - directLength)
-    const longerDb = distanceDb(directLength + detour, minDistance, maxDistance, rolloff) - distanceDb(directLength, minDistance, maxDistance, rolloff)
+    const longerDb = 2 * energyToDb(distanceGain(directLength + detour, minDistance, maxDistance, rolloff)
+      / distanceGain(directLength, minDistance, maxDistance, rolloff))
     let strength = 0
     weights[i] = 0
     for (let band = 0; band < BAND_COUNT; band++) {

@@ -29,19 +29,22 @@ const crossed: Opening[] = []
 
 /** Whether there is a way round the side of the pillar or crate that has just blocked this line. It is by `beside`. */
 function goesRound(rays: Rays, from: Point, to: Point): boolean {
-  const { bounds, isPortal } = rays.hit!
-  const radius = Math.hypot(bounds[3] - bounds[0], bounds[5] - bounds[2]) / 2
-  if (isPortal || radius > WIDEST_CLUTTER / 2) return false
+  const { bounds } = rays.hit!
+  const radius = Math.sqrt((bounds[3] - bounds[0]) ** 2 + (bounds[5] - bounds[2]) ** 2) / 2
+  if (radius > WIDEST_CLUTTER / 2) return false
   vec3.set(probe, (bounds[0] + bounds[3]) / 2, (from[1] + to[1]) / 2, (bounds[2] + bounds[5]) / 2)
   vec3.normalize(way, vec3.set(way, from[2] - to[2], 0, to[0] - from[0]))
-  return [-1.5, 1.5].some((side) => !rays.blocked(from, vec3.scaleAndAdd(beside, probe, way, side * radius) as Point) && !rays.blocked(beside, to))
+  for (let side = -1.5; side < 2; side += 3) {
+    if (!rays.blocked(from, vec3.scaleAndAdd(beside, probe, way, side * radius) as Point) && !rays.blocked(beside, to)) return true
+  }
+  return false
 }
 
 /** What stops a line, portals included, or null. A line through another portal is two links and not one. */
 function stopOf(rays: Rays, from: Point, to: Point): Solid | null {
   const stop = rays.blocked(from, to) ? rays.hit : null
   if (stop && !goesRound(rays, from, to)) return stop
-  crossed.length = 0
+  if (crossed.length) crossed.length = 0
   rays.listPortals(from, to, crossed)
   return crossed[0] ?? null
 }

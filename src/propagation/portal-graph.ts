@@ -30,12 +30,19 @@ const STILL_TO_GO = 8
 const MOST_LOSS_DB = 120
 
 /** A point that sees none of this many gates, the nearest and the strongest, is taken to see none. */
-const NEAREST_TRIES = 10
-const STRONGEST_TRIES = 10
+const NEAREST_TRIES = 8
+const STRONGEST_TRIES = 6
+
+/** What a first glance at a gate needs, packed: its portal's middle, the way that it faces, and its best chain. */
+const AT = 0, OUTWARD = 3, LENGTH = 6, LOSS_FACTOR = 7, GLANCE_STRIDE = 8
+
+/** A door's own voice stands on the portal's plane, give or take this, and is heard by both its gates. */
+const ON_PLANE = 0.3
 
 const weakness = (length: number, lossDb: number): number => 2 * energyToDb(length) + lossDb
 
 const nearest = new MinHeap(), strongest = new MinHeap(), ranked = new MinHeap()
+const SHORTLISTS = [nearest, strongest]
 
 /**
  * Dijkstra's search over the portals, linked by line of sight, with the strongest chain first and not the shortest. Each
@@ -49,7 +56,8 @@ export class PortalGraph implements Field {
   private readonly queue = new MinHeap()
   private readonly kept = new Map<Gate, Crossing[]>()
   private readonly reached: Crossing[][] = []
-  private unseen: Opening[]
+  private readonly glance: number[] = []
+  private readonly unseen: Opening[]
   /** Of the point last entered: the chains that reach it, the strongest first, each with the spot that it sees. */
   private readonly found: Crossing[] = []
   private readonly foundSpots: number[] = []
@@ -98,6 +106,8 @@ export class PortalGraph implements Field {
     const kept = this.kept.get(crossing.gate)
     if (!kept) {
       this.kept.set(crossing.gate, this.reached[this.reached.length] = [crossing])
+      const { gate: { opening: { position, axes }, side }, length, lossDb } = crossing
+      this.glance.push(position[0], position[1], position[2], side * axes[6], side * axes[7], side * axes[8], length, 10 ** (lossDb / 20))
       return true
     }
     const behind = weakness(crossing.length + STILL_TO_GO, crossing.lossDb) - weakness(kept[0].length + STILL_TO_GO, kept[0].lossDb)
@@ -106,20 +116,22 @@ export class PortalGraph implements Field {
   }
 
   enter(rays: Rays, point: Point): number {
-    const { reached, found, foundSpots } = this
+    const { reached, glance, found, foundSpots } = this
     nearest.size = strongest.size = ranked.size = found.length = this.given.length = 0
-    for (let i = 0; i < reached.length; i++) {
-      const { gate, length, lossDb } = reached[i][0]
-      if (!gate.opening.tree || (!gate.faces(point) && rays.heeds(gate.opening))) continue
-      const away = vec3.distance(point, gate.spots[0])
-      nearest.keepBest(i, -away, NEAREST_TRIES)
-      strongest.keepBest(i, -weakness(length + away, lossDb), STRONGEST_TRIES)
+    for (let i = 0, at = 0; i < reached.length; i++, at += GLANCE_STRIDE) {
+      const x = point[0] - glance[at + AT], y = point[1] - glance[at + AT + 1], z = point[2] - glance[at + AT + 2]
+      if (x * glance[at + OUTWARD] + y * glance[at + OUTWARD + 1] + z * glance[at + OUTWARD + 2] < -ON_PLANE) continue
+      const away = Math.sqrt(x * x + y * y + z * z)
+      const weak = (glance[at + LENGTH] + away) * glance[at + LOSS_FACTOR]
+      if (nearest.size < NEAREST_TRIES || -away > nearest.scores[0]) nearest.keepBest(i, -away, NEAREST_TRIES)
+      if (strongest.size < STRONGEST_TRIES || -weak > strongest.scores[0]) strongest.keepBest(i, -weak, STRONGEST_TRIES)
     }
-    for (const { items, size } of [nearest, strongest]) {
+    for (const { items, size } of SHORTLISTS) {
       for (let i = 0; i < size; i++) {
         const chains = reached[items[i]]
-        if (found.includes(chains[0])) continue
-        const spot = chains[0].gate.spotSeenFrom(rays, point)
+        const { gate } = chains[0]
+        if (!gate.opening.tree || (!gate.faces(point) && rays.heeds(gate.opening)) || found.includes(chains[0])) continue
+        const spot = gate.spotSeenFrom(rays, point)
         if (spot === HIDDEN) continue
         for (const chain of chains) {
           foundSpots[found.length] = spot

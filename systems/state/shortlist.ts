@@ -2,6 +2,9 @@ import { newBands } from '../../src/acoustics/bands.js'
 import { newPoint } from '../../src/point.js'
 import { Measurement } from './measurement.js'
 
+/** Cutting a loop is noticed more than missing a one-shot. */
+export const LOOP_ADVANTAGE_DB = 6
+
 /** A voice on the shortlist: its last exact measurement, and the smoothed values that follow it. */
 export class Watched {
   row = -1
@@ -29,7 +32,7 @@ export class Shortlist {
   readonly members: Watched[] = []
   /** By row: one more than its place in `members`, or 0. */
   readonly places: Uint16Array
-  /** No voice under this level in open air can take a real voice from another, whatever its geometry. */
+  /** A voice under this level in open air, a loop's advantage included, cannot outdo a real one on level. */
   cutDb = -Infinity
   /** Counts the times that it has been picked. */
   round = 0

@@ -5,13 +5,13 @@ import { SILENCE_DB } from '../../src/output/output.js'
 import type { Point } from '../../src/point.js'
 import type { EndReason, EventQueue } from './events.js'
 
-export const Status = {
+export const enum Status {
   /** For its sound, or for its first update. */
-  Waiting: 0,
-  Playing: 1,
+  Waiting,
+  Playing,
   /** An entity's voice that is over. It stays so until it is given a sound again. */
-  Ended: 2,
-} as const
+  Ended,
+}
 
 /** `ear` of a voice that comes from nowhere, and of one that nobody can hear. Other values are a listener's place in `ears`. */
 export const UNPLACED = 254
@@ -66,12 +66,19 @@ export class Voices extends Roster {
   readonly fresh: number[] = []
   /** The keys of real voices whose sound ran out since the last frame. */
   finishedKeys: number[] = []
+  /**
+   * Where a loop over every voice puts the rows that need more than arithmetic, to deal with afterwards. A loop that
+   * calls nothing lets the engine check its arrays once and not at every use.
+   */
+  readonly aside: Int32Array
   playing = 0
   lastKey = 0
+  /** A listener has come or gone, so `state.ear` is out of date. */
+  earsChanged = false
   /** The greatest `maxDistance` among those that have a listener. */
   earshot = 0
-  /** Where the two walks over the virtual voices go on from. */
-  readonly cursors = [0, 0]
+  /** Where the two walks over the virtual voices go on from, and which lap the first is on. */
+  readonly walks = { contender: 0, crowd: 0, lap: 0 }
   private readonly freeRows: number[]
   private handles = 0
 
@@ -79,6 +86,7 @@ export class Voices extends Roster {
     const rows = components.Voice.sound.length
     super(rows)
     this.state = createVoiceState(rows)
+    this.aside = new Int32Array(rows)
     this.firstPoolRow = capacityOf(components) + 1
     this.freeRows = Array.from({ length: POOL_SIZE }, (_, i) => rows - 1 - i)
   }
@@ -103,7 +111,6 @@ export class Voices extends Roster {
     const { state } = this
     this.silence(row, 'replaced')
     state.status[row] = Status.Waiting
-    state.ear[row] = UNHEARD
     state.faded[row] = state.fadeRate[row] = state.orphaned[row] = state.reported[row] = 0
   }
 
@@ -152,6 +159,7 @@ export class Voices extends Roster {
     if (pooled || state.status[row] === Status.Playing) this.queue.push({ type: 'voice-ended', voice: this.names[row], sound: state.sound[row], reason })
     if (reason === 'finished' && state.key[row]) this.finishedKeys.push(state.key[row])
     state.status[row] = Status.Ended
+    state.ear[row] = UNHEARD
     state.key[row] = Arrival.real[row] = 0
     state.openDb[row] = Arrival.levelDb[row] = SILENCE_DB
   }

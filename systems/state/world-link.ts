@@ -64,6 +64,7 @@ function assignEars(audio: Audio): void {
     if (ears.length < MAX_LISTENERS && !ears.some((ear) => ear.row === row)) ears.push(new Ear(listeners.names[row], row))
   }
   for (const watched of audio.shortlist.members) watched.jump ||= !ears.includes(before[audio.voices.state.ear[watched.row]])
+  audio.voices.earsChanged = true
   audio.epoch++
 }
 
