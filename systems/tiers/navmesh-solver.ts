@@ -57,7 +57,7 @@ export class NavmeshSolver implements Solver {
   }
 
   prepare(origin: Point, reach: number, asked: Bounds, effort: number): boolean {
-    const { want, view: { store, fit } } = this
+    const { want, view } = this, { store, fit } = view
     const { bounds } = store.source
     vec3.copy(want.origin, origin)
     want.reach = Math.min(reach, WINDOW) + fit.beside
@@ -71,6 +71,9 @@ export class NavmeshSolver implements Solver {
     if (this.waited++ === 0 || effort === Effort.All) this.asOf = store.clock
     const ready = store.build(want, this.asOf, BUILD_BUDGET[effort])
     if (!ready && (effort === Effort.All || this.waited < PATIENCE || store.nearestMissing < LEAST_PART)) return false
+    // Their own searches may not be run again for a while, so this one finishes them.
+    if (view.heldBack) for (const peer of this.peers) if (peer.view === view) peer.advance(effort)
+    if (view.heldBack) return false
     this.waited = 0
     this.builtTo = store.nearestMissing
     this.provisional = store.anyStale
@@ -82,6 +85,7 @@ export class NavmeshSolver implements Solver {
     const across = (axis: number): number => Math.max(origin[axis] - world[axis], world[axis + 3] - origin[axis])
     const whole = this.builtTo === Infinity && Math.hypot(across(0), across(2)) <= wanted
     this.fields[0].begin(origin, Math.min(reach, this.builtTo), Math.min(reach, this.builtTo, whole ? Infinity : WINDOW))
+    if (!this.done) this.view.hold()
     this.done = done
   }
 
@@ -89,6 +93,7 @@ export class NavmeshSolver implements Solver {
     const { done, fields } = this
     if (!done || !fields[0].advance(SEARCH_BUDGET[effort], this.want.world)) return
     this.done = null
+    this.view.release()
     fields.reverse()
     done(fields[1])
     if (this.provisional) this.signals.restart()
@@ -96,6 +101,8 @@ export class NavmeshSolver implements Solver {
 
   dispose(): void {
     this.peers.delete(this)
+    if (this.done) this.view.release()
+    this.done = null
   }
 
   private sweep(): void {

@@ -1,4 +1,4 @@
-import { type Bounds, padBounds } from '../../point.js'
+import { padBounds } from '../../point.js'
 import type { Rays } from '../rays.js'
 import type { Solid } from '../solid.js'
 import { LEAST_GAP } from './air-boxes.js'
@@ -22,6 +22,9 @@ const PORTAL_SWAY = PORTAL_RANGE + 2
 export class MeshView {
   readonly fit: Fit
   private readonly sheets = new Map<number, Sheet>()
+  /** The searches under way, and the sheets that are to be replaced when there are none. */
+  private searches = 0
+  private readonly due = new Set<Sheet>()
   private readonly snapper: Snapper<Sheet>
 
   constructor(readonly store: TileStore, readonly rays: Rays, private readonly shutPortals: boolean, cellSize: number) {
@@ -57,9 +60,26 @@ export class MeshView {
     return (sheet.links = links.sort((a, b) => a.from - b.from))
   }
 
+  /** True while a search under way keeps a change from showing. No other should begin until then. */
+  get heldBack(): boolean {
+    return this.due.size > 0
+  }
+
+  /** A search that is spread over frames must meet one version of each tile, so none is replaced until `release`. */
+  hold(): void {
+    this.searches++
+  }
+
+  release(): void {
+    if (--this.searches > 0 || !this.heldBack) return
+    for (const { x, z } of this.due) this.replaced(x, z)
+    this.due.clear()
+  }
+
   /** The store has a new patch for this tile, or has none any more. */
   replaced(x: number, z: number): void {
     const old = this.sheets.get(tileKey(x, z))
+    if (old && this.searches > 0) return void this.due.add(old)
     // A field may hold on to the old sheet for a while, and must not hold the whole mesh through it.
     if (old) old.joints = old.links = null
     this.sheets.delete(tileKey(x, z))
@@ -68,12 +88,8 @@ export class MeshView {
 
   /** Links are found with rays, so any solid near a portal may change them. */
   changed({ isPortal, bounds }: Solid): void {
-    if (isPortal && this.shutPortals) this.recut(bounds)
+    if (isPortal && this.shutPortals) eachTileWithin(this.sheets, bounds, 0, ({ x, z }) => this.replaced(x, z))
     if (isPortal || this.rays.obstacles.portals.size > 0) eachTileWithin(this.sheets, bounds, 2 * PORTAL_SWAY, forgetLinks)
-  }
-
-  private recut(bounds: Bounds): void {
-    eachTileWithin(this.sheets, bounds, 0, ({ x, z }) => this.replaced(x, z))
   }
 }
 

@@ -16,7 +16,7 @@ export interface Piece {
 }
 
 /** A vertex this near a cutting line is on it, so that rounding leaves no slivers. */
-const ON_LINE = 1e-4
+const ON_LINE = 4e-4
 
 export function boxPiece(minX: number, minZ: number, maxX: number, maxZ: number, floor: number, ceiling: number): Piece {
   return { vertices: [minX, floor, minZ, maxX, floor, minZ, maxX, floor, maxZ, minX, floor, maxZ], headroom: ceiling - floor }

@@ -11,6 +11,9 @@ const LEVEL_STEP = 0.5
 /** A floor or a ceiling that would move a route by more than this is an obstacle, which may be shorter to go round. */
 const OBSTACLE = 0.7
 
+/** Gate ends this close are at one vertex. It is more than 32-bit rounding, and less than the nearest that a cut comes to a vertex. */
+const SAME_VERTEX = 2.5e-4
+
 /** More polygons than this round one vertex means that the turn is going in circles. */
 export const MOST_TURNS = 64
 
@@ -29,7 +32,7 @@ export function nextRound(visit: Visit, gate: number, side: number, beyond: Visi
   for (let next = starts[polygon]; next < starts[polygon + 1]; next++) {
     const at = GATE_STRIDE * next + VERTEX_STRIDE * side
     const apart = Math.abs(ends[at] - x) + Math.abs(ends[at + 2] - z)
-    if (apart > 2 * WELD) continue
+    if (apart > SAME_VERTEX) continue
     const moved = Math.max(0, ends[at + 1] - level, level - ends[at + 1] - ends[GATE_STRIDE * next + GATE_HEADROOM])
     if (moved > OBSTACLE || moved + apart >= least) continue
     least = moved + apart
@@ -69,7 +72,7 @@ function describeCorner(start: Visit, gate: number, side: number, { patch }: Vis
     const wallX = (vertices[far] - vertices[near]) / length, wallZ = (vertices[far + 2] - vertices[near + 2]) / length
     const toX = x - vertices[near], toZ = z - vertices[near + 2], along = toX * wallX + toZ * wallZ
     const off = Math.abs(toX * wallZ - toZ * wallX) + Math.max(0, -along)
-    if (along > length - WELD || off >= least) continue
+    if (along > length - SAME_VERTEX || off >= least) continue
     least = off
     corners[record + CORNER_WALL_X] = wallX
     corners[record + CORNER_WALL_Z] = wallZ

@@ -1,4 +1,3 @@
-import { vec3 } from 'gl-matrix'
 import { GATE_HEADROOM, GATE_LEFT, GATE_STRIDE, LEFT, RIGHT } from '../../geometry/navmesh/gates.js'
 import { isSky, isVoid, VERTEX_STRIDE } from '../../geometry/navmesh/piece.js'
 import { CORNER_ID, CORNER_WALL_X, CORNER_WALL_Z } from '../../geometry/navmesh/sheet.js'
@@ -7,14 +6,14 @@ import { MinHeap } from '../../min-heap.js'
 import { newPoint, type Point } from '../../point.js'
 import { cornerAt, levelAt, MOST_TURNS, nextRound } from './corners.js'
 import {
-  ALOFT, BASE, BEATEN, EXPANDED, FAN_STRIDE, type Fans, FLAGS, HEIGHT, LEFT_X, LEFT_Z, POLYGON, RIGHT_X, RIGHT_Z, ROOT,
-  ROOT_STRIDE, ROOT_X, ROOT_Z, RUN, SCORE, SEED, TAG_STRIDE, VISIT,
+  ALOFT, BASE, BEATEN, EXPANDED, FAN_STRIDE, type Fans, FLAGS, HEIGHT, LEFT_X, LEFT_Z, NEXT, POLYGON, RIGHT_X, RIGHT_Z, ROOT,
+  ROOT_STRIDE, ROOT_X, ROOT_Z, RUN, SCORE, SEED, TAG_STRIDE, TURN, VISIT,
 } from './fans.js'
 import { Cone, isOutdone } from './pruning.js'
 import { HOLDERS, NONE, type Visit, type Visits } from './visits.js'
 
 /** A line that passes this near the end of a gate touches it. */
-export const TOUCH = 1e-4
+const TOUCH = 1e-4
 
 /** Narrower than this, in metres or in radians, a fan is nothing. */
 const SLIVER = 1e-9
@@ -107,8 +106,11 @@ export class Expansion {
       const bRight = rightX * bZ - rightZ * bX, bLeft = bX * leftZ - bZ * leftX
       if ((aRight < -TOUCH && bRight < -TOUCH) || (aLeft < -TOUCH && bLeft < -TOUCH)) continue
       const aSquared = aX * aX + aZ * aZ, bSquared = bX * bX + bZ * bZ
-      // The polygons round the root itself have had their fans from it.
-      if (edgeOn && (aX * bX + aZ * bZ < 0 || Math.min(aSquared, bSquared) < TOUCH * TOUCH)) continue
+      if (edgeOn && (aX * bX + aZ * bZ < 0 || Math.min(aSquared, bSquared) < TOUCH * TOUCH)) {
+        // The root is on this gate. A corner has seeded the polygons round it already.
+        if (fans.roots[root + TURN] === 0 && fans.tags[tag + FLAGS] & SEED) this.spill(fan, visit, gate)
+        continue
+      }
 
       let from = 0, to = 1
       if (aRight < 0) from = bRight > 0 ? aRight / (aRight - bRight) : 1
@@ -124,6 +126,21 @@ export class Expansion {
       if (aRight >= -TOUCH && aLeft >= -TOUCH && (!edgeOn || aSquared < bSquared)) this.turn(fan, visit, gate, RIGHT)
       if (bRight >= -TOUCH && bLeft >= -TOUCH && (!edgeOn || bSquared < aSquared)) this.turn(fan, visit, gate, LEFT)
     }
+  }
+
+  /** A source on an edge or a vertex is in every polygon that meets there. Nudging it into one would cost exactness. */
+  private spill(fan: number, visit: Visit, gate: number): void {
+    const { fans } = this, { ends, targets } = visit.gates, at = GATE_STRIDE * gate
+    const root = fans.tags[TAG_STRIDE * fan + ROOT], y = fans.values[FAN_STRIDE * fan + HEIGHT]
+    const low = Math.min(ends[at + 1], ends[at + GATE_LEFT + 1]), high = Math.max(ends[at + 1], ends[at + GATE_LEFT + 1]) + ends[at + GATE_HEADROOM]
+    if (y < low - HIGH_LIFT || y > high + HIGH_LIFT) return
+    const beyond = this.visits.beyond(visit, gate)
+    for (let other = beyond.heads[targets[gate]]; other !== NONE; other = fans.tags[TAG_STRIDE * other + NEXT]) {
+      if (fans.tags[TAG_STRIDE * other + ROOT] === root && fans.tags[TAG_STRIDE * other + FLAGS] & SEED) return
+    }
+    const made = fans.add(root, beyond, targets[gate], fan, gate, SEED)
+    fans.values.copyWithin(FAN_STRIDE * made, FAN_STRIDE * fan, FAN_STRIDE * (fan + 1))
+    this.open.push(made, fans.values[FAN_STRIDE * fan + BASE])
   }
 
   /** Carries a fan on through the stretch of a gate from `cone.from` to `cone.to`. */
@@ -248,11 +265,9 @@ export class Expansion {
         continue
       }
       if (holder !== NONE) fans.roots[ROOT_STRIDE * holder + BEATEN] = 1
-      const beyond = this.visits.enter(link.sheet)
-      // A root on an edge would see neither side of it.
-      beyond.patch.inset(link.to, vec3.copy(spot, link.points[link.points.length - 1]) as Point, 2 * TOUCH)
-      linkHolders[i] = fans.addRoot(spot, fans.tags[TAG_STRIDE * best + ROOT], 0, link)
-      this.addSource(linkHolders[i], beyond, link.to, best, spot[1], toLink + link.length)
+      const end = link.points[link.points.length - 1]
+      linkHolders[i] = fans.addRoot(end, fans.tags[TAG_STRIDE * best + ROOT], 0, link)
+      this.addSource(linkHolders[i], this.visits.enter(link.sheet), link.to, best, end[1], toLink + link.length)
     }
   }
 }

@@ -9,7 +9,7 @@ import { MinHeap } from '../../min-heap.js'
 import { type Bounds, newPoint, type Point } from '../../point.js'
 import type { Field } from '../field.js'
 import type { Path } from '../path.js'
-import { Expansion, TOUCH } from './expansion.js'
+import { Expansion } from './expansion.js'
 import { Fans } from './fans.js'
 import { OtherWays } from './other-ways.js'
 import { NONE, type Visit, Visits } from './visits.js'
@@ -24,7 +24,6 @@ const FLOOR_RANGE = TILE
 /** No voice's own solid is looked round for further than this. */
 const MOST_RADIUS = 8
 
-const seed = newPoint()
 const order = new MinHeap()
 
 const anywhere = (): boolean => true
@@ -86,9 +85,7 @@ export class MeshField implements Field {
       const { tile, polygon, point, distance } = onMesh.spots[i]
       if (!inside && rays.blocked(origin, point)) continue
       grounded ||= !isVoid(tile.patch.vertices[tile.patch.starts[polygon] + 1])
-      // A root on an edge would see neither side of it.
-      tile.patch.inset(polygon, vec3.copy(seed, point) as Point, 2 * TOUCH)
-      this.expansion.seed(this.visits.enter(tile), polygon, seed, distance)
+      this.expansion.seed(this.visits.enter(tile), polygon, point, distance)
       seeds++
     }
     if (grounded || this.fans.count === 0) return
@@ -116,8 +113,8 @@ export class MeshField implements Field {
     this.best.count = this.traces = 0
     if (onField.holds(rays, point)) {
       const length = this.join(onField.spots[0])
-      // The mesh may hold the air inside the voice's own solid, which is sealed.
-      if (length < Infinity || radius === 0) return length
+      // The polygon may be the sealed air inside the voice's own solid, or an island of a game's mesh.
+      if (length < Infinity || (radius === 0 && !this.view.fit.guessed)) return length
     }
     onField.around(point, this.view.fit.beside + Math.min(radius, MOST_RADIUS), isReached)
     order.size = 0

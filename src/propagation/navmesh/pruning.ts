@@ -2,28 +2,67 @@
 import { newPoint } from '../../point.js'
 import {
   ALOFT, EXPANDED, FAN_STRIDE, type Fans, FLAGS, HEIGHT, LEFT_X, LEFT_Z, NEXT, POLYGON, RIGHT_X, RIGHT_Z, ROOT, ROOT_STRIDE, ROOT_X,
-  SCORE, SEED, TAG_STRIDE,
+  ROOT_Z, SCORE, SEED, TAG_STRIDE,
 } from './fans.js'
-import { NONE, type Visit } from './visits.js'
+import { LEADERS, NONE, type Visit } from './visits.js'
 
 /** Only this many of a polygon's latest fans are compared. */
-const MOST_COMPARED = 24
+const MOST_COMPARED = 12
 
 /** Fans from one root that have met different floors are one, if their routes to this far ahead are this close in length. */
 const AHEAD = 2
 const ALIKE = 0.3
 
 const NO_ANGLE = 1e-9
+const NO_GAIN = 1e-4
 
 /** A link is worth following only if it gains this much on the ways that need none. */
 const LINK_GAIN = 0.05
 
-const point = newPoint()
+/**
+ * How much longer than a leader's a fan's routes may be, if it is from another first corner and so may give a second route:
+ * as a share while its polygon has room for leaders, and then in metres.
+ */
+const SECOND_SHARE = 0.5
+const SECOND_CROWDED = 1
 
-/** Whether a fan from the far end of a link is no use, because that place has been reached as soon without it. */
+const point = newPoint(), right = newPoint(), left = newPoint()
+
+/** Whether a fan need not be expanded, because all that it would reach has been reached sooner. */
 export function isOutdone(fans: Fans, fan: number, visit: Visit): boolean {
+  if (!(fans.tags[TAG_STRIDE * fan + FLAGS] & SEED)) return isBehindLeaders(fans, fan, visit)
+  return fans.links[fans.tags[TAG_STRIDE * fan + ROOT]] !== null && isNeedlessLink(fans, fan, visit)
+}
+
+/**
+ * A leader's distance is convex along a fan's window, and the fan's own sags below its chord by a known amount at most.
+ * So if the leader is shorter by that much at both ends of the window, it is shorter all along it, and beyond it too.
+ */
+function isBehindLeaders(fans: Fans, fan: number, { leaders }: Visit): boolean {
+  const { values, tags, roots } = fans, at = FAN_STRIDE * fan, root = tags[TAG_STRIDE * fan + ROOT]
+  const first = LEADERS * tags[TAG_STRIDE * fan + POLYGON]
+  if (leaders[first] === NONE) return false
+  right[0] = roots[ROOT_STRIDE * root + ROOT_X] + values[at + RIGHT_X]
+  right[2] = roots[ROOT_STRIDE * root + ROOT_Z] + values[at + RIGHT_Z]
+  left[0] = roots[ROOT_STRIDE * root + ROOT_X] + values[at + LEFT_X]
+  left[2] = roots[ROOT_STRIDE * root + ROOT_Z] + values[at + LEFT_Z]
+  right[1] = left[1] = values[at + HEIGHT]
+  const toRight = Math.sqrt(values[at + RIGHT_X] ** 2 + values[at + RIGHT_Z] ** 2), toLeft = Math.sqrt(values[at + LEFT_X] ** 2 + values[at + LEFT_Z] ** 2)
+  const width = Math.sqrt((right[0] - left[0]) ** 2 + (right[2] - left[2]) ** 2)
+  const sag = Math.min(width / 2, (width * width) / (4 * Math.max(0, toRight + toLeft - width))) + NO_GAIN
+  const byRight = fans.lengthAt(fan, toRight, right[1]) - sag, byLeft = fans.lengthAt(fan, toLeft, left[1]) - sag
+  const spare = leaders[first + LEADERS - 1] === NONE ? (byRight * SECOND_SHARE) / (1 + SECOND_SHARE) : SECOND_CROWDED
+  for (let i = first; i < first + LEADERS && leaders[i] !== NONE; i++) {
+    const leader = leaders[i], its = tags[TAG_STRIDE * leader + ROOT]
+    if (tags[TAG_STRIDE * leader + FLAGS] & ~tags[TAG_STRIDE * fan + FLAGS] & ALOFT) continue
+    const slack = fans.branchOf(its) === fans.branchOf(root) || tags[TAG_STRIDE * fan + FLAGS] & ALOFT ? 0 : spare
+    if (fans.lengthTo(leader, right, byRight - slack) < byRight - slack && fans.lengthTo(leader, left, byLeft - slack) < byLeft - slack) return true
+  }
+  return false
+}
+
+function isNeedlessLink(fans: Fans, fan: number, visit: Visit): boolean {
   const { tags, roots } = fans, root = tags[TAG_STRIDE * fan + ROOT]
-  if (!(tags[TAG_STRIDE * fan + FLAGS] & SEED) || !fans.links[root]) return false
   const limit = roots[ROOT_STRIDE * root + SCORE] + LINK_GAIN
   for (let axis = 0; axis < 3; axis++) point[axis] = roots[ROOT_STRIDE * root + ROOT_X + axis]
   for (let other = visit.heads[tags[TAG_STRIDE * fan + POLYGON]]; other !== NONE; other = tags[TAG_STRIDE * other + NEXT]) {
@@ -57,7 +96,7 @@ export class Cone {
     for (let widened = !(flags & SEED); widened;) {
       widened = false
       let other = visit.heads[tags[tag + POLYGON]]
-      for (let left = MOST_COMPARED; other !== NONE && left > 0; left--, other = tags[TAG_STRIDE * other + NEXT]) {
+      for (let compared = 0; other !== NONE && compared < MOST_COMPARED; compared++, other = tags[TAG_STRIDE * other + NEXT]) {
         const otherFlags = tags[TAG_STRIDE * other + FLAGS]
         if (tags[TAG_STRIDE * other + ROOT] !== tags[tag + ROOT] || other === fan || otherFlags & SEED) continue
         const its = FAN_STRIDE * other
@@ -69,18 +108,25 @@ export class Cone {
           continue
         }
         if (rightX * bZ - rightZ * bX < -slack || aX * leftZ - aZ * leftX < -slack || !serves(fans, fan, other, ahead)) continue
-        if (pastRight > 0) [rightX, rightZ] = [aX, aZ]
-        if (pastLeft > 0) [leftX, leftZ] = [bX, bZ]
+        rightX = pastRight > 0 ? aX : rightX
+        rightZ = pastRight > 0 ? aZ : rightZ
+        leftX = pastLeft > 0 ? bX : leftX
+        leftZ = pastLeft > 0 ? bZ : leftZ
         tags[TAG_STRIDE * other + FLAGS] |= EXPANDED
         widened = this.gathered = true
       }
     }
     tags[tag + FLAGS] |= EXPANDED
-    const right = Math.sqrt(rightX * rightX + rightZ * rightZ) || 1, left = Math.sqrt(leftX * leftX + leftZ * leftZ) || 1
-    this.rightX = rightX / right
-    this.rightZ = rightZ / right
-    this.leftX = leftX / left
-    this.leftZ = leftZ / left
+    for (let i = LEADERS * tags[tag + POLYGON], end = i + LEADERS; i < end; i++) {
+      if (visit.leaders[i] !== NONE) continue
+      visit.leaders[i] = fan
+      break
+    }
+    const toRight = Math.sqrt(rightX * rightX + rightZ * rightZ) || 1, toLeft = Math.sqrt(leftX * leftX + leftZ * leftZ) || 1
+    this.rightX = rightX / toRight
+    this.rightZ = rightZ / toRight
+    this.leftX = leftX / toLeft
+    this.leftZ = leftZ / toLeft
     return true
   }
 }

@@ -9,6 +9,9 @@ export const NONE = -1
 /** Each corner is held by the best root to reach it, and by a runner-up. */
 export const HOLDERS = 2
 
+/** Each polygon remembers this many of the first fans to be expanded in it, which are its nearest. */
+export const LEADERS = 6
+
 const filled = (old: Int32Array, length: number): Int32Array => (old.length < length ? new Int32Array(length) : old).fill(NONE)
 
 /** What one search knows of one tile. It keeps the tile as it was on entry, so the mesh may change while the field is read. */
@@ -20,15 +23,14 @@ export class Visit {
   joints!: Joints
   gates!: Gates
   links!: Link[]
-  /** For each polygon, the last fan to enter it, and its first link. */
+  /** For each polygon, the last fan to enter it, its first link, and its leaders. */
   heads: Int32Array = new Int32Array(0)
   firstLinks: Int32Array = new Int32Array(0)
+  leaders: Int32Array = new Int32Array(0)
   /** The roots that hold each corner, and each link. */
   cornerHolders: Int32Array = new Int32Array(0)
   linkHolders: Int32Array = new Int32Array(0)
   readonly neighbours: (Visit | null)[] = AROUND.map(() => null)
-  /** The same tile in another version, if it was rebuilt while the search ran. */
-  twin: Visit | null = null
 
   begin(view: MeshView, sheet: Sheet): void {
     this.sheet = sheet
@@ -37,13 +39,13 @@ export class Visit {
     this.gates = this.joints.gates
     this.links = view.linksOf(sheet)
     this.heads = filled(this.heads, this.patch.count)
+    this.leaders = filled(this.leaders, LEADERS * this.patch.count)
     this.firstLinks = filled(this.firstLinks, this.patch.count)
     for (let link = this.links.length - 1; link >= 0; link--) this.firstLinks[this.links[link].from] = link
     // A gate has two ends, and every corner is the end of at least one.
     this.cornerHolders = filled(this.cornerHolders, 2 * HOLDERS * this.gates.targets.length)
     this.linkHolders = filled(this.linkHolders, this.links.length)
     this.neighbours.fill(null)[0] = this
-    this.twin = null
   }
 }
 
@@ -69,14 +71,12 @@ export class Visits {
   }
 
   enter(sheet: Sheet): Visit {
-    const key = tileKey(sheet.x, sheet.z), first = this.at(sheet.x, sheet.z) ?? null
-    for (let known = first; known; known = known.twin) if (known.sheet === sheet) return known
-    const visit = (!first && this.byTile.get(key)) || new Visit()
+    const key = tileKey(sheet.x, sheet.z), visit = this.byTile.get(key) ?? new Visit()
+    if (visit.stamp === this.stamp) return visit
     if (!sheet.joints) this.joined += sheet.patch.count
     visit.begin(this.view, sheet)
     visit.stamp = this.stamp
     visit.index = this.count
-    visit.twin = first
     this.byTile.set(key, visit)
     return (this.list[this.count++] = visit)
   }

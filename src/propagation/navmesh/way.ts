@@ -97,8 +97,10 @@ export class Way {
           slope = high < least ? least : most
           break
         }
-        if (low >= least) [least, onFloor] = [low, i]
-        if (high <= most) [most, onCeiling] = [high, i]
+        if (low >= least) onFloor = i
+        if (high <= most) onCeiling = i
+        least = Math.max(least, low)
+        most = Math.min(most, high)
         slope = low
       }
       for (let i = bend + 1; i <= next; i++) if (steps[i].isGate) steps[i].point[1] = point[1] + slope * (steps[i].along - along)
@@ -108,11 +110,19 @@ export class Way {
 
   /** Appends all but the first step. A gate is a point just before it and one just after, so each leg lies inside one polygon's air. */
   write(out: Path): void {
+    if (this.count === 2 && this.steps[0].fan !== NONE) this.writeMiddle(out)
     for (let i = 1; i < this.count; i++) {
       const { point, isGate, clearX, clearZ, throughX, throughZ } = this.steps[i]
       if (!isGate) out.push(point)
       else for (let side = -1; side <= 1; side += 2) vec3.set(out.add(), clearX + side * throughX, point[1], clearZ + side * throughZ)
     }
+  }
+
+  /** A way within one polygon may run along its very side, which is a wall's. */
+  private writeMiddle(out: Path): void {
+    const { fans: { tags }, steps } = this, tag = TAG_STRIDE * steps[0].fan
+    const middle = vec3.lerp(out.add(), steps[0].point, steps[1].point, 0.5) as Point
+    this.visits.list[tags[tag + VISIT]].patch.inset(tags[tag + POLYGON], middle, STAND_OFF / 4)
   }
 
   private add(point: Point): Step {

@@ -1,0 +1,85 @@
+// Drives the tier's solver by hand, and makes grid maps into levels and meshes.
+import { expect } from 'vitest'
+import { Path } from '../../src/propagation/path.js'
+import { emptyBounds } from '../../src/point.js'
+import { NavmeshTier } from '../../systems/tiers/navmesh.js'
+import { Effort } from '../../systems/tiers/tier.js'
+import { createScene, lengthOf, seeded } from '../support/scene.js'
+
+/** A level, and a tier of its own that reads the level's obstacles. */
+export async function createRig({ navmesh, ...level } = {}) {
+  const scene = await createScene({ tier: 'raycast', ...level })
+  scene.step()
+  const { rays } = scene.audio.physics
+  const tier = new NavmeshTier({ rays, options: { navmesh: { cellSize: 0.25, ...navmesh } }, degraded() {} })
+  const built = []
+  const make = tier.store.source.make.bind(tier.store.source)
+  tier.store.source.make = (x, z, done) => built.push([x, z]) && make(x, z, done)
+
+  function createSolver(shutPortals = false) {
+    const own = { field: null, restarts: 0 }
+    const solver = tier.createSolver({ wake() {}, restart: () => own.restarts++ }, shutPortals)
+    const withRays = (action) => {
+      rays.heedAll()
+      rays.shutPortals = shutPortals
+      const result = action()
+      rays.shutPortals = false
+      return result
+    }
+    return Object.assign(own, {
+      solver,
+      solve: (origin, reach = 1000) => withRays(() => {
+        expect(solver.prepare(origin, reach, emptyBounds(), Effort.All)).toBe(true)
+        solver.start(origin, reach, (field) => (own.field = field))
+        solver.advance(Effort.All)
+        return own
+      }),
+      lengthTo: (point) => withRays(() => own.field.enter(rays, point, 0)),
+      /** Every way to a point, voice first, each with its `length` and the count of its legs that are `blocked`. */
+      waysTo: (point) => withRays(() => {
+        const ways = []
+        for (let more = own.field.enter(rays, point, 0) < Infinity; more;) {
+          const path = new Path()
+          path.push(point)
+          more = own.field.trace(rays, path)
+          const points = path.points.slice(0, path.count)
+          if (more) ways.push({ points, length: lengthOf(...points), blocked: points.filter((at, i) => i && rays.blocked(points[i - 1], at)).length })
+        }
+        return ways
+      }),
+    })
+  }
+  return { scene, rays, tier, built, createSolver, main: createSolver() }
+}
+
+/** Scattered blocks and bars, as `shortestPath` takes them, with `spots` in the open. */
+export function randomMap(seed, width = 36, height = 40) {
+  const random = seeded(seed), whole = (below) => Math.floor(random() * below)
+  const cells = new Uint8Array(width * height)
+  for (let bars = (width * height) / (14 + whole(30)); bars > 0; bars--) {
+    const x = whole(width), y = whole(height), long = 1 + whole(7), lying = whole(2)
+    for (let i = 0; i < long; i++) cells[Math.min(height - 1, y + (lying ? 0 : i)) * width + Math.min(width - 1, x + (lying ? i : 0))] = 1
+  }
+  const blocked = (x, y) => x < 0 || y < 0 || x >= width || y >= height || cells[y * width + x] === 1
+  const spots = Array.from({ length: 150 }, () => [whole(width), whole(height)])
+    .filter(([x, y]) => !blocked(x, y) && !blocked(x - 1, y) && !blocked(x, y - 1) && !blocked(x - 1, y - 1))
+  return { width, height, blocked, spots, random }
+}
+
+/** A map's floor as unwelded triangles of either winding, over rectangles whose sides meet in T-junctions. `place(x, y)` gives a vertex. */
+export function trianglesOf({ width, height, blocked }, place = (x, y) => [x, 0, y], random = seeded(1)) {
+  const taken = new Set(), positions = []
+  const isFree = (x, y) => !blocked(x, y) && !taken.has(y * width + x)
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      if (!isFree(x, y)) continue
+      let wide = 1, deep = 1
+      while (random() < 0.98 && isFree(x + wide, y)) wide++
+      while (Array.from({ length: wide }).every((_, i) => isFree(x + i, y + deep))) deep++
+      for (let i = 0; i < wide * deep; i++) taken.add((y + Math.floor(i / wide)) * width + x + (i % wide))
+      const corners = [place(x, y), place(x + wide, y), place(x + wide, y + deep), place(x, y + deep)]
+      for (const corner of random() < 0.5 ? [0, 1, 2, 0, 2, 3] : [0, 3, 1, 1, 3, 2]) positions.push(...corners[corner])
+    }
+  }
+  return { positions: Float32Array.from(positions), indices: new Uint32Array(positions.length / 3).map((_, i) => i) }
+}
