@@ -1,0 +1,87 @@
+// The page: it starts the game with Howler's output, and runs the frames.
+import { howlerOutput } from 'bitecs-earshot/howler'
+import { Howler } from 'howler'
+import { bindActions, showActions } from './actions.js'
+import { builtInLevel } from './built-in-level.js'
+import { Controls } from './controls.js'
+import { changeLevel, createGame, type Game, removeSound, updateGame } from './game.js'
+import { servedFile, watchForFiles } from './level-sources.js'
+import type { Level } from './level.js'
+import { drawMarkers } from './markers.js'
+import { byId, clearMessages, setText, showMessage } from './page.js'
+import { Plan } from './plan.js'
+import { readLevel } from './read-level.js'
+import { type Reading, takeReadings } from './readings.js'
+import { showReadings } from './sound-table.js'
+import { type Adapter, describeTier, fillTierMenu, findAdapter } from './tier-menu.js'
+import { View } from './view.js'
+
+const READING_SECONDS = 0.15
+
+/** After a stall or a hidden tab, the player should not be flung across the level. */
+const LONGEST_FRAME_SECONDS = 0.25
+
+async function firstLevel(): Promise<Level> {
+  try {
+    const file = await servedFile()
+    if (file) return await readLevel(file)
+  } catch (error) {
+    showMessage(error)
+  }
+  return builtInLevel()
+}
+
+function showPanels(game: Game, adapter: Adapter, readings: Reading[]): void {
+  setText(byId('level-name'), game.stage.level.name)
+  setText(byId('device'), describeTier(game.audio, adapter))
+  byId('unlock').hidden = Howler.ctx.state === 'running'
+  showReadings(byId('rows'), readings, (eid) => removeSound(game, eid))
+  showActions(game)
+}
+
+function run(game: Game, adapter: Adapter): void {
+  const controls = new Controls(byId('markers'), byId('stick'), bindActions(game))
+  const view = new View(byId('view')), plan = new Plan(byId('plan'))
+  let readings: Reading[] = [], sinceReading = Infinity, last = performance.now()
+
+  requestAnimationFrame(function frame(now) {
+    requestAnimationFrame(frame)
+    const dt = Math.min(Math.max(now - last, 0) / 1000, LONGEST_FRAME_SECONDS)
+    last = now
+    updateGame(game, controls.take(dt), dt)
+    for (const event of game.audio.events) if (event.type === 'fault') showMessage(event.message)
+
+    let changed = view.draw(game.stage, dt)
+    sinceReading += dt
+    if (sinceReading >= READING_SECONDS) {
+      sinceReading = 0
+      const before = JSON.stringify(readings)
+      readings = takeReadings(game)
+      changed ||= JSON.stringify(readings) !== before
+      showPanels(game, adapter, readings)
+    }
+    if (!changed) return
+    drawMarkers(byId('markers'), view.camera, readings)
+    plan.draw(game.stage, readings)
+  })
+}
+
+async function start(): Promise<Game> {
+  const [adapter, level] = await Promise.all([findAdapter(), firstLevel()])
+  // A game would leave `device` out, and get the CPU twin on a software adapter. The viewer is here to show the GPU's flood.
+  const game = await createGame(level, { output: howlerOutput(), voxel: { device: adapter === 'none' ? 'cpu' : 'gpu' } })
+  fillTierMenu(byId('tier'), game.audio)
+  run(game, adapter)
+  // For the browser's console, and for tests.
+  Object.assign(window, { game })
+  return game
+}
+
+addEventListener('error', ({ message }) => showMessage(message))
+byId<HTMLDetailsElement>('help').open = innerWidth > 800 && innerHeight > 600
+const started = start()
+started.catch(showMessage)
+watchForFiles((file) => Promise.all([started, readLevel(file)]).then(([game, level]) => {
+  changeLevel(game, level)
+  clearMessages()
+}).catch(showMessage))
