@@ -89,13 +89,16 @@ export function updateAudio(audio: Audio, dt: number): void {
   runFrame(usable('updateAudio', audio), good ? dt : 0)
 }
 
+/** If the game runs on meanwhile, the world may never stand still. Settling gives up the chase after so many changes. */
+const MOST_CHANGES = 12
+
 /** Resolves when `Arrival` is final for the world as it stands: loads and floods done, budgets and smoothing set aside. */
 export async function settleAudio(audio: Audio): Promise<void> {
   usable('settleAudio', audio)
   await Promise.allSettled([...audio.sounds.values()].map((sound) => sound.loaded))
   // Results from before may be estimates.
   audio.epoch++
-  while (!audio.disposed) {
+  for (let last = '', changes = 0; !audio.disposed;) {
     startWaitingVoices(usable('settleAudio', audio))
     audio.settling = true
     try {
@@ -105,7 +108,9 @@ export async function settleAudio(audio: Audio): Promise<void> {
     }
     const searches = hasWalls(audio) ? audio.ears.flatMap((ear) => Object.values(ear.searches).map((search) => ear.placed && search?.working())) : []
     const work = [audio.tiers.changing, ...searches].filter(Boolean)
-    if (work.length === 0) return
+    const world = [audio.geometryVersion, ...audio.ears.flatMap((ear) => ear.position)].join()
+    if (work.length === 0 || (world !== last && ++changes > MOST_CHANGES)) return
+    last = world
     await Promise.all(work)
     audio.epoch++
   }

@@ -4,6 +4,7 @@ import { energyToDb, newBands } from '../src/acoustics/bands.js'
 import { newPoint, type Point } from '../src/point.js'
 import { MAX_ROUTES } from '../src/propagation/field.js'
 import { Path } from '../src/propagation/path.js'
+import { withMargin } from '../src/propagation/reach.js'
 import type { Route } from '../src/propagation/route.js'
 import type { Ear } from './state/ear.js'
 import type { Measurement } from './state/measurement.js'
@@ -44,7 +45,9 @@ export function findRoutes(physics: Physics, ear: Ear, target: Target, exact: bo
     if (avoiding) addEstimate(avoiding, ear, target, out)
     if (portals && (shut || !open)) addEstimate(portals, ear, target, out)
   }
-  if (out.pending && out.count === 0) out.count = held
+  // An old route that the search would have found by now is gone, as when a door shuts.
+  const ruledOut = (open ?? portals)?.ruledOut ?? 0
+  if (out.pending && out.count === 0 && held > 0 && withMargin(out.routes[0].length(ear.stand.point, target.point)) > ruledOut) out.count = held
 }
 
 function passesShutPortal({ routes, count }: Measurement): boolean {

@@ -9,6 +9,7 @@ import type { Solid } from '../src/geometry/solid.js'
 import { Stand } from '../src/geometry/stand.js'
 import { SILENCE_DB } from '../src/output/output.js'
 import { newPoint, type Point } from '../src/point.js'
+import { SPOKE_SHARE } from '../src/propagation/shadow.js'
 import { findRoutes } from './find-routes.js'
 import type { Audio } from './state/audio.js'
 import type { Ear } from './state/ear.js'
@@ -29,7 +30,7 @@ export function standEar(audio: Audio, ear: Ear): void {
   const { physics } = audio
   physics.rays.heedAll()
   physics.rays.ignore(physics.solidOf(ear.row))
-  if (ear.stoodIn !== audio.epoch) ear.stand.find(physics.rays, ear.position, ear.radius, ear.stand.point)
+  if (ear.stoodIn !== audio.epoch) ear.stand.find(physics.rays, ear.position, ear.radius / SPOKE_SHARE, ear.stand.point)
   ear.stoodIn = audio.epoch
   physics.rays.ignore(ear.stand.body)
 }
@@ -83,7 +84,7 @@ export function measure(audio: Audio, row: number, detail: Detail, limit: number
   if (follow && voices.state.followedLife[row] === audio.link.lives[follow]) passThroughEntity(audio, follow)
   const exact = detail === Detail.Exact
   const radius = detail !== Detail.Rough && Voice.size[row] > 0 ? Math.min(Voice.size[row], MAX_SIZE) / 2 : 0
-  stand.find(rays, voices.position(row, position), radius, ear.position)
+  stand.find(rays, voices.position(row, position), radius / SPOKE_SHARE, ear.position)
   passThrough(audio, stand.body)
   shadow.portalsThrough = out.portalsThrough
   shadow.portalsInView = out.portalsInView

@@ -14,9 +14,10 @@ export type Classify = (collider: Collider) => Material | null
 /** Up to this many colliders, the whole list is compared in every frame; it costs a few nanoseconds each. */
 const ALWAYS_LISTED = 4096
 
-/** How many colliders are read in turn in a frame; and in a world with many more, how many of those near a listener. */
+/** How many colliders are read in turn in a frame. In a world of many, most of those turns go to the ones near a listener. */
 const READS = 96
-const NEARBY_FROM = 6 * READS
+const MANY = 6 * READS
+const FAR_READS = 24
 
 /** A collider that has moved is read in every frame until it has been still for this many. */
 const RESTLESS_FRAMES = 120
@@ -91,14 +92,14 @@ export class ColliderWatch {
     if (everything || this.differs || count <= ALWAYS_LISTED || count !== this.colliders.length) this.relist()
     if (this.restless.size) this.restless.forEach(this.readRestless)
     const { colliders } = this
-    for (let left = everything ? colliders.length : Math.min(READS, colliders.length); left > 0; left--) {
+    for (let left = everything ? colliders.length : colliders.length > MANY ? FAR_READS : Math.min(READS, colliders.length); left > 0; left--) {
       this.cursor = (this.cursor + 1) % colliders.length
       this.read(colliders[this.cursor])
     }
     this.dormant.commit()
-    if (colliders.length <= NEARBY_FROM) return
+    if (colliders.length <= MANY) return
     if (this.near.length === 0) this.near = nearby().flatMap((bounds) => [this.obstacles.solids, this.dormant].flatMap((set) => set.listWithin(bounds)))
-    for (let left = READS; left > 0 && this.near.length > 0; left--) {
+    for (let left = READS - FAR_READS; left > 0 && this.near.length > 0; left--) {
       const collider = this.near.pop()!.source as Collider | null
       if (collider && (this.solids.has(collider) || this.sleeping.has(collider))) this.read(collider)
     }

@@ -19,6 +19,8 @@ const MARGIN_CELLS = 2
 /** Room left for a listener or a voice that stands outside the colliders' bounds to move in, in metres. */
 const ROAM = 3
 
+const GROWTH_CELLS = 6
+
 /** Past this many separate changes, rewriting everything is cheaper. */
 const MOST_CHANGES = 4096
 
@@ -90,6 +92,11 @@ export class GridWindow {
     while (cellsIn(within(roomy, radius * SLACK)) > WINDOW_CELLS) radius *= 0.9
     const needed = within(world(0), radius)
     if (this.grid && cellsIn(overlap(needed, this.placed)) === cellsIn(needed)) return false
+    // What has outgrown the grid on one side, as a lift or a thrown crate does, is likely to go on.
+    for (let axis = 0; this.grid && axis < 3; axis++) {
+      if (needed.min[axis] < this.placed.min[axis]) roomy.min[axis] -= GROWTH_CELLS
+      if (needed.max[axis] > this.placed.max[axis]) roomy.max[axis] += GROWTH_CELLS
+    }
     return this.place(cellsIn(roomy) <= WHOLE_WORLD_CELLS ? roomy : within(roomy, radius * SLACK))
   }
 

@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix'
 import { boundsAround, emptyBounds, newPoint, type Point } from '../point.js'
-import { ShellKind } from './mesh-shells.js'
+import { type Shell, ShellKind } from './mesh-shells.js'
 import { RAPIER_CAST_COST, type Rays } from './rays.js'
 import { ShapeKind } from './shape-type.js'
 import type { Solid } from './solid.js'
@@ -17,6 +17,11 @@ const ON_SHEET = 0.004
 /** A closed mesh that is hollow for longer than this behind a face may be a room, so only a shallow point is moved out. */
 const THICKEST_MESH_WALL = 1.5
 const MOST_SUNK_IN_HOLLOW = 0.08
+
+const DEEPEST_GROUND = 20
+
+/** A surface whose normal rises more than this is a floor. */
+const LEVEL = 0.7
 
 /** A solid no bigger than this round a point is the speaker's own body or casing. */
 const BODY_WIDTH = 0.9
@@ -129,11 +134,26 @@ export class Stand {
     const shell = mesh.shellAt(best)!
     const { kind } = shell
     const behind = caster.backFace
-    // Nothing tells the two sides of a sheet apart, but feet do sink into floors.
-    if (kind === ShellKind.Open) return behind && way[1] > 0.7 && depth < MOST_SUNK_IN_HOLLOW
+    if (kind === ShellKind.Open) return behind && depth < MOST_SUNK_IN_HOLLOW && this.isBehindScenery(mesh)
     if (kind === ShellKind.Outward && (!behind || depth < MOST_SUNK_IN_HOLLOW)) return behind
-    const back = caster.cast(this.point, vec3.negate(trial, way) as Point, THICKEST_MESH_WALL, false)
-    return back >= 0 && mesh.shellAt(vec3.scaleAndAdd(trial, this.point, way, -back) as Point) === shell
+    return this.backedBy(mesh) === shell
+  }
+
+  /** The piece of a mesh that lies close behind the point, away from its nearest surface. */
+  private backedBy(mesh: Solid): Shell | null {
+    const back = mesh.caster.castForSurface(this.point, vec3.negate(trial, way) as Point, THICKEST_MESH_WALL)
+    return back < 0 ? null : mesh.shellAt(vec3.scaleAndAdd(trial, this.point, way, -back) as Point)
+  }
+
+  /**
+   * A sheet may part two rooms, and then both its sides are air. Its back is no place to be if it is a floor; if another
+   * back faces it, as inside a box with no bottom; or if there is ground only in front, as outside a level's shell.
+   */
+  private isBehindScenery(mesh: Solid): boolean {
+    if (way[1] > LEVEL) return true
+    if (this.backedBy(mesh) && mesh.caster.backFace) return true
+    const hasGround = (above: Point): boolean => this.rays.blocked(above, vec3.set(local, above[0], above[1] - DEEPEST_GROUND, above[2]) as Point)
+    return !hasGround(this.point) && hasGround(vec3.scaleAndAdd(trial, best, way, MOST_SUNK) as Point)
   }
 
   /** Steps off a surface that the point lies on: out of a solid, up from a floor, or else to the side of `towards`. */
@@ -147,7 +167,7 @@ export class Stand {
       this.rays.spent += RAPIER_CAST_COST
       if (caster.castForSurface(vec3.scaleAndAdd(trial, point, way, -STAND_OFF) as Point, way, 2 * STAND_OFF) < 0) continue
       vec3.copy(way, caster.normal)
-      let outward = Math.abs(way[1]) > 0.7 ? way[1] : vec3.dot(way, vec3.sub(trial, towards, point))
+      let outward = Math.abs(way[1]) > LEVEL ? way[1] : vec3.dot(way, vec3.sub(trial, towards, point))
       if (solid.shellAt(point)?.kind === ShellKind.Outward) outward = caster.backFace ? -1 : 1
       vec3.scaleAndAdd(trial, point, way, outward < 0 ? -STAND_OFF : STAND_OFF)
       if (holds(solid, trial)) vec3.lerp(trial, trial, point, 2)

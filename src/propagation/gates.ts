@@ -24,6 +24,11 @@ const WIDEST_CLUTTER = 2.2
 /** In place of a spot: not in view. */
 export const HIDDEN = -1
 
+/** In place of a spot: in the thickness of the wall, between the portal and this gate. */
+export const IN_DOORWAY = -2
+
+export const DEEPEST_GATE = DEPTHS.at(-1)!
+
 const probe = newPoint(), way = newPoint(), beside = newPoint()
 const crossed: Opening[] = []
 
@@ -73,6 +78,15 @@ export class Gate {
 
   faces(point: Point): boolean {
     return this.opening.toLocal(point, probe)[2] >= 0 === this.side > 0
+  }
+
+  /** Whether a point stands in the doorway, on this side. The jambs hide the room from it, and it has no portal to cross. */
+  holds(rays: Rays, point: Point): boolean {
+    const { half } = this.opening
+    if (!this.faces(point) || Math.abs(probe[0]) > half[0] || Math.abs(probe[1]) > half[1] || Math.abs(probe[2]) > DEEPEST_GATE) return false
+    const depth = Math.abs(probe[2])
+    this.place(rays)
+    return depth < Math.abs(this.opening.toLocal(this.spots[0], probe)[2]) && !rays.blocked(point, this.spots[0])
   }
 
   /** The first spot that this point can see. */
@@ -135,7 +149,7 @@ export class Gate {
     const heading = ({ opening: { position } }: Gate): number => Math.atan2(position[0] - here[0], position[2] - here[2])
     const away = ({ opening }: Gate): number => vec3.squaredDistance(opening.position, here)
     this.others = rays.obstacles.portalsWithin(boundsAround(here, this.linkedRange))
-      .filter((opening) => opening !== this.opening && this.side * this.opening.toLocal(opening.position, probe)[2] > -DEPTHS.at(-1)!)
+      .filter((opening) => opening !== this.opening && this.side * this.opening.toLocal(opening.position, probe)[2] > -DEEPEST_GATE)
       .map((opening) => gates.facing(opening, here))
       .sort((a, b) => away(a) - away(b)).slice(0, MOST_LINKS)
       // In order round the compass, so that the wall that stops one line stops the next.

@@ -5,7 +5,7 @@ import type { Rays } from '../geometry/rays.js'
 import { MinHeap } from '../min-heap.js'
 import { boundsAround, type Point } from '../point.js'
 import { type Field, MAX_ROUTES } from './field.js'
-import { type Gate, type Gates, HIDDEN, stepRound } from './gates.js'
+import { DEEPEST_GATE, type Gate, type Gates, HIDDEN, IN_DOORWAY, stepRound } from './gates.js'
 import type { Path } from './path.js'
 
 /** Sound that has come through a portal, by one chain of them. */
@@ -14,7 +14,7 @@ interface Crossing {
   gate: Gate
   spot: number
   before: Crossing | null
-  first: Opening
+  first: Gate
   length: number
   /** What the chain's portals take off the low band, which is the loudest that they leave. */
   lossDb: number
@@ -35,9 +35,6 @@ const STRONGEST_TRIES = 6
 
 /** What a first glance at a gate needs, packed: its portal's middle, the way that it faces, and its best chain. */
 const AT = 0, OUTWARD = 3, LENGTH = 6, LOSS_FACTOR = 7, GLANCE_STRIDE = 8
-
-/** A door's own voice stands on the portal's plane, give or take this, and is heard by both its gates. */
-const ON_PLANE = 0.3
 
 const weakness = (length: number, lossDb: number): number => 2 * energyToDb(length) + lossDb
 
@@ -61,7 +58,7 @@ export class PortalGraph implements Field {
   /** Of the point last entered: the chains that reach it, the strongest first, each with the spot that it sees. */
   private readonly found: Crossing[] = []
   private readonly foundSpots: number[] = []
-  private readonly given: Opening[] = []
+  private readonly given: Gate[] = []
   private weakest = NaN
 
   constructor(rays: Rays, private readonly gates: Gates, readonly origin: Point, readonly reach: number) {
@@ -77,6 +74,8 @@ export class PortalGraph implements Field {
       const gate = this.gates.facing(this.unseen.pop()!, this.origin)
       const spot = gate.spotSeenFrom(rays, this.origin)
       if (spot !== HIDDEN) this.cross(gate, spot, null, vec3.distance(this.origin, gate.spots[0]))
+      if (!gate.holds(rays, this.origin)) continue
+      this.enqueue({ gate, spot: IN_DOORWAY, before: null, first: gate, length: vec3.distance(this.origin, gate.spots[0]), lossDb: 0 })
     }
     while (this.queue.size > 0) {
       if (rays.spent > until) return false
@@ -98,8 +97,11 @@ export class PortalGraph implements Field {
     const lossDb = (before?.lossDb ?? 0) + opening.lossDb[0]
     if (length > this.reach) this.exhausted = false
     if (through === HIDDEN || length > this.reach || lossDb > MOST_LOSS_DB) return
-    const crossing = { gate: opposite, spot, before, first: before?.first ?? opening, length, lossDb }
-    this.queue.push(this.queued.push(crossing) - 1, weakness(length + STILL_TO_GO, lossDb))
+    this.enqueue({ gate: opposite, spot, before, first: before?.first ?? opposite, length, lossDb })
+  }
+
+  private enqueue(crossing: Crossing): void {
+    this.queue.push(this.queued.push(crossing) - 1, weakness(crossing.length + STILL_TO_GO, crossing.lossDb))
   }
 
   private keep(crossing: Crossing): boolean {
@@ -120,7 +122,7 @@ export class PortalGraph implements Field {
     nearest.size = strongest.size = ranked.size = found.length = this.given.length = 0
     for (let i = 0, at = 0; i < reached.length; i++, at += GLANCE_STRIDE) {
       const x = point[0] - glance[at + AT], y = point[1] - glance[at + AT + 1], z = point[2] - glance[at + AT + 2]
-      if (x * glance[at + OUTWARD] + y * glance[at + OUTWARD + 1] + z * glance[at + OUTWARD + 2] < -ON_PLANE) continue
+      if (x * glance[at + OUTWARD] + y * glance[at + OUTWARD + 1] + z * glance[at + OUTWARD + 2] < -DEEPEST_GATE) continue
       const away = Math.sqrt(x * x + y * y + z * z)
       const weak = (glance[at + LENGTH] + away) * glance[at + LOSS_FACTOR]
       if (nearest.size < NEAREST_TRIES || -away > nearest.scores[0]) nearest.keepBest(i, -away, NEAREST_TRIES)
@@ -130,8 +132,10 @@ export class PortalGraph implements Field {
       for (let i = 0; i < size; i++) {
         const chains = reached[items[i]]
         const { gate } = chains[0]
-        if (!gate.opening.tree || (!gate.faces(point) && rays.heeds(gate.opening)) || found.includes(chains[0])) continue
-        const spot = gate.spotSeenFrom(rays, point)
+        if (!gate.opening.tree || found.includes(chains[0])) continue
+        // A door's own voice stands on the portal's plane, and is heard by both its gates.
+        const spot = gate.faces(point) || !rays.heeds(gate.opening) ? gate.spotSeenFrom(rays, point)
+          : gate.opposite.holds(rays, point) && chains[0].spot !== IN_DOORWAY ? IN_DOORWAY : HIDDEN
         if (spot === HIDDEN) continue
         for (const chain of chains) {
           foundSpots[found.length] = spot
@@ -144,6 +148,7 @@ export class PortalGraph implements Field {
     const best = found[ranked.items[0]]
     vec3.zero(this.lossDb)
     for (let each: Crossing | null = best; each; each = each.before) {
+      if (each.spot === IN_DOORWAY || (each === best && foundSpots[ranked.items[0]] === IN_DOORWAY)) continue
       for (let band = 0; band < BAND_COUNT; band++) this.lossDb[band] += each.gate.opening.lossDb[band]
     }
     return best.length + vec3.distance(point, best.gate.spots[0])
@@ -162,9 +167,11 @@ export class PortalGraph implements Field {
         const { gate } = crossing
         const through = Math.max(0, gate.through)
         rays.passed.push(gate.opening)
-        stepRound(rays, out, gate.spots[spot])
-        passBetween(gate, spot, through, out)
-        passBetween(gate.opposite, through, crossing.spot, out)
+        if (spot !== IN_DOORWAY) {
+          stepRound(rays, out, gate.spots[spot])
+          passBetween(gate, spot, crossing.spot === IN_DOORWAY ? 0 : through, out)
+        }
+        if (crossing.spot !== IN_DOORWAY) passBetween(gate.opposite, spot === IN_DOORWAY ? 0 : through, crossing.spot, out)
       }
       stepRound(rays, out, this.origin)
       out.push(this.origin)

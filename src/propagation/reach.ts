@@ -2,7 +2,7 @@
 const LEAST_REACH = 24
 
 /** A search's own distances run a little long, and voices move between searches. */
-const withMargin = (length: number): number => 1.15 * length + 3
+export const withMargin = (length: number): number => 1.15 * length + 3
 
 /** What voices asked for is remembered for between one and two times this many searches. */
 const MEMORY = 6

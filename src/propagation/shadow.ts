@@ -14,10 +14,13 @@ const SPOKE_ANGLES = Array.from({ length: SPOKES }, (_, i) => ((i + 0.5) * 2 * M
 const SPOKE_ACROSS = SPOKE_ANGLES.map(Math.cos)
 const SPOKE_UP = SPOKE_ANGLES.map(Math.sin)
 
-const HALVINGS = 5
+const HALVINGS = 6
 
-/** A ray that starts beside a wall stops this far short of it. */
-const WALL_GAP = 0.01
+/** Over this last share of a spoke, what lies beyond the edge tapers to nothing, as the sliver of a disc does. */
+const TAPER = 0.3
+
+/** A spoke goes only this share of the way to a wall beside it. So walls matter to a stand out to its radius over this. */
+export const SPOKE_SHARE = 0.88
 
 const UP: Point = [0, 1, 0]
 const across = newPoint(), up = newPoint(), spoke = newPoint(), tip = newPoint()
@@ -53,14 +56,14 @@ export class Shadow {
    */
   measureSoft(ear: Stand, earRadius: number, voice: Stand, voiceRadius: number): void {
     const { rays } = this
-    const anyNear = rays.narrow(ear.point, voice.point, Math.max(earRadius, voiceRadius))
+    const anyNear = rays.narrow(ear.point, voice.point, Math.max(earRadius, voiceRadius) / SPOKE_SHARE)
     this.measureHard(ear.point, voice.point)
     if (anyNear && earRadius + voiceRadius > 0) {
       vec3.sub(spoke, voice.point, ear.point)
       if (vec3.squaredLength(vec3.cross(across, spoke, UP)) < 1e-12) vec3.set(across, 1, 0, 0)
       vec3.normalize(across, across)
       vec3.normalize(up, vec3.cross(up, across, spoke))
-      let unlikeCentre = 0
+      let unlikeCentre = 0, anyUnlike = false
       for (let i = 0; i < SPOKES; i++) {
         vec3.scaleAndAdd(spoke, vec3.scale(spoke, across, SPOKE_ACROSS[i]), up, SPOKE_UP[i])
         this.reachOut(ear, earRadius, earTip)
@@ -68,8 +71,10 @@ export class Shadow {
         if (rays.blocked(earTip, voiceTip) === this.blocked) continue
         // On the lit side the straight line has no wall, so the first blocked ray says what the obstacle is made of.
         if (!this.material) this.countWalls(earTip, voiceTip)
-        if (unlikeCentre === 0) rays.listPortals(earTip, voiceTip, this.blocked ? this.portalsInView : this.portalsThrough)
-        unlikeCentre += (1 - this.edgeOnSpoke(ear.point, voice.point) ** 2) / SPOKES
+        if (!anyUnlike) rays.listPortals(earTip, voiceTip, this.blocked ? this.portalsInView : this.portalsThrough)
+        anyUnlike = true
+        const edge = this.edgeOnSpoke(ear.point, voice.point)
+        unlikeCentre += ((1 - edge * edge) * Math.min(1, (1 - edge) / TAPER)) / SPOKES
       }
       this.obstruction = this.blocked ? 1 - unlikeCentre : unlikeCentre
     }
@@ -84,11 +89,9 @@ export class Shadow {
 
   /** The tip of the current spoke, cut short at any wall, so that a ray never starts on the wall's far side. */
   private reachOut(stand: Stand, radius: number, out: Point): void {
-    let length = radius
-    if (stand.clearance < radius && this.rays.firstHit(stand.point, vec3.scaleAndAdd(tip, stand.point, spoke, radius) as Point)) {
-      length = Math.max(0, this.rays.hitDistance - WALL_GAP) * 0.9
-    }
-    vec3.scaleAndAdd(out, stand.point, spoke, length)
+    const reach = radius / SPOKE_SHARE
+    const cut = stand.clearance < reach && this.rays.firstHit(stand.point, vec3.scaleAndAdd(tip, stand.point, spoke, reach) as Point)
+    vec3.scaleAndAdd(out, stand.point, spoke, cut ? SPOKE_SHARE * this.rays.hitDistance : radius)
   }
 
   /** From 0 at the centre to 1 at the tip. */

@@ -85,7 +85,7 @@ export class AutoChoice {
     if (this.stage !== 'trying' || !ear?.placed) return
     const { candidate, floodsMs, audio: { physics } } = this
     const trial: Search = (this.trial ??= new Search(physics.rays, false, (signals) => candidate!.createSolver!(signals, false), () => {
-      floodsMs.push(trial.lateMs)
+      floodsMs.push(trial.solveMs)
       trial.invalidate()
     }))
     trial.solve(ear.stand.point, dt, false)

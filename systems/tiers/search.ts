@@ -35,17 +35,20 @@ const spot = emptyBounds()
 /** Keeps one origin's field up to date, on any tier: decides when to solve again and how far, and knows what is still pending. */
 export class Search {
   field: Field | null = null
+  /** After an `estimate` that was pending: there is no route shorter than this, at least. */
+  ruledOut = 0
   /** How long the last solve took by the clock, from its start to its field. Only `auto` reads it. */
-  lateMs = 0
+  solveMs = 0
   private startedAt = NaN
   private readonly solver: Solver
   private readonly reach = new Reach()
   /** Where the last solve was begun from, finished or not; and the space that it can reach. */
   private origin: Point = [NaN, NaN, NaN]
   private readonly range = emptyBounds()
-  /** The voices that were found outside the solver's geometry, and those of them that it has been fitted to. */
+  /** The voices that were found outside the solver's geometry, those that it has been fitted to, and those that `field` has. */
   private readonly asked = emptyBounds()
   private fitted = emptyBounds()
+  private published = emptyBounds()
   private solving = false
   /** The next solve is needed, and the one under way is. Otherwise a solve only follows the origin. */
   private needed = true
@@ -67,6 +70,11 @@ export class Search {
   /** Whether the field may be out of date in a way that matters. */
   get unsure(): boolean {
     return this.needed || (this.solving && this.urgent)
+  }
+
+  /** How long the solve under way is taking, going by the last one until it has taken longer. Only `auto` reads it. */
+  get lateMs(): number {
+    return this.solving ? Math.max(this.solveMs, performance.now() - this.startedAt) : 0
   }
 
   /** Once a frame. */
@@ -112,6 +120,7 @@ export class Search {
 
   private lookUp(origin: Point, { point, radius, limit }: Target): number {
     const { field, solver } = this
+    this.ruledOut = 0
     if (!solver.mayCover(point) || !solver.mayCover(origin)) return Infinity
     const direct = vec3.distance(origin, point)
     if (direct < limit && !boundsContain(this.fitted, point) && !solver.covers(point)) {
@@ -127,8 +136,11 @@ export class Search {
     // A field from far off, or from behind a wall, says nothing of where the origin is now, nor of how far to search.
     const moved = field ? vec3.distance(origin, field.origin) : 0
     if (moved > JOIN_REACH || (moved > 0 && this.rays.blocked(origin, field!.origin))) return this.demand(!this.solving)
-    if (!field?.exhausted && this.reach.missed(direct, limit, field?.reach ?? 0)) return this.demand(this.reach.outgrown)
-    return this.unsure ? PENDING : Infinity
+    const outside = boundsContain(this.asked, point) && !boundsContain(this.published, point)
+    const short = !field?.exhausted && this.reach.missed(direct, limit, field?.reach ?? 0)
+    if (!outside) this.ruledOut = field?.reach ?? 0
+    // A miss stands even if the geometry has changed since. In a level where something always moves, it always has.
+    return short || outside ? this.demand(this.reach.outgrown) : Infinity
   }
 
   private nextWay(origin: Point, point: Point, out: Path): boolean {
@@ -180,7 +192,8 @@ export class Search {
 
   private readonly publish = (field: Field): void => {
     this.field = field
-    this.lateMs = performance.now() - this.startedAt
+    this.published = this.fitted
+    this.solveMs = performance.now() - this.startedAt
     this.solving = false
     this.refreshed()
     this.wake()

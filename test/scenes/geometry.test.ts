@@ -3,7 +3,7 @@ import { removeEntity } from 'bitecs'
 import { addOccluder, playSound, voiceRow } from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
 import { CONCRETE, expectNear, expectSameArrival, ROUTING_TIERS, WALL_TIERS } from '../support/expect.js'
-import { boxDesc, createScene, degreesBetween, DT, hearOnce, lengthOf, meshDesc, RAPIER, shell, towards, twoRooms } from '../support/scene.js'
+import { boxDesc, createScene, degreesBetween, DT, hearOnce, lengthOf, meshDesc, RAPIER, sheetDesc, shell, towards, twoRooms } from '../support/scene.js'
 
 const EAR = [-2, 1.5, 5], BEHIND = [-3, 1.5, -4]
 const SEALED = twoRooms([])
@@ -208,5 +208,37 @@ describe.each(WALL_TIERS)('on the %s tier', (tier) => {
     const heard = await hearOnce({ tier, boxes: SEALED }, [-5, 1.5, 0.2], [5, 1.5, -0.2])
     expectNear(heard.bands, CONCRETE, 0.01)
     expect((await hearOnce({ tier, boxes: SEALED }, [-5, 0.1, 0.2], [5, 0.1, 0.2])).bands).toEqual([0, 0, 0])
+  })
+})
+
+describe.each(ROUTING_TIERS)('on the %s tier, while a crate never stops moving', (tier) => {
+  it('a shut door matters at once', async () => {
+    const hall = [...shell([-10, 0, -10], [10, 3, 70]), ...twoRooms().slice(6)]
+    const scene = await createScene({ tier, boxes: hall })
+    const crate = scene.entity([0, 0.5, 8])
+    addOccluder(scene.audio, crate, { shape: new RAPIER.Cuboid(0.5, 0.5, 0.5) })
+    scene.listener(EAR)
+    const voice = scene.voice(BEHIND)
+    expect((await scene.settled(voice)).pathLength).toBeLessThan(20)
+    scene.box([[4, 0, -0.1], [5.2, 3, 0.1]])
+    for (let frame = 0; frame < 0.25 / DT; frame++) {
+      scene.move(crate, [frame / 50, 0.5, 8])
+      scene.step()
+    }
+    expect(scene.heard(voice).pathLength).toBe(Infinity)
+  })
+})
+
+describe('5 cm behind a single sheet', () => {
+  const wall = () => sheetDesc([-10, 0, 0], [10, 0, 0], [10, 9, 0], [-10, 9, 0])
+  const floorFrom = (z) => sheetDesc([-10, 0, 10], [10, 0, 10], [10, 0, z], [-10, 0, z])
+
+  it('is on the near side if the level ends there (G11)', async () => {
+    expect((await hearOnce({ tier: 'raycast', colliders: [wall(), floorFrom(0)] }, EAR, [0, 1.5, -0.05])).bands).toEqual([0, 0, 0])
+    expect((await hearOnce({ tier: 'raycast', colliders: [floorFrom(-10)] }, EAR, [0, -0.05, -5])).bands).toEqual([0, 0, 0])
+  })
+
+  it('is in the next room if there is one', async () => {
+    expectNear((await hearOnce({ tier: 'raycast', colliders: [wall(), floorFrom(-10)] }, EAR, [0, 1.5, -0.05])).bands, CONCRETE, 0.01)
   })
 })

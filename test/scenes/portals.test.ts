@@ -102,6 +102,15 @@ describe.each(WALL_TIERS)('portals on the %s tier', (tier) => {
     expectNear(last.bands, [0, 0, 0], 0.01)
   })
 
+  it.each([0.3, -0.3])('reach a listener or a voice that stands %s m into the doorway of a thick wall', async (z) => {
+    for (const [from, to] of [[at(4.6, z), at(-5, -1)], [at(-5, -1), at(4.6, z)]]) {
+      const scene = await createScene({ tier, boxes: twoRooms([[4, 5.2]], 1.2) })
+      portal(scene, at(4.6, 0))
+      scene.listener(from)
+      expectNear((await scene.settled(scene.voice(to))).pathLength, lengthOf(from, at(4, -0.6), to), 0.05)
+    }
+  })
+
   it('chain through several rooms', async () => {
     const walls = [[[-10, 0, 3.9], [6, 3, 4.1]], [[7.2, 0, 3.9], [10, 3, 4.1]], [[-10, 0, -4.1], [-7.2, 3, -3.9]], [[-6, 0, -4.1], [10, 3, -3.9]]]
     const scene = await createScene({ tier, boxes: [...shell([-10, 0, -10], [10, 3, 10]), ...walls, [[-0.3, 0, -0.3], [0.3, 3, 0.3]]] })
