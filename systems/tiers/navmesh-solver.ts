@@ -9,7 +9,7 @@ import { Effort, type Solver, type SolverSignals } from './tier.js'
 
 /** By effort: the cells that one frame may build on this thread, and the fans that it may expand. */
 const BUILD_BUDGET = [5_000, 30_000, Infinity]
-const SEARCH_BUDGET = [1_500, 12_000, Infinity]
+const SEARCH_BUDGET = [2_000, 16_000, Infinity]
 
 /** No search goes further than this, in metres, however far a voice carries, unless the whole world is within it. */
 const WINDOW = 768

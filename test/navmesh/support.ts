@@ -83,3 +83,9 @@ export function trianglesOf({ width, height, blocked }, place = (x, y) => [x, 0,
   }
   return { positions: Float32Array.from(positions), indices: new Uint32Array(positions.length / 3).map((_, i) => i) }
 }
+
+/** Rectangles `[min x, min z, max x, max z, height]` as triangles. A second height makes one a ramp that rises along x. */
+export function floorsOf(floors) {
+  const positions = floors.flatMap(([x0, z0, x1, z1, y0, y1 = y0]) => [x0, y0, z0, x1, y1, z0, x1, y1, z1, x0, y0, z1])
+  return { positions, indices: floors.flatMap((_, i) => [0, 2, 1, 0, 3, 2].map((corner) => 4 * i + corner)) }
+}

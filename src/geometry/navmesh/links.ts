@@ -8,7 +8,7 @@ import type { Link, Sheet } from './sheet.js'
 import { type Fit, type Snapper, type Spot, STAND_OFF } from './snap.js'
 
 /** Links along one rim are about this far apart. Routes are pulled taut afterwards, so they need only be near the best place. */
-const RIM_SPACING = 1.5
+export const RIM_SPACING = 1.5
 
 /** A link looks for the mesh from these distances in front of a portal: the nearer may still be inside a thick wall. */
 const PORTAL_STEPS = [0.2, 0.7, 1.5]
@@ -17,11 +17,11 @@ const PORTAL_STEPS = [0.2, 0.7, 1.5]
 export const PORTAL_RANGE = 4
 
 /** A link and its reverse. */
-function bothWays(one: Pick<Spot<Sheet>, 'tile' | 'polygon'>, other: typeof one, points: Point[]): Link[] {
+export function bothWays(one: Pick<Spot<Sheet>, 'tile' | 'polygon'>, other: typeof one, points: Point[], throughPortal: boolean): Link[] {
   const length = points.reduce((sum, point, i) => sum + (i ? vec3.distance(points[i - 1], point) : 0), 0)
   return [
-    { from: one.polygon, sheet: other.tile, to: other.polygon, points, length },
-    { from: other.polygon, sheet: one.tile, to: one.polygon, points: [...points].reverse(), length },
+    { fromSheet: one.tile, from: one.polygon, toSheet: other.tile, to: other.polygon, throughPortal, points, length },
+    { fromSheet: other.tile, from: other.polygon, toSheet: one.tile, to: one.polygon, throughPortal, points: [...points].reverse(), length },
   ]
 }
 
@@ -65,12 +65,12 @@ function addRim(links: Link[], sheet: Sheet, ends: Float64Array, upper: number, 
     // A slanting rim is a flight of small gates, and one link serves several.
     const isNear = (link: Link): boolean => Math.abs(link.points[0][1] - high) + Math.abs(link.points[3][1] - low) < 0.1
       && vec3.distance(link.points[0], points[0]) < RIM_SPACING / 2
-    if (!links.some(isNear)) links.push(...bothWays({ tile: sheet, polygon: upper }, { tile: sheet, polygon: lower }, points))
+    if (!links.some(isNear)) links.push(...bothWays({ tile: sheet, polygon: upper }, { tile: sheet, polygon: lower }, points, false))
   }
 }
 
-/** The links through a portal's middle that leave `sheet`, from the nearest place in view on one side to that on the other. */
-export function portalLinks(sheet: Sheet, opening: Opening, snapper: Snapper<Sheet>, fit: Fit, rays: Rays): Link[] {
+/** The links through a portal's middle, from the nearest place in view on one side to that on the other. */
+export function portalLinks(opening: Opening, snapper: Snapper<Sheet>, fit: Fit, rays: Rays): Link[] {
   const [front, back] = [1, -1].map((sign) => {
     const normal = vec3.scale(newPoint(), opening.axis(2, newPoint()), sign)
     const isAhead = (_tile: Sheet, _polygon: number, at: Point): boolean => vec3.dot(at, normal) > vec3.dot(opening.position, normal)
@@ -78,11 +78,11 @@ export function portalLinks(sheet: Sheet, opening: Opening, snapper: Snapper<She
       const mouth = vec3.scaleAndAdd(newPoint(), opening.position, normal, step) as Point
       if (rays.blocked(opening.position, mouth)) break
       if (!snapper.holds(rays, mouth)) snapper.around(mouth, Math.min(fit.beside, PORTAL_RANGE), isAhead)
-      const spot = snapper.spots.slice(0, snapper.count).find(({ point }) => !rays.blocked(mouth, point))
+      const spot = snapper.spots.slice(0, snapper.count).find((each) => snapper.sees(rays, mouth, each))
       if (spot) return { ...spot, point: [...spot.point] as Point, mouth }
     }
     return null
   })
   if (!front || !back || (front.tile === back.tile && front.polygon === back.polygon)) return []
-  return bothWays(front, back, [front.point, front.mouth, back.mouth, back.point]).filter((_, i) => (i ? back : front).tile === sheet)
+  return bothWays(front, back, [front.point, front.mouth, back.mouth, back.point], true)
 }

@@ -2,9 +2,10 @@ import { padBounds } from '../../point.js'
 import type { Rays } from '../rays.js'
 import type { Solid } from '../solid.js'
 import { LEAST_GAP } from './air-boxes.js'
+import { findCrossings, WIDEST_CROSSING } from './crossings.js'
 import { AROUND, Gates } from './gates.js'
 import { PORTAL_RANGE, portalLinks, rimLinks } from './links.js'
-import { tileBounds, tileKey } from './patch.js'
+import { TILE, tileBounds, tileKey } from './patch.js'
 import { CORNER_STRIDE, type Joints, type Link, type Sheet } from './sheet.js'
 import { shutPatch } from './shut.js'
 import { type Fit, Snapper, STAND_OFF } from './snap.js'
@@ -38,7 +39,7 @@ export class MeshView {
     if (!patch) return known
     const shut = this.shutPortals ? this.rays.obstacles.portalsWithin(tileBounds(x, z)).filter((opening) => opening.shut) : []
     if (shut.length) patch = shutPatch(patch, shut, this.fit.leastGap)
-    const sheet: Sheet = { x, z, patch, joints: null, links: null }
+    const sheet: Sheet = { x, z, patch, joints: null, rims: null, links: null }
     this.sheets.set(tileKey(x, z), sheet)
     return sheet
   }
@@ -48,7 +49,7 @@ export class MeshView {
     const sheets = AROUND.map(([x, z], i) => (i ? this.sheetAt(sheet.x + x, sheet.z + z) : sheet))
     const gates = new Gates(sheets.map((each) => each?.patch), this.fit.leastGap)
     const corners = new Float64Array(2 * CORNER_STRIDE * gates.targets.length).fill(NaN)
-    return (sheet.joints = { gates, sheets, rims: this.fit.guessed ? [] : rimLinks(sheet, gates), corners, cornerIds: new Map() })
+    return (sheet.joints = { gates, sheets, corners, cornerIds: new Map() })
   }
 
   linksOf(sheet: Sheet): Link[] {
@@ -56,8 +57,18 @@ export class MeshView {
     const { rays, snapper, fit } = this
     const portals = rays.obstacles.portalsWithin(padBounds(tileBounds(sheet.x, sheet.z), PORTAL_SWAY))
       .filter((opening) => !(opening.shut && this.shutPortals))
-    const links = [...this.jointsOf(sheet).rims, ...portals.flatMap((opening) => portalLinks(sheet, opening, snapper, fit, rays))]
-    return (sheet.links = links.sort((a, b) => a.from - b.from))
+    const links = portals.flatMap((opening) => portalLinks(opening, snapper, fit, rays))
+    // Only the links across a game's mesh can end in another tile.
+    const ring = fit.guessed ? [-1, 0, 1] : [0]
+    const rims = ring.flatMap((x) => ring.flatMap((z) => this.rimsOf(x || z ? this.sheetAt(sheet.x + x, sheet.z + z) : sheet)))
+    return (sheet.links = [...rims, ...links].filter((link) => link.fromSheet === sheet).sort((a, b) => a.from - b.from))
+  }
+
+  private rimsOf(sheet: Sheet | undefined): Link[] {
+    const { rays, fit } = this
+    if (!sheet || (fit.guessed && rays.obstacles.solids.size === 0)) return []
+    const { gates } = this.jointsOf(sheet)
+    return (sheet.rims ??= fit.guessed ? findCrossings(sheet, gates, this.sheetAt, fit, rays) : rimLinks(sheet, gates))
   }
 
   /** True while a search under way keeps a change from showing. No other should begin until then. */
@@ -81,16 +92,23 @@ export class MeshView {
     const old = this.sheets.get(tileKey(x, z))
     if (old && this.searches > 0) return void this.due.add(old)
     // A field may hold on to the old sheet for a while, and must not hold the whole mesh through it.
-    if (old) old.joints = old.links = null
+    if (old) forgetJoints(old)
     this.sheets.delete(tileKey(x, z))
-    eachTileWithin(this.sheets, tileBounds(x, z), 1, (sheet) => (sheet.joints = sheet.links = null))
+    eachTileWithin(this.sheets, tileBounds(x, z), 1, forgetJoints)
+    if (this.fit.guessed) eachTileWithin(this.sheets, tileBounds(x, z), TILE + 1, forgetLinks)
   }
 
-  /** Links are found with rays, so any solid near a portal may change them. */
+  /** Links through portals, and across a game's mesh, are found with rays, so any solid near them may change them. */
   changed({ isPortal, bounds }: Solid): void {
     if (isPortal && this.shutPortals) eachTileWithin(this.sheets, bounds, 0, ({ x, z }) => this.replaced(x, z))
+    if (this.fit.guessed && !isPortal) {
+      eachTileWithin(this.sheets, bounds, WIDEST_CROSSING, forgetRims)
+      eachTileWithin(this.sheets, bounds, WIDEST_CROSSING + TILE, forgetLinks)
+    }
     if (isPortal || this.rays.obstacles.portals.size > 0) eachTileWithin(this.sheets, bounds, 2 * PORTAL_SWAY, forgetLinks)
   }
 }
 
 const forgetLinks = (sheet: Sheet): void => void (sheet.links = null)
+const forgetRims = (sheet: Sheet): void => void (sheet.rims = null)
+const forgetJoints = (sheet: Sheet): void => void (sheet.joints = sheet.rims = sheet.links = null)

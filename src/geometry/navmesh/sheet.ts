@@ -2,12 +2,14 @@ import type { Point } from '../../point.js'
 import type { Gates } from './gates.js'
 import type { Patch } from './patch.js'
 
-/** A way through air that no straight line in plan can stand for: round the lip of a balcony, or through a portal. */
+/** A way through air that no straight line in plan can stand for: round the lip of a balcony, over a gap, or through a portal. */
 export interface Link {
-  /** The polygon that it leaves, in the sheet that lists it. */
+  /** The polygon that it leaves, and the one that it enters. */
+  fromSheet: Sheet
   from: number
-  sheet: Sheet
+  toSheet: Sheet
   to: number
+  throughPortal: boolean
   /** From a point of the one to a point of the other, with clear legs between. */
   points: Point[]
   length: number
@@ -25,7 +27,6 @@ export interface Joints {
   gates: Gates
   /** Those of `AROUND`. */
   sheets: (Sheet | undefined)[]
-  rims: Link[]
   corners: Float64Array
   /** Gate ends at one place share an id. */
   cornerIds: Map<number, number>
@@ -37,6 +38,8 @@ export interface Sheet {
   z: number
   patch: Patch
   joints: Joints | null
-  /** In order of the polygon that they leave. */
+  /** The links found along its own rims, some of which leave a neighbour. */
+  rims: Link[] | null
+  /** All that leave it, in order of the polygon that they leave. */
   links: Link[] | null
 }

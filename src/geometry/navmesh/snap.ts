@@ -34,14 +34,15 @@ export interface Spot<Tile> {
   tile: Tile
   polygon: number
   point: Point
-  /** From the point that was snapped. */
+  /** The height of the floor under it, and its distance from the point that was snapped. */
+  floor: number
   distance: number
 }
 
 const nearby: number[] = []
 const floor = newPoint()
 
-/** Finds the places on the mesh that a point may join it at. Only `holds` casts a ray: the caller tests the others in its own order. */
+/** Finds the places on the mesh that a point may join it at. The caller asks which of them it `sees`, in its own order. */
 export class Snapper<Tile extends { patch: Patch }> {
   /** The first `count` are the last answer, nearest first. */
   readonly spots: Spot<Tile>[] = []
@@ -65,11 +66,22 @@ export class Snapper<Tile extends { patch: Patch }> {
       found = nearby[i]
       highest = floor[1]
     }
-    if (found < 0 || (fit.guessed && rays.blocked(point, vec3.set(floor, point[0], highest + fit.overFloor, point[2]) as Point))) return false
-    const spot = (this.spots[this.count++] = this.spare(0, tile, found))
+    if (found < 0) return false
+    const spot = (this.spots[0] = this.spare(0, tile, found))
     vec3.copy(spot.point, point)
+    spot.floor = highest
     spot.distance = 0
-    return true
+    this.count = Number(this.isOverFloor(rays, spot))
+    return this.count > 0
+  }
+
+  /** Whether a point may join the mesh at one of its spots: never through a wall or a slab. */
+  sees(rays: Rays, point: Point, spot: Spot<Tile>): boolean {
+    return spot.distance === 0 ? this.isOverFloor(rays, spot) : !rays.blocked(point, spot.point) && this.isOverFloor(rays, spot)
+  }
+
+  private isOverFloor(rays: Rays, { point, floor: height }: Spot<Tile>): boolean {
+    return !this.fit.guessed || !rays.blocked(point, vec3.set(floor, point[0], height + this.fit.overFloor, point[2]) as Point)
   }
 
   /** The nearest point in the air of each polygon that is `wanted` and within `range` in plan, at any height. */
@@ -86,6 +98,7 @@ export class Snapper<Tile extends { patch: Patch }> {
           const away = patch.nearest(polygon, point, at)
           if (away > range) continue
           patch.inset(polygon, at, STAND_OFF)
+          spot.floor = at[1]
           at[1] = Math.max(at[1] + fit.overFloor, Math.min(at[1] + patch.headrooms[polygon] - fit.underCeiling, point[1]))
           spot.distance = vec3.distance(at, point)
           if (wanted(tile!, polygon, at)) order.push(order.size, away + HEIGHT_WEIGHT * Math.abs(at[1] - point[1]))
@@ -96,7 +109,7 @@ export class Snapper<Tile extends { patch: Patch }> {
   }
 
   private spare(index: number, tile: Tile, polygon: number): Spot<Tile> {
-    const spot = (this.pool[index] ??= { tile, polygon, point: newPoint(), distance: NaN })
+    const spot = (this.pool[index] ??= { tile, polygon, point: newPoint(), floor: NaN, distance: NaN })
     spot.tile = tile
     spot.polygon = polygon
     return spot

@@ -179,7 +179,9 @@ export class Expansion {
     values[own + BASE] = y === oldY ? values[FAN_STRIDE * fan + BASE] : length
     values[own + RUN] = y === oldY ? values[FAN_STRIDE * fan + RUN] : -near
     values[own + HEIGHT] = y
-    this.open.push(made, fans.lengthAt(made, near, Math.max(floor, Math.min(ceiling, this.originY))))
+    // Waiting until its far end is due gives the fans beside it time to arrive, and be gathered into one.
+    const far = Math.sqrt(Math.max((aX + from * alongX) ** 2 + (aZ + from * alongZ) ** 2, (aX + to * alongX) ** 2 + (aZ + to * alongZ) ** 2))
+    this.open.push(made, fans.lengthAt(made, far, Math.max(floor, Math.min(ceiling, this.originY))))
   }
 
   /** If this end of a gate is a corner that casts a shadow, makes it a root and gives it a fan in each polygon round it. */
@@ -267,7 +269,7 @@ export class Expansion {
       if (holder !== NONE) fans.roots[ROOT_STRIDE * holder + BEATEN] = 1
       const end = link.points[link.points.length - 1]
       linkHolders[i] = fans.addRoot(end, fans.tags[TAG_STRIDE * best + ROOT], 0, link)
-      this.addSource(linkHolders[i], this.visits.enter(link.sheet), link.to, best, end[1], toLink + link.length)
+      this.addSource(linkHolders[i], this.visits.enter(link.toSheet), link.to, best, end[1], toLink + link.length)
     }
   }
 }

@@ -78,12 +78,11 @@ export class MeshField implements Field {
     this.limit = limit
     this.fan = NONE
     this.expansion.begin(origin, limit)
-    const inside = onMesh.holds(rays, origin)
-    if (!inside) onMesh.around(origin, fit.beside, anywhere)
+    if (!onMesh.holds(rays, origin)) onMesh.around(origin, fit.beside, anywhere)
     let grounded = false
     for (let i = 0, seeds = 0; i < onMesh.count && seeds < MOST_SEEDS; i++) {
       const { tile, polygon, point, distance } = onMesh.spots[i]
-      if (!inside && rays.blocked(origin, point)) continue
+      if (!onMesh.sees(rays, origin, onMesh.spots[i])) continue
       grounded ||= !isVoid(tile.patch.vertices[tile.patch.starts[polygon] + 1])
       this.expansion.seed(this.visits.enter(tile), polygon, point, distance)
       seeds++
@@ -121,7 +120,7 @@ export class MeshField implements Field {
     for (let i = 0; i < onField.count; i++) order.push(i, this.join(onField.spots[i]))
     while (order.size > 0 && order.scores[0] < Infinity) {
       const spot = onField.spots[order.pop()]
-      if (!rays.blocked(point, spot.point)) return this.join(spot)
+      if (onField.sees(rays, point, spot)) return this.join(spot)
     }
     this.fan = NONE
     return Infinity

@@ -16,8 +16,8 @@ const ALIKE = 0.3
 const NO_ANGLE = 1e-9
 const NO_GAIN = 1e-4
 
-/** A link is worth following only if it gains this much on the ways that need none. */
-const LINK_GAIN = 0.05
+/** A link is worth following only if it gains this much on the other ways to its far end. Pulling taut makes up the difference. */
+const LINK_GAIN = 0.5
 
 /**
  * How much longer than a leader's a fan's routes may be, if it is from another first corner and so may give a second route:
@@ -61,13 +61,16 @@ function isBehindLeaders(fans: Fans, fan: number, { leaders }: Visit): boolean {
   return false
 }
 
+/** A window may be a second route where a door is the first. So a portal's link gives way only to its own doorway, or to far better. */
 function isNeedlessLink(fans: Fans, fan: number, visit: Visit): boolean {
   const { tags, roots } = fans, root = tags[TAG_STRIDE * fan + ROOT]
-  const limit = roots[ROOT_STRIDE * root + SCORE] + LINK_GAIN
+  const link = fans.links[root]!, score = roots[ROOT_STRIDE * root + SCORE], limit = score + LINK_GAIN
   for (let axis = 0; axis < 3; axis++) point[axis] = roots[ROOT_STRIDE * root + ROOT_X + axis]
   for (let other = visit.heads[tags[TAG_STRIDE * fan + POLYGON]]; other !== NONE; other = tags[TAG_STRIDE * other + NEXT]) {
-    const isLink = tags[TAG_STRIDE * other + FLAGS] & SEED && fans.links[tags[TAG_STRIDE * other + ROOT]]
-    if (!isLink && fans.lengthTo(other, point, limit) < limit) return true
+    const its = tags[TAG_STRIDE * other + ROOT]
+    if (its === root || (fans.links[its] && (tags[TAG_STRIDE * other + FLAGS] & (SEED | EXPANDED)) === SEED)) continue
+    const length = fans.lengthTo(other, point, limit)
+    if (length < limit && (!link.throughPortal || length > score - link.length || length * (1 + SECOND_SHARE) < score)) return true
   }
   return false
 }
