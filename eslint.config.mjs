@@ -17,7 +17,7 @@ const forbid = (files, folders, packages = []) => ({
 })
 
 export default typescript.config(
-  { ignores: ['dist'] },
+  { ignores: ['dist', 'test/.generated'] },
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
