@@ -7,5 +7,6 @@ const root = resolve(import.meta.dirname, '..')
 const changedAt = (path) => statSync(resolve(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
-  execSync('npm ci --include=dev --ignore-scripts', { cwd: root, stdio: 'inherit' })
+  console.log('Installing the dependencies…')
+  execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error', { cwd: root, stdio: 'inherit' })
 }

@@ -37,7 +37,7 @@ export function drawMarkers(canvas: HTMLCanvasElement, camera: PerspectiveCamera
   for (const { position, apparent, colour, name } of readings) {
     const real = seen(position), heard = seen(apparent)
     if (ahead(heard)) pen.ring(pixel(heard), colour, 18)
-    if (ahead(heard) && heard.angleTo(real) > 0.2) pen.label(pixel(heard, -34), colour, 'heard from here')
+    if (ahead(heard) && heard.angleTo(real) > 0.2) pen.label(pixel(heard, -34), colour, 'heard here')
     if (!ahead(real)) continue
     pen.dot(pixel(real), colour, 8)
     pen.label(pixel(real, 32), colour, name)

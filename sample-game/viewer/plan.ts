@@ -6,7 +6,10 @@ import type { Reading } from './readings.js'
 import type { Stage } from './stage.js'
 
 /** The plan is drawn in these units, and shows this many metres across. */
-const SIDE = 200, METRES = 32
+const SIDE = 200, METRES = 26
+
+/** The middle of the plan lies this many metres ahead of the player. */
+const LEAD = 6
 
 /** Walls are cut this far under the eye, and floors show down to this far under the cut. */
 const CUT_DROP = 0.4, FLOOR_DEPTH = 5
@@ -22,12 +25,15 @@ export class Plan {
   }
 
   draw({ level, door, walker: { eye, yaw } }: Stage, readings: Reading[]): void {
-    if (level !== this.level || Math.abs(eye.y - this.middle.y) > 0.6 || eye.distanceTo(this.middle) > METRES / 2) this.survey(level, eye)
+    if (level !== this.level || Math.abs(eye.y - this.middle.y) > 0.6 || eye.distanceTo(this.middle) > METRES / 2 - LEAD) {
+      this.survey(level, eye)
+    }
     const pen = new Pen(this.canvas.getContext('2d')!), { context } = pen
     const pixel = ({ x, z }: Vector3): Pixel => ({ x: ((x - eye.x) * SIDE) / METRES, y: ((z - eye.z) * SIDE) / METRES })
     const zoom = this.canvas.width / SIDE, sheet = pixel(this.middle), player = pixel(eye)
     context.reset()
     context.setTransform(zoom, 0, 0, zoom, this.canvas.width / 2, this.canvas.height / 2)
+    context.translate((Math.sin(yaw) * LEAD * SIDE) / METRES, (Math.cos(yaw) * LEAD * SIDE) / METRES)
     context.drawImage(this.sheet, sheet.x - SIDE, sheet.y - SIDE, 2 * SIDE, 2 * SIDE)
     if (door) pen.line(pixel(door.plan.hinge), pixel(door.plan.hinge.clone().lerp(door.collider.translation(), 2)), '#d98c50', 2)
 

@@ -23,7 +23,9 @@ function trianglesOf(scene: Object3D): Float32Array {
       // A mirrored node would otherwise be inside out.
       const order = place.determinant() < 0 ? [0, 2, 1] : [0, 1, 2]
       for (let first = 0; first + 2 < (index ?? attributes.position).count; first += 3) {
-        for (const i of order) mesh.getVertexPosition(index?.getX(first + i) ?? first + i, corner).applyMatrix4(place).toArray(numbers, numbers.length)
+        for (const i of order) {
+          numbers.push(...mesh.getVertexPosition(index?.getX(first + i) ?? first + i, corner).applyMatrix4(place))
+        }
       }
     }
   })

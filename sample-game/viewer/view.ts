@@ -6,8 +6,11 @@ import type { Stage } from './stage.js'
 
 const PLAIN = 0xc9c5bd, WOOD = 0xb5703c
 
-/** After this many slow frames in a row, the picture gets fewer pixels, down to a least number for each CSS pixel. */
-const SLOW_SECONDS = 1 / 20, SLOW_FRAMES = 4, LEAST_SHARPNESS = 0.4
+/** A run of slow frames takes pixels from the moving picture, and a run of fast ones gives them back. */
+const SLOW_SECONDS = 1 / 20, SLOW_FRAMES = 4, FAST_SECONDS = 1 / 45, FAST_FRAMES = 90
+
+/** Sharpness is pixels for each CSS pixel. */
+const LEAST_SHARPNESS = 0.4
 
 function painted(geometry: BufferGeometry, colour: number, colours?: Float32Array): BufferGeometry {
   const channels = new Color(colour).toArray()
@@ -33,8 +36,9 @@ export class View {
   private readonly walls = new Mesh(new BufferGeometry(), this.material)
   private readonly door = new Mesh(new BufferGeometry(), this.material)
   private stage: Stage | null = null
-  private sharpness = Math.min(devicePixelRatio, 2)
+  private sharpness = Infinity
   private slowFrames = 0
+  private fastFrames = 0
   /** What the last picture showed, and whether it had all its pixels. */
   private shown = ''
   private rough = false
@@ -62,14 +66,17 @@ export class View {
     const moved = showing !== this.shown
     this.shown = showing
     this.stillSeconds = moved ? 0 : this.stillSeconds + dt
-    this.slowFrames = moved && dt > SLOW_SECONDS ? this.slowFrames + 1 : 0
-    if (this.slowFrames === SLOW_FRAMES) {
-      this.sharpness = Math.max(LEAST_SHARPNESS, 0.7 * this.sharpness)
-      this.slowFrames = 0
-    }
-    if (moved) this.render(this.sharpness)
+    if (moved) this.render(this.adapt(dt))
     else if (this.rough && this.stillSeconds > 0.5) this.render(Math.max(1, this.sharpness))
     return moved
+  }
+
+  private adapt(dt: number): number {
+    this.slowFrames = dt > SLOW_SECONDS ? this.slowFrames + 1 : 0
+    this.fastFrames = dt < FAST_SECONDS ? this.fastFrames + 1 : 0
+    const change = this.slowFrames === SLOW_FRAMES ? 0.7 : this.fastFrames === FAST_FRAMES ? 1 / 0.7 : 1
+    if (change !== 1) this.slowFrames = this.fastFrames = 0
+    return (this.sharpness = MathUtils.clamp(change * this.sharpness, LEAST_SHARPNESS, Math.min(devicePixelRatio, 2)))
   }
 
   private render(sharpness: number): void {
