@@ -4,7 +4,7 @@ import { messageOf } from '../src/check.js'
 import { SILENCE_DB, VOICE_STRIDE, VoiceField } from '../src/output/output.js'
 import { newPoint, type Quaternion } from '../src/point.js'
 import type { Audio } from './state/audio.js'
-import { UNPLACED } from './state/voices.js'
+import { Status, UNPLACED } from './state/voices.js'
 
 const direction = newPoint()
 const unturn: Quaternion = [NaN, NaN, NaN, NaN]
@@ -13,11 +13,26 @@ const unturn: Quaternion = [NaN, NaN, NaN, NaN]
 const LOW_AIR_DB = AIR_DB_PER_METRE[0] - AIR_DB_PER_METRE[1]
 const HIGH_AIR_DB = AIR_DB_PER_METRE[2] - AIR_DB_PER_METRE[1]
 
+/** Virtual voices end too, or they would take the real ones' places. One begun in this update came after the stop, and plays. */
+function endStopped({ voices, queue }: Audio, sounds: number[]): void {
+  const started = new Set<number>()
+  for (const event of queue.take()) {
+    if (event.type === 'voice-started') started.add(event.voice)
+    queue.push(event)
+  }
+  const { status, sound } = voices.state
+  for (const row of voices.list()) {
+    if (status[row] === Status.Playing && sounds.includes(sound[row]) && !started.has(voices.names[row])) voices.end(row, 'stopped')
+  }
+}
+
 /** Hands the output one frame, which lists every real voice, and publishes the events. */
 export function outputSystem(audio: Audio): void {
   const { voices, frame, components: { Voice, Arrival } } = audio
   const { state } = voices
   const out = frame.voices
+  const stopped = audio.output.takeStopped?.()
+  if (stopped) endStopped(audio, stopped)
   frame.count = 0
   for (const { row } of audio.shortlist.members) {
     if (!Arrival.real[row]) {

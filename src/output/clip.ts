@@ -1,4 +1,4 @@
-import { decodedBuffer, gainOf, type Howl, rateOf } from './howler-adapter.js'
+import { decodedBuffer, gainOf, type Howl, playThrough, rateOf } from './howler-adapter.js'
 import { RAMP_SECONDS } from './mixer/controls.js'
 import { createDownmix, type Playable, type Playback, type Start } from './playable.js'
 
@@ -10,7 +10,7 @@ const SMALL_STEP = 0.0012
 const GLIDE_SECONDS = RAMP_SECONDS / 4
 
 /** The playhead follows the audio clock, so it stands still with the context and knows nothing of timers. */
-function playBuffer(buffer: AudioBuffer, baseRate: number, mixer: AudioNode, input: number, start: Start): Playback {
+function playClip(howl: Howl, buffer: AudioBuffer, baseRate: number, mixer: AudioNode, input: number, start: Start): Playback {
   const { context } = mixer
   let { rate, loop } = start
   let position = start.offsetSeconds * baseRate
@@ -19,17 +19,18 @@ function playBuffer(buffer: AudioBuffer, baseRate: number, mixer: AudioNode, inp
   let positionAt = startedAt
   let changedAt = -1
   let glidesUntil = -1
+  let playsOut = false
 
-  const source = context.createBufferSource()
-  source.buffer = buffer
-  // On a starved machine Chromium can retire a very short source before playing it, unless it has ever been a loop.
-  source.loop = true
-  source.loop = loop
+  const downmix = buffer.numberOfChannels > 2 ? createDownmix(context) : undefined
+  const { source, retire } = playThrough(howl, buffer, position, rate * baseRate, (unstarted) => {
+    // On a starved machine Chromium can retire a very short source before playing it, unless it has ever been a loop.
+    unstarted.loop = true
+    unstarted.loop = loop
+    const last = downmix ? unstarted.connect(downmix) : unstarted
+    last.connect(mixer, 0, input)
+  })
+  // Written directly: `howl.rate()` is slow, cannot glide, and sets a timer for the end.
   const { playbackRate } = source
-  playbackRate.value = rate * baseRate
-  const last = buffer.numberOfChannels > 2 ? source.connect(createDownmix(context)) : source
-  last.connect(mixer, 0, input)
-  source.start(0, position)
 
   function advance(now: number): void {
     position += (now - positionAt) * rate * baseRate
@@ -54,11 +55,14 @@ function playBuffer(buffer: AudioBuffer, baseRate: number, mixer: AudioNode, inp
     playOut(now) {
       advance(now)
       source.loop = loop = false
+      playsOut = true
       return rate > 0 ? now + Math.max(0, buffer.duration - position) / (rate * baseRate) : now
     },
     stop() {
+      retire(playsOut ? 'end' : 'stop')
       source.stop()
-      last.disconnect()
+      source.disconnect()
+      downmix?.disconnect()
     },
   }
 }
@@ -69,7 +73,7 @@ export async function loadClip(howl: Howl, dispose: () => void): Promise<Playabl
   return {
     duration: buffer.duration / baseRate,
     gain: () => gainOf(howl),
-    play: (mixer, input, start) => playBuffer(buffer, baseRate, mixer, input, start),
+    play: (mixer, input, start) => playClip(howl, buffer, baseRate, mixer, input, start),
     dispose,
   }
 }

@@ -1,13 +1,24 @@
 // The only file that imports Howler, and so the only one that knows its private names.
 //
-// Howler owns the context, unlocks it, and fetches and decodes each clip. Its `play()` is not used: that wires a sound
-// to the master gain before anyone can reroute it, and ends it by the wall clock. Each voice instead gets a buffer
-// source of its own over Howler's decoded buffer.
+// Howler owns the context, unlocks it, and fetches, decodes and plays each clip. Left alone, `play()` would wire a
+// sound to the master gain and end it by the wall clock, so `playThrough` steers it.
 import { Howl, Howler, type HowlOptions } from 'howler'
 
 interface PrivateHowler {
+  state: string
+  _howls: Howl[]
   _mobileUnloaded?: boolean
   _unlockAudio(): void
+}
+
+interface PrivateSound {
+  _id: number
+  _node: GainNode & { bufferSource?: AudioBufferSourceNode | null }
+  _rate: number
+  _seek: number
+  _sprite: string
+  _paused: boolean
+  _ended: boolean
 }
 
 interface PrivateHowl {
@@ -17,7 +28,16 @@ interface PrivateHowl {
   _html5: boolean
   _muted: boolean
   _rate: number
-  _refreshBuffer(sound: { _node: GainNode & { bufferSource?: AudioBufferSourceNode }; _rate: number }): void
+  _state: string
+  _playLock: boolean
+  _sprite: Record<string, number[]>
+  _sounds: PrivateSound[]
+  _refreshBuffer(sound: Pick<PrivateSound, '_node' | '_rate'>): void
+  _getSoundIds(id?: number): number[]
+  _emit(event: string, id: number): void
+  play(sprite: string, internal: boolean): number
+  stop(id?: number, internal?: boolean): unknown
+  unload(): null
 }
 
 const privateHowler = Howler as unknown as PrivateHowler
@@ -98,9 +118,147 @@ export async function decodedBuffer(howl: Howl): Promise<AudioBuffer> {
   // When its request fails, Howler quietly turns to an <audio> element, which would bypass the mixer.
   if (!inside(howl)._webAudio) throw new Error('The request failed: the server is out of reach, or refuses this page (CORS).')
   // Howler's cache is hidden in a closure. This is the one call that hands out a buffer without playing it.
-  const node: GainNode & { bufferSource?: AudioBufferSourceNode } = Howler.ctx.createGain()
+  const node: PrivateSound['_node'] = Howler.ctx.createGain()
   inside(howl)._refreshBuffer({ _node: node, _rate: 1 })
   const buffer = node.bufferSource?.buffer
   if (!buffer) throw new Error("The Howl has no decoded sound. It was unloaded, or made by another copy of Howler than the game's.")
   return buffer
+}
+
+/** Hears of `howl.stop()` and `howl.unload()`, and of the calls on `Howler` that make them. */
+export type OnStop = (unloaded: boolean) => void
+
+/** Earshot's part of a Howl that the game may be playing too. */
+interface Share {
+  watchers: OnStop[]
+  /** The sounds that are voices, by id. */
+  voices: Map<number, PrivateSound>
+  /** Ours are pooled apart from the game's, since their gain nodes lead nowhere. */
+  spare: PrivateSound[]
+  /** The Howl's methods as we found them. */
+  methods: Pick<PrivateHowl, 'stop' | 'unload' | '_getSoundIds'>
+}
+
+const shares = new WeakMap<Howl, Share>()
+const MOST_SPARE = 16
+
+/** Takes a voice off Howler's books. Its source plays on, for the mixer to fade. */
+function retire(howl: Howl, { voices, spare }: Share, id: number, event: 'stop' | 'end'): void {
+  const sound = voices.get(id)
+  if (!sound) return
+  voices.delete(id)
+  const { _sounds } = inside(howl)
+  _sounds.splice(_sounds.indexOf(sound), 1)
+  sound._paused = sound._ended = true
+  sound._node.bufferSource = null
+  // Each play adds an event, and a node that is never rendered would keep them all.
+  sound._node.gain.cancelScheduledValues(0)
+  if (spare.length < MOST_SPARE) spare.push(sound)
+  inside(howl)._emit(event, id)
+}
+
+function retireAll(howl: Howl, share: Share): void {
+  for (const id of share.voices.keys()) retire(howl, share, id, 'stop')
+}
+
+function createShare(howl: Howl): Share {
+  const own = inside(howl)
+  const { stop, unload, _getSoundIds } = own
+  const share: Share = { watchers: [], voices: new Map(), spare: [], methods: { stop, unload, _getSoundIds } }
+  const stopVoices = (unloaded: boolean): void => {
+    retireAll(howl, share)
+    for (const onStop of share.watchers) onStop(unloaded)
+  }
+  // Every call that changes a sound finds it here. Those calls cut a source dead, or make a new one that is not mixed.
+  own._getSoundIds = (id) => _getSoundIds.call(own, id).filter((each) => !share.voices.has(each))
+  own.stop = (id, internal) => {
+    if (id === undefined) stopVoices(false)
+    return stop.call(own, id, internal)
+  }
+  own.unload = () => {
+    stopVoices(true)
+    return unload.call(own)
+  }
+  shares.set(howl, share)
+  return share
+}
+
+/** Readies a Howl for `playThrough`. The function returned leaves it as it was found. */
+export function shareHowl(howl: Howl, onStop: OnStop): () => void {
+  const share = shares.get(howl) ?? createShare(howl)
+  share.watchers.push(onStop)
+  return () => {
+    share.watchers.splice(share.watchers.indexOf(onStop), 1)
+    if (share.watchers.length > 0) return
+    retireAll(howl, share)
+    shares.delete(howl)
+    Object.assign(howl, share.methods)
+    // `playThrough` may have listed it again.
+    if (howl.state() === 'unloaded') privateHowler._howls = privateHowler._howls.filter((each) => each !== howl)
+  }
+}
+
+/** Runs `action` while some fields of an object have other values. */
+function withFields<Target extends object, Result>(target: Target, fields: Partial<Target>, action: () => Result): Result {
+  const before: Partial<Target> = {}
+  for (const name in fields) before[name] = target[name]
+  Object.assign(target, fields)
+  try {
+    return action()
+  } finally {
+    Object.assign(target, before)
+  }
+}
+
+export interface HowlerVoice {
+  source: AudioBufferSourceNode
+  /** Tells Howler that the voice is over. */
+  retire(event: 'stop' | 'end'): void
+}
+
+/**
+ * Plays a shared Howl from `position`, on a context that is running. `route` gets Howler's source before it starts and
+ * with no connections, so not one sample is dry or lost.
+ */
+export function playThrough(
+  howl: Howl, buffer: AudioBuffer, position: number, rate: number, route: (source: AudioBufferSourceNode) => void,
+): HowlerVoice {
+  const own = inside(howl)
+  const share = shares.get(howl)!
+  const { _refreshBuffer } = own
+  const pool = share.spare.splice(-1).filter(({ _node }) => _node.context === Howler.ctx)
+  const id = withFields(own, {
+    _sounds: pool,
+    // The game's sprites may not cover the whole clip. Naming one also keeps `play` from resuming a paused sound.
+    _sprite: { whole: [0, 1000 * buffer.duration] },
+    // At rate 0 Howler sets no timer for the end.
+    _rate: 0,
+    // The sound outlives its Howl's unloading, in `buffer`.
+    _state: 'loaded',
+    // `play` clears this, which may be set for a sound of the game's.
+    _playLock: false,
+    _refreshBuffer(sound: PrivateSound) {
+      sound._rate = rate
+      sound._seek = position
+      _refreshBuffer.call(own, sound)
+      const source = sound._node.bufferSource!
+      source.buffer ??= buffer
+      source.disconnect()
+      sound._node.disconnect()
+      // Howler would pass a duration, which ends a loop after a day, and at once if the loop was set in mid-play.
+      source.start = () => AudioBufferSourceNode.prototype.start.call(source, 0, position)
+      route(source)
+    },
+    // Howler queues a play until it has itself seen the context resume.
+  }, () => withFields(privateHowler, { state: 'running' }, () => own.play('whole', true)))
+
+  const [sound] = pool
+  sound._sprite = Object.keys(own._sprite)[0]
+  // Last in the list, since a call that names no sound reads the first.
+  own._sounds.push(sound)
+  share.voices.set(id, sound)
+  // `Howler.stop()` reaches only the Howls on its list.
+  if (howl.state() !== 'loaded' && !privateHowler._howls.includes(howl)) privateHowler._howls.push(howl)
+  own._emit('play', id)
+  return { source: sound._node.bufferSource!, retire: (event) => retire(howl, share, id, event) }
 }

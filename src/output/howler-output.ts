@@ -27,6 +27,9 @@ interface OpenOutput {
   sounds: Map<number, Playable>
   /** The latest load of each sound that is still under way. */
   loads: Map<number, Promise<Playable>>
+  /** The sounds whose Howls the game has stopped, and has unloaded, since `takeStopped`. */
+  stopped: Set<number>
+  unloaded: Set<number>
   /** The master gain that the mixer feeds, or is being built for. */
   master?: GainNode
   voices?: VoiceSlots
@@ -46,7 +49,7 @@ async function connect(opened: OpenOutput, mode: OutputMode, workletUrl?: string
   // Not awaited: before the first gesture it stays pending, and Howler's unlock does the rest.
   if (!isOffline(master.context)) (master.context as AudioContext).resume().catch(() => {})
   try {
-    const mixer = await createMixerNode(master.context, mode, opened.slots, workletUrl)
+    const mixer = await createMixerNode(master.context, mode, opened.slots, opened.onFault, workletUrl)
     if (opened.master !== master) return closeMixerNode(mixer)
     mixer.onprocessorerror = () => opened.onFault('howlerOutput: the mixer worklet crashed, and the voices are silent.')
     mixer.connect(master)
@@ -71,6 +74,14 @@ export function howlerOutput({ mode = 'binaural', workletUrl }: HowlerOutputOpti
     playable.dispose()
   }
 
+  /** The fade starts now, since a game that stops its sounds may have stopped its frames too. */
+  function noteStop(sound: number, unloaded: boolean): void {
+    const playable = opened?.sounds.get(sound)
+    if (!opened || !playable) return
+    opened[unloaded ? 'unloaded' : 'stopped'].add(sound)
+    if (opened.voices) fadeVoices(opened.voices, playable)
+  }
+
   function close(): void {
     if (!opened) return
     const { voices, sounds, loads, releaseHowler } = opened
@@ -86,7 +97,10 @@ export function howlerOutput({ mode = 'binaural', workletUrl }: HowlerOutputOpti
   return {
     async open({ maxRealVoices }, onFault) {
       if (opened) throw new Error('howlerOutput: this output is in use. Call howlerOutput() once for each createAudio.')
-      opened = { slots: slotsFor(maxRealVoices), onFault, releaseHowler: holdHowler(), sounds: new Map(), loads: new Map() }
+      opened = {
+        slots: slotsFor(maxRealVoices), onFault, releaseHowler: holdHowler(),
+        sounds: new Map(), loads: new Map(), stopped: new Set(), unloaded: new Set(),
+      }
       try {
         await connect(opened, mode, workletUrl)
       } catch (error) {
@@ -98,7 +112,7 @@ export function howlerOutput({ mode = 'binaural', workletUrl }: HowlerOutputOpti
     async load(sound, source) {
       if (!opened) throw new Error('loadSound: the output is closed. Load between createAudio and disposeAudio.')
       const { loads, sounds } = opened
-      const loading = loadPlayable(source)
+      const loading = loadPlayable(source, (unloaded) => noteStop(sound, unloaded))
       loads.set(sound, loading)
       const playable = await loading.catch((cause: Error) => {
         if (loads.get(sound) === loading) loads.delete(sound)
@@ -112,6 +126,16 @@ export function howlerOutput({ mode = 'binaural', workletUrl }: HowlerOutputOpti
     },
 
     unload,
+
+    takeStopped() {
+      if (!opened || opened.stopped.size + opened.unloaded.size === 0) return undefined
+      const { stopped, unloaded, master } = opened
+      // `Howler.unload()` unloads every Howl on its way to a new context, where the voices go on.
+      const sounds = [...stopped, ...(masterGain() === master ? unloaded : [])]
+      stopped.clear()
+      unloaded.clear()
+      return sounds
+    },
 
     render(frame) {
       if (!opened) return

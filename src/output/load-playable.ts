@@ -1,5 +1,7 @@
 import { loadClip } from './clip.js'
-import { addressesOf, createHowl, type Howl, type HowlOptions, isHowl, isStreamed, masterGain } from './howler-adapter.js'
+import {
+  addressesOf, createHowl, type Howl, type HowlOptions, isHowl, isStreamed, masterGain, type OnStop, shareHowl,
+} from './howler-adapter.js'
 import { loadMediaStream, loadNode } from './live-source.js'
 import { isOffline } from './mixer-node.js'
 import type { SoundSource } from './output.js'
@@ -24,7 +26,12 @@ function requireLiveContext(): void {
   if (isOffline(masterGain().context)) throw new Error('An OfflineAudioContext cannot play streams.')
 }
 
-async function loadHowl(howl: Howl, dispose: () => void, toldSeconds?: number): Promise<Playable> {
+async function loadHowl(howl: Howl, onStop: OnStop, disposeHowl: () => void, toldSeconds?: number): Promise<Playable> {
+  const unshare = shareHowl(howl, onStop)
+  const dispose = (): void => {
+    unshare()
+    disposeHowl()
+  }
   try {
     if (!isStreamed(howl)) return await loadClip(howl, dispose)
     requireLiveContext()
@@ -36,7 +43,7 @@ async function loadHowl(howl: Howl, dispose: () => void, toldSeconds?: number): 
 }
 
 /** Rejects with the bare cause. */
-export async function loadPlayable(source: SoundSource): Promise<Playable> {
+export async function loadPlayable(source: SoundSource, onStop: OnStop): Promise<Playable> {
   if (source instanceof AudioNode) return loadNode(source, masterGain().context)
   if (source instanceof MediaStream) {
     requireLiveContext()
@@ -47,8 +54,8 @@ export async function loadPlayable(source: SoundSource): Promise<Playable> {
     throw new Error("Give an address, Howler's options with src, a Howl, a MediaStream or an AudioNode.")
   }
   // The game's own Howl stays the game's to unload.
-  if (typeof source === 'object' && isHowl(source)) return loadHowl(source, () => {})
+  if (typeof source === 'object' && isHowl(source)) return loadHowl(source, onStop, () => {})
   const options = (typeof source === 'string' ? { src: source } : source) as HowlOptions & { duration?: number }
   const howl = createHowl(options)
-  return loadHowl(howl, () => howl.unload(), options.duration)
+  return loadHowl(howl, onStop, () => howl.unload(), options.duration)
 }

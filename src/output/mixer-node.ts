@@ -1,6 +1,6 @@
 import { messageOf } from '../check.js'
+import { browserHeadFilters } from './head/filters.js'
 import { controlInput, type MixerOptions, type OutputMode, pageCount, PROCESSOR_NAME } from './mixer/controls.js'
-import { createHeadFilters } from './mixer/head-filters.js'
 import workletSource from './mixer-worklet.ts?script'
 
 export const isOffline = (context: BaseAudioContext): boolean => 'startRendering' in context
@@ -27,16 +27,8 @@ async function addModule(context: BaseAudioContext, workletUrl?: string | URL): 
   }
 }
 
-/** The worklet's node, not yet connected. */
-export async function createMixerNode(
-  context: BaseAudioContext, mode: OutputMode, slots: number, workletUrl?: string | URL,
-): Promise<AudioWorkletNode> {
-  const module = modules.get(context) ?? addModule(context, workletUrl)
-  modules.set(context, module)
-  // The fit runs while the browser starts the worklet's thread.
-  const headFilters = mode === 'binaural' ? createHeadFilters(context.sampleRate) : undefined
-  const processorOptions: MixerOptions = { mode, slots, headFilters }
-  await module
+function newNode(context: BaseAudioContext, processorOptions: MixerOptions, workletUrl?: string | URL): AudioWorkletNode {
+  const { slots } = processorOptions
   try {
     const numberOfInputs = controlInput(slots, pageCount(slots), 0)
     return new AudioWorkletNode(context, PROCESSOR_NAME, { numberOfInputs, outputChannelCount: [2], processorOptions })
@@ -46,7 +38,26 @@ export async function createMixerNode(
   }
 }
 
+/** The worklet's node, not yet connected. */
+export async function createMixerNode(
+  context: BaseAudioContext, mode: OutputMode, slots: number, onFault: (message: string) => void, workletUrl?: string | URL,
+): Promise<AudioWorkletNode> {
+  const module = modules.get(context) ?? addModule(context, workletUrl)
+  modules.set(context, module)
+  await module
+  const head = mode !== 'binaural' ? undefined : browserHeadFilters(context.sampleRate).catch((cause) => {
+    onFault(`howlerOutput: the browser's HRTF could not be measured (${messageOf(cause)}), so voices are panned by level alone.`)
+    return undefined
+  })
+  // A live game starts without the head. An offline render waits for it, or no two would agree.
+  if (isOffline(context)) return newNode(context, { mode, slots, headFilters: await head }, workletUrl)
+  const node = newNode(context, { mode, slots }, workletUrl)
+  head?.then((headFilters) => headFilters && node.port.postMessage(headFilters))
+  return node
+}
+
 export function closeMixerNode(node: AudioWorkletNode): void {
   node.port.postMessage('close')
+  node.port.close()
   node.disconnect()
 }

@@ -1,4 +1,4 @@
-import { type MixerOptions, PROCESSOR_NAME } from './mixer/controls.js'
+import { type MixerMessage, type MixerOptions, PROCESSOR_NAME } from './mixer/controls.js'
 import { createMixer, mixBlock, type Mixer } from './mixer/mixer.js'
 
 // TypeScript has no library for the worklet's scope.
@@ -13,8 +13,8 @@ registerProcessor(PROCESSOR_NAME, class extends AudioWorkletProcessor {
   constructor({ processorOptions }: { processorOptions: MixerOptions }) {
     super()
     this.mixer = createMixer(processorOptions, sampleRate)
-    // The only message is the one that closes the mixer.
-    this.port.onmessage = () => {
+    this.port.onmessage = ({ data }: MessageEvent<MixerMessage>) => {
+      if (data !== 'close') return this.mixer.layout.setHead?.(data)
       this.open = false
       this.port.close()
     }

@@ -56,6 +56,8 @@ export interface AudioOutput {
   /** Rejects, naming the address and the cause, when the sound cannot be played. */
   load(sound: number, source: SoundSource): Promise<LoadedSound>
   unload(sound: number): void
+  /** Asked before each frame: the sounds that were stopped behind Earshot's back, if any. Their voices then end. */
+  takeStopped?(): number[] | undefined
   /** Called once in each `updateAudio`. */
   render(frame: OutputFrame): void
   close(): void

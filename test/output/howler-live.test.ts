@@ -51,6 +51,20 @@ describeInBrowser('the Howler output on a live context', () => {
     })
   })
 
+  it('finds the private parts of Howler that playing steers', async () => {
+    const { fields, play } = await browser.run(async ({ Howl, Howler }) => {
+      const howl = new Howl({ src: '/chord.wav' })
+      await new Promise((resolve) => howl.once('load', resolve))
+      const fields = [Howler, howl, Howl.prototype, howl._sounds[0]].flatMap(Object.keys)
+      howl.unload()
+      return { fields, play: String(howl.play) }
+    })
+    expect(fields).toEqual(expect.arrayContaining([
+      'state', '_howls', '_state', '_playLock', '_sprite', '_sounds', '_getSoundIds', '_emit', '_id', '_node', '_seek', '_paused', '_ended',
+    ]))
+    expect(play).toMatch(/\._refreshBuffer\([^]*bufferSource\.start\([^]*!== Infinity/)
+  })
+
   it.each(['stream', 'MediaStream', 'AudioNode'])('pans and muffles a %s like any other voice', async (kind) => {
     const db = [-6, -18, -30]
     const { heard, faults, duration } = await browser.run(async ({ Howler, openOutput, record, frameOf, BANDS }, { kind, db }) => {

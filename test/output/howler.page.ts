@@ -33,7 +33,7 @@ export async function renderOffline({ seconds, sampleRate = 48000, fps = 60 }, s
   const context = giveHowler(new OfflineAudioContext(2, Math.round(seconds * sampleRate), sampleRate))
   const step = await setUp()
   let failure
-  step(0, 0)
+  await step(0, 0)
   for (let frame = 1; frame / fps < seconds - 0.01; frame++) {
     context.suspend(frame / fps).then(() => step(frame / fps, frame)).catch((error) => (failure ??= error)).then(() => context.resume())
   }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { BLOCK, RAMP_SECONDS } from '../../src/output/mixer/controls.js'
 import {
-  BANDS, between, chord, CHORD_AMPLITUDE, clickRatio, energy, fromDb, largestStep, levelDb, peak, phasor, sine, toDb, towards,
+  BANDS, between, chord, CHORD_AMPLITUDE, clickRatio, energy, fromDb, lagSeconds, largestStep, levelDb, peak, sine, toDb, towards,
 } from './signal.js'
 import { stepMixer } from './step-mixer.js'
 
@@ -149,11 +149,18 @@ describe.each(RATES)('binaural at %i Hz', (sampleRate) => {
   it('delays the far ear as a sphere does, and shadows its treble', () => {
     for (const azimuth of [20, 45, 90]) {
       const [left, right] = hear(towards(azimuth))
-      const turn = phasor(left, 250, sampleRate).phase - phasor(right, 250, sampleRate).phase
-      const lagSeconds = Math.atan2(Math.sin(turn), Math.cos(turn)) / (2 * Math.PI * 250)
       const angle = (azimuth * Math.PI) / 180
-      expect(Math.abs(lagSeconds - (0.0875 / 343) * (angle + Math.sin(angle)))).toBeLessThan(70e-6)
+      expect(Math.abs(lagSeconds([left, right], 250, sampleRate) - (0.0875 / 343) * (angle + Math.sin(angle)))).toBeLessThan(70e-6)
       expect(bandDb([left], 4000) - bandDb([right], 4000)).toBeGreaterThan(azimuth / 9)
+    }
+  })
+
+  it('takes up head filters that come late with no click, and ends as if it had always had them', () => {
+    for (const direction of [towards(0), towards(60), RIGHT]) {
+      const play = (headAt) => stepMixer({ mode: 'binaural', sampleRate, seconds: 0.4, headAt }, () => [{ channels: [sine(1000, sampleRate)], direction }])
+      const late = play(0.05)
+      expect(clickRatio(between(late, 0.02, 0.4, sampleRate), sampleRate, Math.max(...late.map(peak)))).toBeLessThan(1.05)
+      expect(late[0].at(-1)).toBeCloseTo(play()[0].at(-1), 6)
     }
   })
 

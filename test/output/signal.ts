@@ -30,6 +30,12 @@ export function phasor(samples, hz, sampleRate) {
 export const levelDb = (channels, hz, sampleRate, amplitude = 0.5) =>
   toDb(Math.hypot(...channels.map((samples) => phasor(samples, hz, sampleRate).amplitude)) / amplitude)
 
+/** How long the right channel lags the left at one frequency, within half a cycle. */
+export function lagSeconds([left, right], hz, sampleRate) {
+  const turn = phasor(left, hz, sampleRate).phase - phasor(right, hz, sampleRate).phase
+  return Math.atan2(Math.sin(turn), Math.cos(turn)) / (2 * Math.PI * hz)
+}
+
 export function largestStep(samples) {
   let most = 0
   for (let i = 1; i < samples.length; i++) most = Math.max(most, Math.abs(samples[i] - samples[i - 1]))

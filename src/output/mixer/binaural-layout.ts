@@ -4,40 +4,55 @@
 // centre signal, and those that it negates sum to the side. Two channels share each transform as its real and
 // imaginary parts, since the real part of (a + ib) ∗ (f − ig) is a ∗ f + b ∗ g.
 import { AMBISONIC_CHANNELS, isSideChannel } from './ambisonics.js'
-import { BLOCK, Control } from './controls.js'
+import { BLOCK, headDelay } from './controls.js'
 import { encodeGrid, GRID_BUSES, panToGrid } from './direction-grid.js'
 import { createSpectrum, FFT_SIZE, forwardFft, inverseFft, type Spectrum } from './fft.js'
 import { type Layout, toLeftAndRight } from './layout.js'
-import { addSend, Bus } from './sends.js'
+import { Bus } from './sends.js'
 
-/** The correlation of a voice through the head filters with itself in the centre bus: ahead, and less at the side. */
-const LIKENESS_AHEAD = 0.95
-const LIKENESS_LOST_ASIDE = 0.4
+/** New head filters come in by a small step in each block, over this long. */
+const GLIDE_SECONDS = 0.25
 
-/** A voice this nearly a point is played as one, which spares its send to the centre. */
-const AS_A_POINT = 0.97
+/** Until the head filters come: the left ear's share of the first two channels, which pans by level at nearly even power. */
+const PLAIN_GAINS = [0.68, 0.32]
 
 /** The centre or the side: the channels that make it, and two blocks of result for overlap-add. */
 interface Half {
   bus: number
-  pairs: { first: number; second: number; filter: Spectrum }[]
+  pairs: { first: number; second: number; filter: Spectrum; target: Spectrum }[]
   result: Float64Array
 }
 
-function createHalf(bus: number, headFilters: Float64Array[]): Half {
-  const channels = [...headFilters.keys()].filter((channel) => isSideChannel(channel) === (bus === Bus.side))
-  // The filters are the left ear's, which hears (centre − side) / √2.
-  const scale = (bus === Bus.side ? -Math.SQRT2 : Math.SQRT2) / FFT_SIZE
-  const pairs = Array.from({ length: channels.length / 2 }, (_, pair) => {
-    const [first, second] = channels.slice(2 * pair)
-    const filter = createSpectrum()
-    filter.re.set(headFilters[first].map((tap) => tap * scale))
-    filter.im.set(headFilters[second].map((tap) => -tap * scale))
-    forwardFft(filter)
-    return { first, second, filter }
-  })
+function createHalf(bus: number): Half {
+  const channels = [...Array(AMBISONIC_CHANNELS).keys()].filter((channel) => isSideChannel(channel) === (bus === Bus.side))
+  const pairs = Array.from({ length: channels.length / 2 }, (_, pair) => (
+    { first: channels[2 * pair], second: channels[2 * pair + 1], filter: createSpectrum(), target: createSpectrum() }
+  ))
   return { bus, pairs, result: new Float64Array(FFT_SIZE) }
 }
+
+function setTargets({ bus, pairs }: Half, headFilters: Float64Array[]): void {
+  // The filters are the left ear's, which hears (centre − side) / √2.
+  const scale = (bus === Bus.side ? -Math.SQRT2 : Math.SQRT2) / FFT_SIZE
+  for (const { first, second, target } of pairs) {
+    target.re.fill(0).set(headFilters[first].map((tap) => tap * scale))
+    target.im.fill(0).set(headFilters[second].map((tap) => -tap * scale))
+    forwardFft(target)
+  }
+}
+
+/** Moves the filters by `share` of the way to their targets. */
+function glide({ pairs }: Half, share: number): void {
+  for (const { filter: { re, im }, target } of pairs) {
+    for (let bin = 0; bin < FFT_SIZE; bin++) {
+      re[bin] += (target.re[bin] - re[bin]) * share
+      im[bin] += (target.im[bin] - im[bin]) * share
+    }
+  }
+}
+
+const plainFilters = (delay: number): Float64Array[] =>
+  Array.from({ length: AMBISONIC_CHANNELS }, (_, channel) => new Float64Array(delay + 1).fill(PLAIN_GAINS[channel] ?? 0, delay))
 
 const packed = createSpectrum()
 const sum = createSpectrum()
@@ -62,26 +77,25 @@ function convolve({ pairs, result }: Half, field: Float64Array[]): void {
 }
 
 /** `headFilters` holds up to `BLOCK` taps for each ambisonic channel. */
-export function binauralLayout(headFilters: Float64Array[]): Layout {
+export function binauralLayout(sampleRate: number, headFilters?: Float64Array[]): Layout {
   const field = Array.from({ length: AMBISONIC_CHANNELS }, () => new Float64Array(BLOCK))
-  const halves = [createHalf(Bus.centre, headFilters), createHalf(Bus.side, headFilters)]
+  const halves = [createHalf(Bus.centre), createHalf(Bus.side)]
   // The centre and side buses bypass the head. They wait as long as it does, or a spread voice would be comb-filtered.
-  const delay = headFilters[0].indexOf(Math.max(...headFilters[0]))
+  const delay = headDelay(sampleRate)
+  for (const half of halves) setTargets(half, headFilters ?? plainFilters(delay))
+  let glideBlocks = 1
   return {
     buses: GRID_BUSES,
-    pan(controls, gain, sends) {
-      const x = controls[Control.x], y = controls[Control.y], z = controls[Control.z]
-      // A direction that is ramping through the head is short, and counts as spread.
-      const point = Math.min(1, (Math.sqrt(x * x + y * y + z * z) * (1 - controls[Control.spread])) / AS_A_POINT)
-      const round = 1 - point
-      const likeness = LIKENESS_AHEAD - LIKENESS_LOST_ASIDE * x * x
-      const scale = gain / Math.sqrt(point * point + round * round + 2 * likeness * point * round)
-      if (point > 0) panToGrid(controls, scale * point, sends)
-      addSend(sends, Bus.centre, scale * round)
+    pan: panToGrid,
+    setHead(filters) {
+      for (const half of halves) setTargets(half, filters)
+      glideBlocks = Math.ceil((GLIDE_SECONDS * sampleRate) / BLOCK)
     },
     decode(buses, output) {
       const sounding = encodeGrid(buses, field)
+      const share = glideBlocks > 0 ? 1 / glideBlocks-- : 0
       for (const half of halves) {
+        if (share > 0) glide(half, share)
         const result = half.result.copyWithin(0, BLOCK).fill(0, BLOCK)
         if (sounding) convolve(half, field)
         const direct = buses.samples[half.bus]

@@ -15,9 +15,14 @@ export interface MixerOptions {
   mode: OutputMode
   /** The number of voice inputs. The control inputs follow them. */
   slots: number
-  /** Binaural only: the left ear's impulse response for each ambisonic channel. */
+  /** Binaural only: the left ear's impulse response for each ambisonic channel. They may come later, as a message. */
   headFilters?: Float64Array[]
 }
+
+export type MixerMessage = 'close' | Float64Array[]
+
+/** Head filters start this many samples before the sound reaches the centre of the head. */
+export const headDelay = (sampleRate: number): number => Math.min(BLOCK / 2, Math.round(0.0011 * sampleRate))
 
 /** A page of controls has one channel for each of these, and one sample for each of `BLOCK` slots. */
 export const Control = {

@@ -1,6 +1,9 @@
 // Encoding each voice would cost 16 multiplications a sample. Instead a voice is shared among the three nearest of a
 // few fixed directions, and only those are encoded. They are the whole-number points with |x| + |y| + |z| = GRID: an
 // octahedron with each face cut into triangles, so rounding down finds a direction's triangle with no search.
+//
+// A spread voice also feeds cones round the axis through the ears. Every direction on a cone has the same delay
+// between the ears, so a cone and a point on it add up without cancelling at any frequency.
 import { AMBISONIC_CHANNELS, encodeDirection } from './ambisonics.js'
 import { BLOCK, Control } from './controls.js'
 import { addSend, Bus, type Buses, type Sends } from './sends.js'
@@ -23,11 +26,46 @@ for (let x = -GRID; x <= GRID; x++) {
   }
 }
 
+/** On each side, at equal angles from the plane between the ears. That plane itself is the centre bus. */
+const CONES = 6
+/** More than twice the order, which makes their mean that of the whole cone. */
+const POINTS_ON_CONE = 8
+const coneBuses = Uint8Array.from({ length: 2 * CONES + 1 }, (_, cone) => {
+  if (cone === CONES) return Bus.centre
+  const angle = ((cone / CONES - 1) * Math.PI) / 2
+  const mean = new Float64Array(AMBISONIC_CHANNELS)
+  for (let point = 0; point < POINTS_ON_CONE; point++) {
+    const turn = (2 * Math.PI * point) / POINTS_ON_CONE
+    const gains = encodeDirection(Math.sin(angle), Math.cos(angle) * Math.cos(turn), Math.cos(angle) * Math.sin(turn))
+    gains.forEach((gain, channel) => (mean[channel] += gain / POINTS_ON_CONE))
+  }
+  return encodings.push(mean) - 1
+})
+
 export const GRID_BUSES = encodings.length
 
-/** Adds three sends whose gains sum to `gain`, round the direction in `controls`, which must not be zero. */
+/** A voice this nearly a point is played as one, which spares its sends to the cones. */
+const AS_A_POINT = 0.97
+
+/**
+ * Adds sends whose gains sum to `gain`. Spread shortens the direction, as does a ramp through the head. The shortened
+ * x picks a cone, as it picks the pan in stereo; y and z tell how much of the voice is at one point on that cone.
+ */
 export function panToGrid(controls: Float64Array, gain: number, sends: Sends): void {
-  const x = controls[Control.x], y = controls[Control.y], z = controls[Control.z]
+  const shortened = (1 - controls[Control.spread]) / AS_A_POINT
+  const x = controls[Control.x] * shortened, y = controls[Control.y] * shortened, z = controls[Control.z] * shortened
+  const outwards = y * y + z * z
+  if (x * x + outwards >= 1) return panToPoint(x, y, z, gain, sends)
+  const atPoint = Math.sqrt(outwards / (1 - x * x))
+  if (atPoint > 0) panToPoint(x * atPoint, y, z, gain * atPoint, sends)
+  const cone = CONES * (1 + (2 * Math.asin(x)) / Math.PI)
+  const below = Math.floor(cone)
+  addSend(sends, coneBuses[below], gain * (1 - atPoint) * (1 - cone + below))
+  addSend(sends, coneBuses[below + 1], gain * (1 - atPoint) * (cone - below))
+}
+
+/** Three sends round a direction of any length but zero. */
+function panToPoint(x: number, y: number, z: number, gain: number, sends: Sends): void {
   // Just inside the octahedron, so that a direction on a grid point still rounds down into a triangle.
   const scale = (GRID - 1e-9) / (Math.abs(x) + Math.abs(y) + Math.abs(z))
   const u = Math.abs(x) * scale, v = Math.abs(y) * scale, w = Math.abs(z) * scale

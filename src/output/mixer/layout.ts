@@ -8,6 +8,8 @@ export interface Layout {
   pan(controls: Float64Array, gain: number, sends: Sends): void
   /** Overwrites one block of each output channel. */
   decode(buses: Buses, output: Float32Array[]): void
+  /** Glides to these head filters, if the layout has a head. */
+  setHead?(headFilters: Float64Array[]): void
 }
 
 export function toLeftAndRight(centre: Float64Array, side: Float64Array, [left, right]: Float32Array[]): void {

@@ -16,7 +16,7 @@ export interface Mixer {
 }
 
 export function createMixer({ mode, slots, headFilters }: MixerOptions, sampleRate: number): Mixer {
-  const layout = mode === 'binaural' ? binauralLayout(headFilters!) : mode === 'stereo' ? stereoLayout : monoLayout
+  const layout = mode === 'binaural' ? binauralLayout(sampleRate, headFilters) : mode === 'stereo' ? stereoLayout : monoLayout
   return {
     voices: Array.from({ length: slots }, () => createMixerVoice(sampleRate)),
     serials: new Array<number>(pageCount(slots)).fill(-1),
