@@ -1,11 +1,15 @@
 // The browser's side of flood.bench.ts.
+import { disposeAudio } from 'bitecs-earshot'
 import { probeGpu, requestGpu } from '../gpu/device.js'
 import { createGpuFlood } from '../gpu/flood-gpu.js'
+import { seedFlood } from '../src/propagation/distance-field.js'
 import { createWorkerFlood } from '../src/propagation/flood-in-worker.js'
 import { neighboursOf } from '../test/flood/reference.js'
 import { liveBytes, watchDevice } from '../test/flood/watch-device.js'
+import { createScene, RAPIER, shell } from '../test/support/scene.js'
 import { createWholeGridFlood } from './flood-baseline.js'
 import { sceneOf, timeFloods } from './flood-scenes.js'
+import { BOUNDS, tower } from './tower.js'
 
 const RUNS = 6
 
@@ -28,6 +32,43 @@ function wavesNeeded(grid, seedCells) {
   return waves[queue.at(-1)] - 1
 }
 
+async function timeBaseline(device, grid, request, baselineRuns) {
+  const baseline = { ms: Infinity, waves: wavesNeeded(grid, request.seedCells), reached: 0 }
+  const run = await createWholeGridFlood(device, grid, baseline.waves)
+  await run(request.seedCells, 2)
+  for (let i = 0; i < baselineRuns; i++) {
+    const began = performance.now()
+    const waves = await run(request.seedCells, baseline.waves)
+    baseline.ms = Math.min(baseline.ms, performance.now() - began)
+    baseline.reached = waves.reduce((sum, wave) => sum + Number(wave > 0), 0)
+  }
+  return baseline
+}
+
+/** From a move of the listener to a settled route, with a sealed voice that makes the flood fill the building. */
+export async function compareThroughApi() {
+  const device = await requestGpu(true)
+  const colliders = tower().map(({ at, half }) => RAPIER.ColliderDesc.cuboid(...half).setTranslation(...at))
+  const scene = await createScene({ tier: 'voxel', voxel: { device, bounds: BOUNDS }, colliders, boxes: shell([1, 3, 1], [2, 4, 2]) })
+  const listener = scene.listener([0, -11, 0])
+  for (const at of [[1.5, 3.5, 1.5], [-20, 14, 20]]) scene.voice(at, { maxDistance: 1000 })
+  await scene.settle()
+  let ms = Infinity
+  for (let run = 1; run <= RUNS; run++) {
+    scene.move(listener, [run / 2, -11, 0])
+    const began = performance.now()
+    await scene.settle()
+    ms = Math.min(ms, performance.now() - began)
+  }
+  // The baseline floods the very same grid.
+  const { grid, origin } = scene.audio.ears[0].searches.open.field
+  const request = seedFlood(grid, scene.audio.physics.rays, origin, Infinity)
+  disposeAudio(scene.audio)
+  const baseline = await timeBaseline(device, grid, request, 1)
+  device.destroy()
+  return { ms, baseline }
+}
+
 export async function compare(name, baselineRuns) {
   const { grid, request } = sceneOf(name)
   const device = await requestGpu(true)
@@ -48,15 +89,7 @@ export async function compare(name, baselineRuns) {
   const gpu = await time(await createGpuFlood(device, failure.reject))
   const worker = await time(createWorkerFlood(failure.reject))
 
-  const baseline = { ms: Infinity, waves: wavesNeeded(grid, request.seedCells), reached: 0 }
-  const run = await createWholeGridFlood(device, grid, baseline.waves)
-  await run(request.seedCells, 2)
-  for (let i = 0; i < baselineRuns; i++) {
-    const began = performance.now()
-    const waves = await run(request.seedCells, baseline.waves)
-    baseline.ms = Math.min(baseline.ms, performance.now() - began)
-    baseline.reached = waves.reduce((sum, wave) => sum + Number(wave > 0), 0)
-  }
+  const baseline = await timeBaseline(device, grid, request, baselineRuns)
   device.destroy()
   return { gpu, worker, baseline, cells: grid.walls.length }
 }

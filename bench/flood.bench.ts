@@ -34,6 +34,9 @@ async function compareOnGpu({ call }) {
   const adapter = await call('adapterName')
   console.log(`Adapter: ${adapter.name} (${adapter.kind})`)
   if (adapter.kind === 'none') return
+  const { ms, baseline } = await call('compareThroughApi')
+  const whole = `${ms.toFixed(0)} ms against ${baseline.ms.toFixed(0)} ms for ${baseline.waves} whole-grid waves; ${baseline.reached} cells`
+  report('GPU flood through settleAudio, four floors of rooms', baseline.ms / ms, 'x', { atLeast: 7, aim: 20, note: whole })
   for (const name of SCENE_NAMES) {
     const headline = name === SCENE_NAMES[0]
     const { gpu, worker, baseline, cells } = await call('compare', name, headline ? 2 : 1)

@@ -1,56 +1,27 @@
 // Voxelising 100³ cells by reading the shapes out, against one Rapier shape query for each cell.
-import RAPIER from '@dimforge/rapier3d-compat'
+import { disposeAudio, setTier } from 'bitecs-earshot'
 import { quat, vec3 } from 'gl-matrix'
 import { rasterise } from '../src/geometry/rasterise.js'
+import { createScene, RAPIER, shell } from '../test/support/scene.js'
 import { report } from './report.js'
+import { BOUNDS, CELL_SIZE, CELLS, FLOORS, ROOM, ROOMS, SIDE, STOREY, tower } from './tower.js'
 
-await RAPIER.init()
 const { ColliderDesc } = RAPIER
 
-const CELLS = 100
-const CELL_SIZE = 0.5
-const SIDE = CELLS * CELL_SIZE
-const FLOORS = 4
-const ROOMS = 5
-const STOREY = SIDE / FLOORS
-const ROOM = SIDE / ROOMS
-const HALF_WALL = 0.15
 const UNTURNED = [0, 0, 0, 1]
 
 const vector = ([x, y, z]) => ({ x, y, z })
 const rotation = ([x, y, z, w]) => ({ x, y, z, w })
 const placed = (description, at, turn = UNTURNED) => description.setTranslation(...at).setRotation(rotation(turn))
 
-/** A hundred rooms on four floors about the origin, with a doorway in each wall, as centres and half-extents. */
-function building() {
-  const boxes = []
-  const jamb = (ROOM - 1) / 4
-  for (let floor = 0; floor < FLOORS; floor++) {
-    const y = floor * STOREY - SIDE / 2
-    boxes.push({ at: [0, y, 0], half: [SIDE / 2, HALF_WALL, SIDE / 2] })
-    for (let line = 0; line <= ROOMS; line++) {
-      for (let room = 0; room < ROOMS; room++) {
-        const across = line * ROOM - SIDE / 2
-        const door = (room + 0.5) * ROOM - SIDE / 2
-        for (const [along, bottom, halfWidth] of [[door - 0.5 - jamb, 0, jamb], [door + 0.5 + jamb, 0, jamb], [door, 2.2, 0.5]]) {
-          const halfHeight = (STOREY - bottom) / 2
-          boxes.push({ at: [along, y + bottom + halfHeight, across], half: [halfWidth, halfHeight, HALF_WALL] })
-          boxes.push({ at: [across, y + bottom + halfHeight, along], half: [HALF_WALL, halfHeight, halfWidth] })
-        }
-      }
-    }
-  }
-  return boxes
-}
-
-const cuboids = (turn) => building().map(({ at, half }) => placed(ColliderDesc.cuboid(...half), vec3.transformQuat([], at, turn), turn))
+const cuboids = (turn) => tower().map(({ at, half }) => placed(ColliderDesc.cuboid(...half), vec3.transformQuat([], at, turn), turn))
 
 const CUBE_CORNERS = Array.from({ length: 8 }, (_, corner) => [0, 1, 2].map((axis) => (corner >> axis & 1 ? 1 : -1)))
 const CUBE_TRIANGLES = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]]
   .flatMap(([a, b, c, d]) => [a, b, c, a, c, d])
 
 function mesh() {
-  const boxes = building()
+  const boxes = tower()
   const vertices = boxes.flatMap(({ at, half }) => CUBE_CORNERS.flatMap((corner) => corner.map((side, axis) => at[axis] + side * half[axis])))
   const indices = boxes.flatMap((_, box) => CUBE_TRIANGLES.map((corner) => box * CUBE_CORNERS.length + corner))
   return [ColliderDesc.trimesh(Float32Array.from(vertices), Uint32Array.from(indices))]
@@ -107,16 +78,15 @@ function bestMs(runs, work) {
   return best
 }
 
-/** Each run gets new shape objects, so no index is carried over from the last. */
-function readAndRasterise(world) {
-  const shapes = []
-  world.forEachCollider((collider) => {
-    collider.clearShapeCache()
-    const at = collider.translation()
-    const { x, y, z, w } = collider.rotation()
-    shapes.push({ shape: collider.shape, position: [at.x, at.y, at.z], rotation: [x, y, z, w] })
-  })
-  rasterise(grid, WHOLE, shapes)
+/** From choosing the tier to a settled grid. The listener is shut in a cupboard, so the flood is next to nothing. */
+async function voxelise(scene) {
+  await setTier(scene.audio, 'raycast')
+  // New shape objects, so that every collider is read out again and no index is carried over from the last run.
+  scene.physics.forEachCollider((collider) => collider.clearShapeCache())
+  const start = performance.now()
+  await setTier(scene.audio, 'voxel')
+  await scene.settle()
+  return performance.now() - start
 }
 
 function queryEachCell(world) {
@@ -138,14 +108,17 @@ const SCENES = {
   'mixed shapes': mixed,
 }
 for (const [name, build] of Object.entries(SCENES)) {
-  const world = new RAPIER.World(vector([0, 0, 0]))
-  for (const description of build()) world.createCollider(description)
+  const scene = await createScene({ tier: 'raycast', voxel: { bounds: BOUNDS }, colliders: build(), boxes: shell([1, 3, 1], [2, 4, 2]) })
+  const world = scene.physics
+  scene.listener([1.5, 3.5, 1.5])
   world.step()
-  const firstRun = bestMs(1, () => readAndRasterise(world))
-  const ours = bestMs(60, () => readAndRasterise(world))
+  const runs = []
+  while (runs.length < 60) runs.push(await voxelise(scene))
+  const [firstRun] = runs, ours = Math.min(...runs)
   const baseline = bestMs(2, () => queryEachCell(world))
   const note = `${ours.toFixed(1)} ms against ${baseline.toFixed(0)} ms; first run ${firstRun.toFixed(0)} ms; colliders: ${world.colliders.len()}`
   report(`100³ cells, ${name}`, baseline / ours, 'x', { atLeast: 100, note })
+  disposeAudio(scene.audio)
   world.free()
 }
 

@@ -1,5 +1,6 @@
 import { removeEntity } from 'bitecs'
 import { disposeAudio, setTier } from 'bitecs-earshot'
+import { watchDevice } from '../flood/watch-device.js'
 import { recordingOutput } from '../support/recording-output.js'
 import { createScene, twoRooms } from '../support/scene.js'
 
@@ -7,28 +8,7 @@ const EAR = [-2, 1.5, 5], BEHIND = [-3, 1.5, -4]
 
 const nextTask = () => new Promise((resolve) => setTimeout(resolve, 4))
 
-/** A game's own device, with a count of its live buffers and of the bytes that cross to it and back. */
-async function watchedDevice() {
-  const device = await (await navigator.gpu.requestAdapter()).requestDevice()
-  const counts = { buffers: 0, uploaded: 0, readBack: 0 }
-  const after = (object, name, count) => {
-    const original = object[name].bind(object)
-    object[name] = (...values) => {
-      const result = original(...values)
-      count(result, ...values)
-      return result
-    }
-  }
-  after(device, 'createBuffer', (buffer) => {
-    counts.buffers++
-    after(buffer, 'destroy', () => counts.buffers--)
-    after(buffer, 'getMappedRange', (range) => (counts.readBack += range.byteLength))
-  })
-  after(device.queue, 'writeBuffer', (_, _buffer, _offset, data, from = 0, size) => {
-    counts.uploaded += size === undefined ? data.byteLength - from * (data.BYTES_PER_ELEMENT ?? 1) : size * (data.BYTES_PER_ELEMENT ?? 1)
-  })
-  return { device, counts }
-}
+const ownDevice = async () => (await navigator.gpu.requestAdapter()).requestDevice()
 
 async function playing(options) {
   const scene = await createScene({ tier: 'voxel', boxes: twoRooms(), ...options })
@@ -63,15 +43,16 @@ export async function settledOn(device) {
 }
 
 export async function traffic() {
-  const { device, counts } = await watchedDevice()
+  const device = await ownDevice()
+  const seen = watchDevice(device)
   const scene = await playing({ voxel: { device, bounds: { min: [-60, 0, -60], max: [60, 12, 60] } } })
-  const first = { ...counts }
+  const first = { uploaded: seen.uploadedBytes, readBack: seen.mappedBytes }
   scene.box([[4, 0, -0.1], [5.2, 3, 0.1]])
   const { pathLength } = await scene.settled(scene.far)
-  const change = { uploaded: counts.uploaded - first.uploaded, readBack: counts.readBack - first.readBack }
+  const change = { uploaded: seen.uploadedBytes - first.uploaded, readBack: seen.mappedBytes - first.readBack }
   await setTier(scene.audio, 'raycast')
   const stillOpen = await Promise.race([device.lost.then(() => false), nextTask().then(() => true)])
-  return { cells: 240 * 24 * 240, first, change, sealed: pathLength === Infinity, buffersLeft: counts.buffers, stillOpen }
+  return { cells: 240 * 24 * 240, first, change, sealed: pathLength === Infinity, buffersLeft: seen.live.size, stillOpen }
 }
 
 export async function reuseWithReadPending() {
@@ -89,7 +70,7 @@ export async function reuseWithReadPending() {
 
 /** With `asHardware`, the adapter passes for a graphics card and the clock runs slow, so that `auto` tries it and finds it fast. */
 export async function loseDevice(tier, asHardware) {
-  const { device } = await watchedDevice()
+  const device = await ownDevice()
   const now = performance.now.bind(performance)
   performance.now = () => now() / 100
   if (asHardware) Object.defineProperty(device, 'adapterInfo', { value: { isFallbackAdapter: false } })

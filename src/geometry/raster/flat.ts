@@ -33,6 +33,7 @@ export function drawCuboid(canvas: Canvas, frame: Frame, local: Float64Array, na
     vec3.set(normal, basis[3 * column], basis[3 * column + 1], basis[3 * column + 2])
     addCuboidSlab(canvas, frame, local)
   }
+  polytope.deep = polytope.count
   for (let column = 0; column < 3; column++) {
     vec3.set(edge, basis[3 * column], basis[3 * column + 1], basis[3 * column + 2])
     for (let axis = 0; axis < 3; axis++) if (setBevel(axis)) addCuboidSlab(canvas, frame, local)
@@ -85,6 +86,7 @@ export function drawTriangle(canvas: Canvas, frame: Frame, local: Float64Array, 
     for (let axis = 0; axis < 3; axis++) edge[axis] = corners[to + axis] - corners[from + axis]
     for (let axis = 0; axis < 3; axis++) if (setBevel(axis)) addTriangleSlab(pad)
   }
+  polytope.deep = polytope.count
   cutPolytope(canvas, polytope, narrow)
 }
 
@@ -118,6 +120,7 @@ export function drawHalfSpace(canvas: Canvas, frame: Frame, { x, y, z }: Vector)
   const slab = addSlab()
   slabs[slab + SLAB_LOW] = -Infinity
   slabs[slab + SLAB_HIGH] = vec3.dot(normal, frame.offset) + canvas.margin * cubeReach()
+  polytope.deep = polytope.count
   if (cubeReach() > 0) cutPolytope(canvas, polytope)
 }
 

@@ -16,12 +16,15 @@ export interface Polytope {
   bounds: Float64Array
   slabs: Float64Array
   count: number
+  /** Only this many, the first, say how deep a line goes. On a cuboid the bevels would move that by less than the margin. */
+  deep: number
 }
 
 export const createPolytope = (): Polytope => ({
   bounds: new Float64Array(BOUNDS_STRIDE),
   slabs: new Float64Array(MAX_SLABS * SLAB_STRIDE),
   count: 0,
+  deep: 0,
 })
 
 /** A stretch of a line along `axis`: from `point` to where that coordinate is `end`. */
@@ -69,7 +72,7 @@ const stretch: Stretch = { axis: 0, point: new Float64Array(3), end: 0.5 }
  * stretch. Slabs parallel to the lines form the outline, which gives each row's range of u; so only lines that hit are
  * visited, however slanted the solid. The other slabs give the depth at which each line enters and leaves.
  */
-function cutAlong(canvas: Canvas, { bounds, slabs, count }: Polytope, axis: number, uAxis: number, vAxis: number, narrow?: Narrow): void {
+function cutAlong(canvas: Canvas, { bounds, slabs, count, deep }: Polytope, axis: number, uAxis: number, vAxis: number, narrow?: Narrow): void {
   const { first, last, strides } = canvas
   const uFirst = Math.max(Math.ceil(bounds[uAxis]), first[uAxis])
   const uLast = Math.min(Math.floor(bounds[MAX + uAxis]), last[uAxis])
@@ -84,7 +87,7 @@ function cutAlong(canvas: Canvas, { bounds, slabs, count }: Polytope, axis: numb
     const acrossU = Math.abs(slabs[slab + uAxis])
     const normalV = slabs[slab + vAxis]
     if (along > PARALLEL * (acrossU + Math.abs(normalV))) {
-      depthEnd = addLimit(depth, depthEnd, slabs, slab, axis, uAxis, vAxis)
+      if (slab < deep * SLAB_STRIDE) depthEnd = addLimit(depth, depthEnd, slabs, slab, axis, uAxis, vAxis)
     } else if (acrossU > PARALLEL * Math.abs(normalV)) {
       outlineEnd = addLimit(outline, outlineEnd, slabs, slab, uAxis, uAxis, vAxis)
     } else if (normalV !== 0) {
