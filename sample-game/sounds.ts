@@ -36,7 +36,7 @@ function engine(loop: Float32Array, random: Random): void {
   addNoise(loop, random, 6000, 0.12)
   for (let stroke = 0; stroke < 8 * SECONDS; stroke++) {
     const force = stroke % 4 ? 0.55 : 0.9
-    strike(loop, stroke / 8, 0.2, (time) => force * (Math.sin(TURN * 110 * time) + Math.sin(TURN * 220 * time) + Math.sin(TURN * 333 * time)) / 2)
+    strike(loop, stroke / 8, 0.2, (time) => (force / 2) * [110, 220, 333].reduce((sum, hz) => sum + Math.sin(TURN * hz * time), 0))
     strike(loop, (stroke + 0.5) / 8, 0.07, (time) => force * (2 * random() - 1 + 0.4 * Math.sin(TURN * 2300 * time)))
   }
 }

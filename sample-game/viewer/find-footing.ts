@@ -21,12 +21,15 @@ export interface Footing {
 /** Points on the flatter faces, whichever way those are wound. The root keeps a huge ground plane from taking them all. */
 function floorPoints(triangles: Float32Array): Vector3[] {
   const normal = new Vector3()
-  const weights = Array.from(eachTriangle(triangles), (face) => (Math.abs(face.getNormal(normal).y) > 0.85 ? Math.sqrt(face.getArea()) : 0))
+  const weights = Array.from(eachTriangle(triangles), (face) =>
+    Math.abs(face.getNormal(normal).y) > 0.85 ? Math.sqrt(face.getArea()) : 0)
   const share = weights.reduce((sum, weight) => sum + weight, 0) / SAMPLES
   const random = seededRandom(1), points: Vector3[] = []
   let index = 0, owed = 0
   for (const { a, b, c } of eachTriangle(triangles)) {
-    for (owed += weights[index++]; owed > share; owed -= share) points.push(a.clone().lerp(b, random()).lerp(c, 1 - Math.sqrt(random())))
+    for (owed += weights[index++]; owed > share; owed -= share) {
+      points.push(a.clone().lerp(b, random()).lerp(c, 1 - Math.sqrt(random())))
+    }
   }
   return points
 }

@@ -106,5 +106,6 @@ export function findStart(physics: World, triangles: Float32Array): Start {
   if (tried.length > 0) return tried.sort((a, b) => b.merit - a.merit)[0].start
   // With no floor, hover on one side of the level, with the sound on the other.
   const bounds = new Box3().setFromArray(triangles), middle = bounds.getCenter(new Vector3())
-  return { feet: above(middle, -EYE_HEIGHT).setZ(bounds.max.z + 4), yaw: 0, sounds: [{ name: 'Engine', at: middle.setZ(bounds.min.z - 2) }] }
+  const feet = above(middle, -EYE_HEIGHT).setZ(bounds.max.z + 4)
+  return { feet, yaw: 0, sounds: [{ name: 'Engine', at: middle.setZ(bounds.min.z - 2) }] }
 }

@@ -9,7 +9,8 @@ const GLB_HEADER_BYTES = 12
 
 function placesOf(mesh: Mesh): Matrix4[] {
   if (!(mesh instanceof InstancedMesh)) return [mesh.matrixWorld]
-  return Array.from({ length: mesh.count }, (_, i) => new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * i).premultiply(mesh.matrixWorld))
+  return Array.from({ length: mesh.count }, (_, i) =>
+    new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * i).premultiply(mesh.matrixWorld))
 }
 
 function trianglesOf(scene: Object3D): Float32Array {

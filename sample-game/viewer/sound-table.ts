@@ -14,6 +14,8 @@ export function showReadings(table: HTMLTableSectionElement, readings: Reading[]
     texts.forEach((text, column) => setText(row.cells[column] ?? row.insertCell(), text))
     row.cells[0].style.color = colour
     row.dataset.eid = String(eid)
-    if (row.cells.length === texts.length) row.insertCell().append(closeButton('Delete this sound', () => remove(Number(row.dataset.eid))))
+    if (row.cells.length === texts.length) {
+      row.insertCell().append(closeButton('Delete this sound', () => remove(Number(row.dataset.eid))))
+    }
   })
 }

@@ -51,7 +51,7 @@ test('its Howler entry imports', () => {
   expect(stdout.trim(), stderr).toBe('function')
 })
 
-test.each([['bundler', 'esnext'], ['node16', 'node16']])('its types serve under %s resolution, needing only the peers', (resolution, module) => {
+test.each([['bundler', 'esnext'], ['node16', 'node16']])('its types need only the peers, under %s', (resolution, module) => {
   const { stdout, status } = tsc('--skipLibCheck', '--listFiles', '--moduleResolution', resolution, '--module', module, 'typed-user.mts')
   expect(status, stdout).toBe(0)
   // With skipLibCheck a missing type is silently `any`, so the files that the user's compiler reached are read here.

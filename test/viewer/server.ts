@@ -5,7 +5,9 @@ import { root } from '../../scripts/inline.mjs'
 
 /** Runs the viewer's server. Gives its `address` once it listens, or its exit `code` and `errors` if it stops first. */
 export async function startServer(args = [], env = {}) {
-  const child = spawn(process.execPath, [join(root, 'sample-game/serve.mjs'), ...args], { env: { ...process.env, PORT: '0', BROWSER: 'none', ...env } })
+  const child = spawn(process.execPath, [join(root, 'sample-game/serve.mjs'), ...args], {
+    env: { ...process.env, PORT: '0', BROWSER: 'none', ...env },
+  })
   let errors = ''
   child.stderr.on('data', (text) => (errors += text))
   return Promise.race([
