@@ -87,7 +87,8 @@ function glide(audio: Audio, watched: Watched, share: number, dt: number): void 
     watched.jump = false
   } else {
     for (let band = 0; band < BAND_COUNT; band++) db[band] = glideDb(db[band], heard.db[band], share, dt)
-    vec3.lerp(bend, bend, direction, vec3.squaredDistance(bend, direction) > 1e-10 ? share : 1)
+    const turn = heard.contest > 0 ? glideShare(dt, heard.contest) : share
+    vec3.lerp(bend, bend, direction, vec3.squaredDistance(bend, direction) > 1e-10 ? turn : 1)
     watched.spread += (heard.spread - watched.spread) * (Math.abs(heard.spread - watched.spread) > 1e-5 ? share : 1)
   }
   const length = vec3.length(vec3.add(direction, straightDirection, bend))

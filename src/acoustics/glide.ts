@@ -3,11 +3,14 @@ const MAX_DB_PER_SECOND = 86
 
 const TIME_CONSTANT_SECONDS = 0.05
 
+/** While two routes are tied the direction turns this slowly, so that a listener who sways between them hears a blend. */
+const TIED_SECONDS = 0.6
+
 /** Changes further down than this cannot be heard, so no time is spent on them. */
 const INAUDIBLE_DB = -66
 
 /** The share of the way to its target that a smoothed value covers in `dt`. */
-export const glideShare = (dt: number): number => 1 - Math.exp(-dt / TIME_CONSTANT_SECONDS)
+export const glideShare = (dt: number, contest = 0): number => 1 - Math.exp(-dt / (TIME_CONSTANT_SECONDS + contest * TIED_SECONDS))
 
 export function glideDb(from: number, to: number, share: number, dt: number): number {
   if (from <= INAUDIBLE_DB && to <= INAUDIBLE_DB) return to

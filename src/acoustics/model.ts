@@ -2,7 +2,7 @@ import { vec3 } from 'gl-matrix'
 import { SILENCE_DB } from '../output/output.js'
 import { newPoint, type Point } from '../point.js'
 import { MAX_ROUTES } from '../propagation/field.js'
-import { BAND_COUNT, type Bands, dbToEnergy, energyToDb, newBands } from './bands.js'
+import { BAND_COUNT, type Bands, dbToEnergy, energyToDb, newBands, SPEED_OF_SOUND } from './bands.js'
 import { screenLossDb } from './diffraction.js'
 import { AIR_DB_PER_METRE, distanceGain } from './distance.js'
 
@@ -41,6 +41,8 @@ export class Heard {
   spread = NaN
   secondDirection = newPoint()
   secondShare = NaN
+  /** From 0 to 1: how nearly two routes are tied. */
+  contest = NaN
   /** The strongest of `round`; −1 if the straight line is a stronger air route than any, or there is none. */
   strongest = -1
 }
@@ -98,11 +100,24 @@ export function hear(ways: Ways, limitDb: Readonly<Bands>, out: Heard): void {
 
 const directionOf = (ways: Ways, index: number): Point => (index === ways.count ? ways.directDirection : ways.round[index].direction)
 
-/** Weights are squared, so that a way pulls the direction only when it is close in level to the strongest. */
+/** Of two arrivals more than a millisecond apart, the ear places the sound by the first: the precedence effect. */
+const PRECEDENCE_METRES = SPEED_OF_SOUND / 1000
+
+/** Routes this close in length may trade places with the listener's next step. */
+const STEP_METRES = 1
+
+const sum = newPoint()
+
+/**
+ * Every way widens the image by the square of its weight, and pulls the direction likewise. But a route that is weaker
+ * than the best because it is longer soon stops pulling, so that a sound comes from its opening and not from the wall beside.
+ */
 function blendDirections(ways: Ways, out: Heard): void {
   const { direction } = out
-  let first = ways.count, second = -1
-  for (let i = 0; i < ways.count; i++) {
+  const { count, round } = ways
+  let first = count, second = -1, bestRound = 0
+  for (let i = 0; i < count; i++) {
+    if (weights[i] > weights[bestRound]) bestRound = i
     if (weights[i] > weights[first]) {
       second = first
       first = i
@@ -110,18 +125,24 @@ function blendDirections(ways: Ways, out: Heard): void {
   }
   vec3.copy(direction, directionOf(ways, first))
   vec3.copy(out.secondDirection, directionOf(ways, second < 0 ? first : second))
-  out.spread = out.secondShare = 0
+  out.spread = out.secondShare = out.contest = 0
   if (second < 0 || !(weights[second] > 0)) return
 
+  vec3.copy(sum, direction)
   let total = 1
-  for (let i = 0; i <= ways.count; i++) {
-    const pull = i === first ? 0 : (weights[i] / weights[first]) ** 2
-    vec3.scaleAndAdd(direction, direction, directionOf(ways, i), pull)
+  for (let i = 0; i <= count; i++) {
+    if (i === first || !(weights[i] > 0)) continue
+    const pull = (weights[i] / weights[first]) ** 2
+    // No more of its lateness counts than would explain its weakness. Two routes that trade places then pull alike as they do.
+    const { length } = round[bestRound]
+    const late = i === count ? 0 : Math.max(0, Math.min(round[i].length - length, length * (Math.sqrt(weights[bestRound] / weights[i]) - 1)))
+    vec3.scaleAndAdd(direction, direction, directionOf(ways, i), pull * Math.exp(-((late / PRECEDENCE_METRES) ** 2)))
+    vec3.scaleAndAdd(sum, sum, directionOf(ways, i), pull)
     total += pull
+    if (i < count && first < count) out.contest = Math.max(out.contest, pull * Math.exp(-((late / STEP_METRES) ** 2)))
   }
-  const length = vec3.length(direction)
-  if (length > 1e-6) vec3.scale(direction, direction, 1 / length)
+  if (vec3.length(direction) > 1e-6) vec3.normalize(direction, direction)
   else vec3.copy(direction, directionOf(ways, first))
-  out.spread = Math.max(0, 1 - length / total)
+  out.spread = Math.max(0, 1 - vec3.length(sum) / total)
   out.secondShare = weights[second] / (weights[first] + weights[second])
 }

@@ -79,6 +79,10 @@ describe.each(WALL_TIERS)('portals on the %s tier', (tier) => {
       scene.step()
       expect(Math.abs(scene.heard(voice).directionX)).toBeLessThan(0.05)
     }
+    scene.move(ear, at(2, 5))
+    const nearer = await scene.settled(voice)
+    expect(degreesBetween(nearer.direction, towards(at(2, 5), at(4, 0.1)))).toBeLessThan(1)
+    expect(nearer.secondShare).toBeGreaterThan(0.3)
     scene.move(ear, at(0, 5))
     scene.Portal.openness[scene.doors[0]] = 0.6
     const uneven = await scene.settled(voice)
