@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest'
 import { AMBISONIC_CHANNELS, encodeDirection, isSideChannel } from '../../src/output/mixer/ambisonics.js'
 import { Control, RAMPED_CONTROLS } from '../../src/output/mixer/controls.js'
-import { encodeGrid, GRID_BUSES, panToGrid } from '../../src/output/mixer/direction-grid.js'
+import { GRID_BUSES, panToGrid } from '../../src/output/mixer/direction-grid.js'
+import { encodeGrid } from '../../src/output/mixer/grid-encoder.js'
 import { addSend, createBuses, createSends, mixSends, settleSends } from '../../src/output/mixer/sends.js'
 import { towards } from './signal.js'
 

@@ -4,10 +4,10 @@
 // bulges beside its bands, so what is left of a steep step goes to further shelves in the same place. A shelf runs only
 // while it has work: open air needs one at most, and a concrete wall two.
 import { BAND_HZ } from '../../acoustics/bands.js'
-import { Control } from './controls.js'
-import {
-  createShelf, isFlat, isSteady, restShelf, runShelf, runSteadyPair, type Shelf, shelfDepth, shelfPower, tuneShelf,
-} from './shelf.js'
+import { BLOCK, Control } from './controls.js'
+import { type Buses, GROUP, mixSends, type Sends } from './sends.js'
+import { createShelf, isFlat, isSteady, restShelf, runShelf, type Shelf, shelfDepth, shelfPower, tuneShelf } from './shelf.js'
+import { mixSteadyPair } from './steady-pair.js'
 
 const SHELVES_PER_STEP = 3
 /** The most that one shelf is given. The lower one may bulge more, by 3 dB, since walls do let the deep bass through. */
@@ -136,16 +136,18 @@ function listWorking(filter: BandFilter): void {
   for (const shelf of filter.shelves) if (!isFlat(shelf)) filter.working[filter.workingCount++] = shelf
 }
 
-/** Filters one block, leaving out `filter.gain`. Returns `scratch`, or `input` itself when the filter is flat. */
-export function runBandFilter(filter: BandFilter, input: Float32Array, scratch: Float32Array): Float32Array {
+const filtered = new Float32Array(BLOCK)
+
+/** Filters one block and adds it to the buses. The sends must have `filter.gain` in them. */
+export function mixFiltered(filter: BandFilter, input: Float32Array, sends: Sends, buses: Buses): void {
   if (filter.retuned) listWorking(filter)
   const { working, workingCount } = filter
+  const pair = workingCount - 2
+  const paired = pair >= 0 && sends.count <= GROUP && isSteady(working[pair]) && isSteady(working[pair + 1])
   let signal = input
-  for (let i = 0; i < workingCount; i++, signal = scratch) {
-    const paired = i + 1 < workingCount && isSteady(working[i]) && isSteady(working[i + 1])
-    if (paired) runSteadyPair(working[i], working[++i], signal, scratch)
-    else runShelf(working[i], signal, scratch)
-  }
+  for (let i = 0; i < (paired ? pair : workingCount); i++, signal = filtered) runShelf(working[i], signal, filtered)
+  if (paired) mixSteadyPair(working[pair], working[pair + 1], signal, sends, buses)
+  else mixSends(sends, signal, buses)
   // A shelf that has just glided to flat drops out.
   if (filter.retuned) listWorking(filter)
   filter.retuned = false
@@ -155,5 +157,4 @@ export function runBandFilter(filter: BandFilter, input: Float32Array, scratch: 
   filter.ringing = held > AT_REST
   // This also keeps denormal numbers, which are slow, out of the state.
   if (!filter.ringing && held !== 0) restBandFilter(filter)
-  return signal
 }

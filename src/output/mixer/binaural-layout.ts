@@ -5,8 +5,9 @@
 // imaginary parts, since the real part of (a + ib) ∗ (f − ig) is a ∗ f + b ∗ g.
 import { AMBISONIC_CHANNELS, isSideChannel } from './ambisonics.js'
 import { BLOCK, headDelay } from './controls.js'
-import { encodeGrid, GRID_BUSES, panToGrid } from './direction-grid.js'
+import { GRID_BUSES, panToGrid } from './direction-grid.js'
 import { createSpectrum, FFT_SIZE, forwardFft, inverseFft, type Spectrum } from './fft.js'
+import { encodeGrid } from './grid-encoder.js'
 import { type Layout, toLeftAndRight } from './layout.js'
 import { Bus } from './sends.js'
 

@@ -5,23 +5,35 @@
 // A spread voice also feeds cones round the axis through the ears. Every direction on a cone has the same delay
 // between the ears, so a cone and a point on it add up without cancelling at any frequency.
 import { AMBISONIC_CHANNELS, encodeDirection } from './ambisonics.js'
-import { BLOCK, Control } from './controls.js'
-import { addSend, Bus, type Buses, type Sends } from './sends.js'
+import { Control } from './controls.js'
+import { addSend, Bus, type Sends } from './sends.js'
 
 const GRID = 3
 const SIDE = 2 * GRID + 1
 const placeOf = (x: number, y: number, z: number): number => ((x + GRID) * SIDE + y + GRID) * SIDE + z + GRID
 
+export interface GridBus {
+  bus: number
+  /** Where it is, for finding its mirror images. */
+  at: number[]
+  harmonics: number[]
+}
+
+export const gridBuses: GridBus[] = []
+
+function addBus(at: number[], harmonics: number[]): number {
+  const bus = Bus.firstOfLayout + gridBuses.length
+  gridBuses.push({ bus, at, harmonics })
+  return bus
+}
+
 const busAt = new Uint8Array(SIDE ** 3)
-/** The ambisonic gains of each bus. */
-const encodings: Float64Array[] = Array.from({ length: Bus.firstOfLayout }, () => new Float64Array(AMBISONIC_CHANNELS))
 for (let x = -GRID; x <= GRID; x++) {
   for (let y = -GRID; y <= GRID; y++) {
     for (let z = -GRID; z <= GRID; z++) {
       if (Math.abs(x) + Math.abs(y) + Math.abs(z) !== GRID) continue
       const length = Math.hypot(x, y, z)
-      busAt[placeOf(x, y, z)] = encodings.length
-      encodings.push(Float64Array.from(encodeDirection(x / length, y / length, z / length)))
+      busAt[placeOf(x, y, z)] = addBus([x, y, z], encodeDirection(x / length, y / length, z / length))
     }
   }
 }
@@ -33,16 +45,17 @@ const POINTS_ON_CONE = 8
 const coneBuses = Uint8Array.from({ length: 2 * CONES + 1 }, (_, cone) => {
   if (cone === CONES) return Bus.centre
   const angle = ((cone / CONES - 1) * Math.PI) / 2
-  const mean = new Float64Array(AMBISONIC_CHANNELS)
+  const mean = new Array<number>(AMBISONIC_CHANNELS).fill(0)
   for (let point = 0; point < POINTS_ON_CONE; point++) {
     const turn = (2 * Math.PI * point) / POINTS_ON_CONE
     const gains = encodeDirection(Math.sin(angle), Math.cos(angle) * Math.cos(turn), Math.cos(angle) * Math.sin(turn))
     gains.forEach((gain, channel) => (mean[channel] += gain / POINTS_ON_CONE))
   }
-  return encodings.push(mean) - 1
+  // Inside the octahedron, and so apart from its points.
+  return addBus([(cone - CONES) / CONES, 0, 0], mean)
 })
 
-export const GRID_BUSES = encodings.length
+export const GRID_BUSES = Bus.firstOfLayout + gridBuses.length
 
 /** A voice this nearly a point is played as one, which spares its sends to the cones. */
 const AS_A_POINT = 0.97
@@ -78,39 +91,4 @@ function panToPoint(x: number, y: number, z: number, gain: number, sends: Sends)
   addSend(sends, busAt[placeOf(baseX + signX * step, baseY, baseZ)], gain * (inverted + step * (u - i)))
   addSend(sends, busAt[placeOf(baseX, baseY + signY * step, baseZ)], gain * (inverted + step * (v - j)))
   addSend(sends, busAt[placeOf(baseX, baseY, baseZ + signZ * step)], gain * (inverted + step * (w - k)))
-}
-
-/** Four buses go into four channels in one pass, which spares most of the loads and stores. */
-const GROUP = 4
-const sounding = new Uint8Array(GRID_BUSES + GROUP)
-
-/** Overwrites `field` with the encoded grid buses. Returns false, and leaves it alone, if none was used. */
-export function encodeGrid({ samples, used }: Buses, field: Float64Array[]): boolean {
-  let count = 0
-  for (let bus: number = Bus.firstOfLayout; bus < GRID_BUSES; bus++) if (used[bus]) sounding[count++] = bus
-  if (count === 0) return false
-  // The centre bus has no ambisonic gains, so it can fill up the last group.
-  sounding.fill(Bus.centre, count)
-  for (const channel of field) channel.fill(0)
-  for (let first = 0; first < count; first += GROUP) {
-    const a = sounding[first], b = sounding[first + 1], c = sounding[first + 2], d = sounding[first + 3]
-    const busA = samples[a], busB = samples[b], busC = samples[c], busD = samples[d]
-    const gainsA = encodings[a], gainsB = encodings[b], gainsC = encodings[c], gainsD = encodings[d]
-    for (let p = 0; p < AMBISONIC_CHANNELS; p += GROUP) {
-      const q = p + 1, r = p + 2, s = p + 3
-      const outP = field[p], outQ = field[q], outR = field[r], outS = field[s]
-      const ap = gainsA[p], bp = gainsB[p], cp = gainsC[p], dp = gainsD[p]
-      const aq = gainsA[q], bq = gainsB[q], cq = gainsC[q], dq = gainsD[q]
-      const ar = gainsA[r], br = gainsB[r], cr = gainsC[r], dr = gainsD[r]
-      const as = gainsA[s], bs = gainsB[s], cs = gainsC[s], ds = gainsD[s]
-      for (let i = 0; i < BLOCK; i++) {
-        const inA = busA[i], inB = busB[i], inC = busC[i], inD = busD[i]
-        outP[i] += inA * ap + inB * bp + (inC * cp + inD * dp)
-        outQ[i] += inA * aq + inB * bq + (inC * cq + inD * dq)
-        outR[i] += inA * ar + inB * br + (inC * cr + inD * dr)
-        outS[i] += inA * as + inB * bs + (inC * cs + inD * ds)
-      }
-    }
-  }
-  return true
 }

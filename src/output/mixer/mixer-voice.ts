@@ -1,8 +1,8 @@
-import { type BandFilter, createBandFilter, restBandFilter, runBandFilter, setBandGains } from './band-filter.js'
+import { type BandFilter, createBandFilter, mixFiltered, restBandFilter, setBandGains } from './band-filter.js'
 import { BLOCK, Control, RAMPED_CONTROLS } from './controls.js'
 import type { Layout } from './layout.js'
 import { createRamp, finishRamp, type Ramp, startRamp, stepRamp } from './ramp.js'
-import { addSend, Bus, type Buses, createSends, mixSends, type Sends, settleSends } from './sends.js'
+import { addSend, Bus, type Buses, createSends, type Sends, settleSends } from './sends.js'
 
 /** One signal on its way to the buses. */
 interface Strip {
@@ -51,7 +51,6 @@ export function setControls(voice: MixerVoice, page: Float32Array[], column: num
 const silence = new Float32Array(BLOCK)
 const mean = new Float32Array(BLOCK)
 const halfDifference = new Float32Array(BLOCK)
-const filtered = new Float32Array(BLOCK)
 
 /** Sets the filters and the sends for the end of the next block. */
 function aim({ ramp: { values }, main, difference }: MixerVoice, layout: Layout): void {
@@ -88,10 +87,9 @@ function begin(voice: MixerVoice, layout: Layout): void {
 function mixStrip(strip: Strip, signal: Float32Array, buses: Buses): void {
   const { filter, sends } = strip
   if (sends.count === 0 || (signal === silence && !filter.ringing)) return restStrip(strip)
-  const output = runBandFilter(filter, signal, filtered)
   // A source that makes NaN loses its own block, and the others play on. The limiter drops a block that gets past this.
-  if (!Number.isFinite(output[0] + output[BLOCK - 1])) return restStrip(strip)
-  mixSends(sends, output, buses)
+  if (!Number.isFinite(signal[0] + signal[BLOCK - 1])) return restStrip(strip)
+  mixFiltered(filter, signal, sends, buses)
   settleSends(sends)
 }
 

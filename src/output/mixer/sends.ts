@@ -24,9 +24,9 @@ export function clearBuses({ samples, used }: Buses): void {
 }
 
 /** Room for the sends of two blocks: the old ones fading and the new ones rising. */
-const MOST_SENDS = 16
+const MOST_SENDS = 18
 /** Sends mixed in one pass over the signal. A binaural voice has three, unless it is spread. */
-const GROUP = 3
+export const GROUP = 3
 
 /** The few buses that one signal feeds, each with its gain at the start of the block and at the end. */
 export interface Sends {
@@ -66,23 +66,31 @@ export function settleSends(sends: Sends): void {
 }
 
 /** These take the place of the missing buses in a short group. Nothing reads them. */
-const spareB = new Float64Array(BLOCK)
-const spareC = new Float64Array(BLOCK)
+const spares = Array.from({ length: GROUP }, () => new Float64Array(BLOCK))
 
-export function mixSends({ count, bus, from, to }: Sends, signal: Float32Array, { samples, used }: Buses): void {
-  for (let send = 0; send < count; send++) used[bus[send]] = 1
+/** The samples that a send adds to. */
+export function takeBus({ count, bus }: Sends, send: number, { samples, used }: Buses): Float64Array {
+  if (send >= count) return spares[send % GROUP]
+  used[bus[send]] = 1
+  return samples[bus[send]]
+}
+
+export function mixSends(sends: Sends, signal: Float32Array, buses: Buses): void {
+  const { count, from, to } = sends
   for (let a = 0; a < count; a += GROUP) {
     const b = a + 1, c = a + 2
-    const busA = samples[bus[a]]
-    const busB = b < count ? samples[bus[b]] : spareB
-    const busC = c < count ? samples[bus[c]] : spareC
+    const busA = takeBus(sends, a, buses), busB = takeBus(sends, b, buses), busC = takeBus(sends, c, buses)
     let gainA = from[a], gainB = from[b], gainC = from[c]
     const slopeA = (to[a] - gainA) / BLOCK, slopeB = (to[b] - gainB) / BLOCK, slopeC = (to[c] - gainC) / BLOCK
-    for (let i = 0; i < BLOCK; i++) {
-      const sample = signal[i]
-      busA[i] += sample * (gainA += slopeA)
-      busB[i] += sample * (gainB += slopeB)
-      busC[i] += sample * (gainC += slopeC)
+    // Two samples a turn, since the engine's checks at each turn cost as much as a send.
+    for (let i = 0; i < BLOCK; i += 2) {
+      const first = signal[i], second = signal[i + 1]
+      busA[i] += first * (gainA += slopeA)
+      busB[i] += first * (gainB += slopeB)
+      busC[i] += first * (gainC += slopeC)
+      busA[i + 1] += second * (gainA += slopeA)
+      busB[i + 1] += second * (gainB += slopeB)
+      busC[i + 1] += second * (gainC += slopeC)
     }
   }
 }

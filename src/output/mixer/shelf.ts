@@ -68,24 +68,3 @@ export function runShelf(shelf: Shelf, input: Float32Array, output: Float32Array
   shelf.low = low
   shelf.slope = slope
 }
-
-/** `runShelf` for two steady shelves in a row, which is what a voice behind a wall mostly has. It takes a third less time. */
-export function runSteadyPair(a: Shelf, b: Shelf, input: Float32Array, output: Float32Array): void {
-  const { keep: keepA, pull: pullA, restMix: restMixA, slopeMix: slopeMixA } = a
-  const { keep: keepB, pull: pullB, restMix: restMixB, slopeMix: slopeMixB } = b
-  let { low: lowA, slope: slopeA } = a
-  let { low: lowB, slope: slopeB } = b
-  for (let i = 0; i < BLOCK; i++) {
-    const restA = input[i] - lowA
-    const restB = lowA - lowB + slopeMixA * slopeA + restMixA * restA
-    output[i] = lowB + slopeMixB * slopeB + restMixB * restB
-    lowA += slopeA
-    lowB += slopeB
-    slopeA = keepA * slopeA + pullA * restA
-    slopeB = keepB * slopeB + pullB * restB
-  }
-  a.low = lowA
-  a.slope = slopeA
-  b.low = lowB
-  b.slope = slopeB
-}
