@@ -11,8 +11,8 @@ import { Effort, type Solver, type SolverSignals } from './tier.js'
 const BUILD_BUDGET = [5_000, 30_000, Infinity]
 const SEARCH_BUDGET = [2_000, 16_000, Infinity]
 
-/** No search goes further than this, in metres, however far a voice carries, unless the whole world is within it. */
-const WINDOW = 768
+/** No tile is built further from the origin than this, in metres, however far a voice carries. A route may wind on within them. */
+const WINDOW = 1024
 
 /** Air kept round the colliders, for routes that go round the outside; and round a listener or a voice beyond them. */
 const MARGIN = 2
@@ -81,10 +81,7 @@ export class NavmeshSolver implements Solver {
   }
 
   start(origin: Point, reach: number, done: (field: Field) => void): void {
-    const { world, reach: wanted } = this.want
-    const across = (axis: number): number => Math.max(origin[axis] - world[axis], world[axis + 3] - origin[axis])
-    const whole = this.builtTo === Infinity && Math.hypot(across(0), across(2)) <= wanted
-    this.fields[0].begin(origin, Math.min(reach, this.builtTo), Math.min(reach, this.builtTo, whole ? Infinity : WINDOW))
+    this.fields[0].begin(origin, Math.min(reach, this.builtTo))
     if (!this.done) this.view.hold()
     this.done = done
   }

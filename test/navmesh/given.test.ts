@@ -8,7 +8,8 @@ import { describe, expect, it } from 'vitest'
 import { building } from '../../bench/rooms.js'
 import { CONCRETE, expectNear } from '../support/expect.js'
 import { createScene, hearOnce, lengthOf, meshDesc, seeded, twoRooms } from '../support/scene.js'
-import { createRig, floorsOf } from './support.js'
+import { floorsOf } from './meshes.js'
+import { createRig } from './support.js'
 
 await init()
 

@@ -3,7 +3,8 @@ import { addPortal } from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
 import { expectNear } from '../support/expect.js'
 import { degreesBetween, distance, hearOnce, lengthOf, RAPIER, shell, twoRooms, yaw } from '../support/scene.js'
-import { createRig, floorsOf } from './support.js'
+import { floorsOf } from './meshes.js'
+import { createRig } from './support.js'
 
 const tier = 'navmesh'
 const EAR = [-2, 1.5, 5], BEHIND = [-3, 1.5, -4]

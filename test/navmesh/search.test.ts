@@ -5,7 +5,8 @@ import { emptyBounds } from '../../src/point.js'
 import { Effort } from '../../systems/tiers/tier.js'
 import { expectNear } from '../support/expect.js'
 import { shortestPath } from '../support/visibility.js'
-import { createRig, randomMap, trianglesOf } from './support.js'
+import { randomMap, trianglesOf } from './meshes.js'
+import { createRig } from './support.js'
 
 const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 8) }, (_, i) => i + 1)
 

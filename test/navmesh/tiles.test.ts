@@ -48,6 +48,13 @@ it('keeps a doorway of 1 by 2 m open at any angle and offset, whichever way its 
   }
 })
 
+it.each(['capsule', 'cuboid'])('starts routes from outside a %s that is the listener\'s own', async (kind) => {
+  const body = kind === 'capsule' ? RAPIER.ColliderDesc.capsule(0.6, 0.6) : RAPIER.ColliderDesc.cuboid(1, 1.2, 2)
+  const scene = await createScene({ tier, boxes: twoRooms(), colliders: [body.setTranslation(-2, 1.2, 5)] })
+  addOccluder(scene.audio, scene.listener([-2, 1.5, 5]), { collider: scene.colliders.at(-1) })
+  expectNear((await scene.settled(scene.voice([-3, 1.5, -4]))).pathLength, lengthOf([-2, 5], [4, 0.1], [4, -0.1], [-3, -4]), 0.05)
+})
+
 it('builds nearest first, only as far as asked, and once for all its solvers', async () => {
   const rig = await createRig({ boxes: building().boxes }), origin = [40, 1.5, 40]
   expect(rig.main.solver.prepare(origin, 20, emptyBounds(), Effort.Calm)).toBe(false)
@@ -100,7 +107,7 @@ it('follows a wall that is taken out while more doors swing than a frame can reb
 })
 
 describe('in a huge world', () => {
-  const boxes = [[[-20_000, -1, -20_000], [20_000, 0, 20_000]], [[-40, 0, -300.5], [30, 50, -300]]]
+  const boxes = [[[-20_000, -20_000, -20_000], [20_000, 0, 20_000]], [[-40, 0, -300.5], [30, 50, -300]]]
 
   it('reaches a voice more than 512 m away, in a plain loop of updates', async () => {
     const scene = await createScene({ tier, boxes }), from = [0, 1.5, 0], to = [0, 1.5, -600]

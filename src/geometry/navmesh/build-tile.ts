@@ -4,6 +4,7 @@ import { TRIANGLE_STRIDE } from '../raster/triangles.js'
 import { BOUNDS_STRIDE, MAX } from '../shape-bounds.js'
 import { airBoxes } from './air-boxes.js'
 import { TILE } from './patch.js'
+import { pieceRange, SKY } from './piece.js'
 import { gatherTile } from './tile-geometry.js'
 
 export interface BuiltTile {
@@ -15,7 +16,7 @@ export interface BuiltTile {
 
 const CELL_HEIGHT = 0.05
 
-/** navcat's heights have 13 bits, so a tile that is taller than this many cells gets taller cells. */
+/** navcat gives a triangle's heights 13 bits, so a tile whose triangles span more cells than this gets taller cells. */
 const MOST_LEVELS = 8000
 
 /** A face this near a cell's side is on it, so that blocks on the lattice fill their own cells and no more. */
@@ -33,22 +34,15 @@ const FLOOR = 1
  */
 export function buildTile(x: number, z: number, shapes: PlacedShape[], cellSize: number): BuiltTile {
   const { boxes, triangles } = gatherTile(x, z, shapes)
-  let low = Infinity, high = -Infinity
-  for (const points of [boxes, triangles]) {
-    for (let at = 1; at < points.length; at += 3) {
-      low = Math.min(low, points[at])
-      high = Math.max(high, points[at])
-    }
-  }
-  if (low > high) low = high = 0
+  const [low, high] = triangles.length ? pieceRange({ vertices: triangles, headroom: 0 }, 1) : [0, 0]
   const cellHeight = CELL_HEIGHT * Math.max(1, Math.ceil((high - low) / CELL_HEIGHT / MOST_LEVELS))
   const base = cellHeight * (Math.floor(low / cellHeight) - 1)
 
   const fine = Math.ceil(TILE / cellSize - FLUSH)
   for (let at = 0; at < boxes.length; at += BOUNDS_STRIDE) {
-    toCells(boxes, at, 0, TILE / fine, fine)
-    toCells(boxes, at + 1, base, cellHeight, Infinity)
-    toCells(boxes, at + 2, 0, TILE / fine, fine)
+    toCells(boxes, at, 0, TILE / fine, 0, fine)
+    toCells(boxes, at + 1, base, cellHeight, -SKY, SKY)
+    toCells(boxes, at + 2, 0, TILE / fine, 0, fine)
   }
   const step = triangles.length ? 1 : commonStep(boxes, fine), cells = fine / step
   const field = createHeightfield(cells, cells, [0, base, 0, TILE, high + 2 * cellHeight, TILE], TILE / cells, cellHeight)
@@ -60,11 +54,11 @@ export function buildTile(x: number, z: number, shapes: PlacedShape[], cellSize:
 }
 
 /** Turns one axis of a box into the cells that it fills. However thin it is, it fills one. */
-function toCells(boxes: number[], at: number, origin: number, size: number, count: number): void {
+function toCells(boxes: number[], at: number, origin: number, size: number, least: number, most: number): void {
   const first = Math.floor((boxes[at] - origin + FLUSH) / size)
   const end = Math.max(first + 1, Math.ceil((boxes[at + MAX] - origin - FLUSH) / size))
-  boxes[at] = Math.max(0, Math.min(count, first))
-  boxes[at + MAX] = Math.max(0, Math.min(count, end))
+  boxes[at] = Math.max(least, Math.min(most, first))
+  boxes[at + MAX] = Math.max(least, Math.min(most, end))
 }
 
 /** The largest cell that draws these boxes as well as the fine ones do: one for open ground, and a block in a world of blocks. */

@@ -22,6 +22,8 @@ const PORTAL_SWAY = PORTAL_RANGE + 2
 /** The store's tiles, joined up, with portals as air or with the shut ones as walls. Everything in it is made on demand. */
 export class MeshView {
   readonly fit: Fit
+  /** Counts the polygons joined up and the rays cast for links, which a search pays for out of its budget. */
+  work = 0
   private readonly sheets = new Map<number, Sheet>()
   /** The searches under way, and the sheets that are to be replaced when there are none. */
   private searches = 0
@@ -48,19 +50,22 @@ export class MeshView {
     if (sheet.joints) return sheet.joints
     const sheets = AROUND.map(([x, z], i) => (i ? this.sheetAt(sheet.x + x, sheet.z + z) : sheet))
     const gates = new Gates(sheets.map((each) => each?.patch), this.fit.leastGap)
+    this.work += sheet.patch.count
     const corners = new Float64Array(2 * CORNER_STRIDE * gates.targets.length).fill(NaN)
     return (sheet.joints = { gates, sheets, corners, cornerIds: new Map() })
   }
 
   linksOf(sheet: Sheet): Link[] {
     if (sheet.links) return sheet.links
-    const { rays, snapper, fit } = this
+    const { rays, snapper, fit } = this, { spent } = rays
     const portals = rays.obstacles.portalsWithin(padBounds(tileBounds(sheet.x, sheet.z), PORTAL_SWAY))
       .filter((opening) => !(opening.shut && this.shutPortals))
     const links = portals.flatMap((opening) => portalLinks(opening, snapper, fit, rays))
     // Only the links across a game's mesh can end in another tile.
     const ring = fit.guessed ? [-1, 0, 1] : [0]
     const rims = ring.flatMap((x) => ring.flatMap((z) => this.rimsOf(x || z ? this.sheetAt(sheet.x + x, sheet.z + z) : sheet)))
+    this.work += Math.round(rays.spent - spent)
+    rays.spent = spent
     return (sheet.links = [...rims, ...links].filter((link) => link.fromSheet === sheet).sort((a, b) => a.from - b.from))
   }
 

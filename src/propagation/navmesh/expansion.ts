@@ -26,8 +26,8 @@ const HIGH_WALL = 2.5
 const TIE = 2
 const TIE_SHARE = 0.5
 
-/** What joining up a new polygon costs, in fans. */
-const COST_OF_JOINING = 3
+/** What joining up a new polygon costs, in fans; or a ray for a link. */
+const COST_OF_WORK = 5
 
 const spot = newPoint()
 
@@ -68,9 +68,9 @@ export class Expansion {
 
   /** Expands about `budget` fans. True when there are no more. */
   advance(budget: number): boolean {
-    const { open, visits } = this
-    const joined = visits.joined
-    for (let done = 0; open.size > 0 && done + COST_OF_JOINING * (visits.joined - joined) < budget; done++) this.expand(open.pop())
+    const { open, visits: { view } } = this
+    const { work } = view
+    for (let done = 0; open.size > 0 && done + COST_OF_WORK * (view.work - work) < budget; done++) this.expand(open.pop())
     return open.size === 0
   }
 

@@ -5,8 +5,9 @@ import { isVoid } from '../../geometry/navmesh/piece.js'
 import type { Sheet } from '../../geometry/navmesh/sheet.js'
 import { Snapper, type Spot } from '../../geometry/navmesh/snap.js'
 import type { Rays } from '../../geometry/rays.js'
+import type { Solid } from '../../geometry/solid.js'
 import { MinHeap } from '../../min-heap.js'
-import { type Bounds, newPoint, type Point } from '../../point.js'
+import { type Bounds, boundsAround, boundsContain, emptyBounds, newPoint, type Point } from '../../point.js'
 import type { Field } from '../field.js'
 import type { Path } from '../path.js'
 import { Expansion } from './expansion.js'
@@ -18,12 +19,21 @@ import { Way } from './way.js'
 /** An origin beside the mesh joins it at up to this many places, since the nearest may be a pocket that leads nowhere. */
 const MOST_SEEDS = 3
 
+/** A voice looks this far for the mesh before it looks as far as it may. */
+const CLOSE = 1.5
+
+/** In the units of the ray budget: a look-up, a look round for the mesh, and each step of a way. */
+const COST_OF_ENTER = 2
+const COST_OF_LOOK = 6
+const COST_OF_STEP = 0.25
+
 /** An origin over a drop needs a floor within this distance. Otherwise the level has nothing to walk on there. */
 const FLOOR_RANGE = TILE
 
 /** No voice's own solid is looked round for further than this. */
 const MOST_RADIUS = 8
 
+const spotBounds = emptyBounds()
 const order = new MinHeap()
 
 const anywhere = (): boolean => true
@@ -34,8 +44,6 @@ export class MeshField implements Field {
   readonly origin = newPoint()
   reach = 0
   exhausted = false
-  /** How far it truly went: less than `reach` where the window ends. */
-  private limit = 0
   private readonly fans = new Fans()
   private readonly visits: Visits
   private readonly expansion: Expansion
@@ -50,6 +58,7 @@ export class MeshField implements Field {
   private readonly spare: Way
   private readonly others: OtherWays
   private traces = 0
+  private body: Solid | null = null
 
   constructor(private readonly view: MeshView) {
     this.visits = new Visits(view)
@@ -61,26 +70,24 @@ export class MeshField implements Field {
     this.others = new OtherWays(this.fans, this.visits)
   }
 
-  /** The fans that the search took. */
-  get size(): number {
-    return this.fans.count
-  }
-
   /** Of the point last entered. A route over a crest or under a beam has a length that is only near the truth. */
   get exact(): boolean {
     return this.fan !== NONE && this.bestWay().level
   }
 
-  begin(origin: Point, reach: number, limit: number): void {
+  begin(origin: Point, reach: number): void {
     const { onMesh, view: { rays, fit } } = this
+    this.body = null
+    rays.obstacles.solids.within(boundsAround(origin, 0, spotBounds), this.noteBody)
+    const body = this.body as Solid | null
     vec3.copy(this.origin, origin)
     this.reach = reach
-    this.limit = limit
     this.fan = NONE
-    this.expansion.begin(origin, limit)
-    if (!onMesh.holds(rays, origin)) onMesh.around(origin, fit.beside, anywhere)
+    this.expansion.begin(origin, reach)
+    if (body) onMesh.around(origin, fit.beside + Math.min(vec3.length(body.half), MOST_RADIUS), this.isOutsideBody)
+    else if (!onMesh.holds(rays, origin)) onMesh.around(origin, fit.beside, anywhere)
     let grounded = false
-    for (let i = 0, seeds = 0; i < onMesh.count && seeds < MOST_SEEDS; i++) {
+    for (let i = 0, seeds = 0; i < onMesh.count && (body || seeds < MOST_SEEDS); i++) {
       const { tile, polygon, point, distance } = onMesh.spots[i]
       if (!onMesh.sees(rays, origin, onMesh.spots[i])) continue
       grounded ||= !isVoid(tile.patch.vertices[tile.patch.starts[polygon] + 1])
@@ -89,8 +96,16 @@ export class MeshField implements Field {
     }
     if (grounded || this.fans.count === 0) return
     onMesh.around(origin, FLOOR_RANGE, this.isFloorBelow)
-    if (onMesh.count === 0) this.expansion.begin(origin, limit)
+    if (onMesh.count === 0) this.expansion.begin(origin, reach)
   }
+
+  /** The mesh is shared, so it has the origin's own solid in it, which rays pass through. Routes then start from all round that. */
+  private readonly noteBody = (solid: Solid): boolean => {
+    if (!this.view.fit.guessed && !this.view.rays.heeds(solid)) this.body = solid
+    return this.body !== null
+  }
+
+  private readonly isOutsideBody = (_sheet: Sheet, _polygon: number, at: Point): boolean => !boundsContain(this.body!.bounds, at)
 
   private readonly isFloorBelow = ({ patch }: Sheet, polygon: number): boolean => {
     const floor = patch.vertices[patch.starts[polygon] + 1]
@@ -110,12 +125,22 @@ export class MeshField implements Field {
     vec3.copy(this.point, point)
     this.fan = NONE
     this.best.count = this.traces = 0
+    rays.spent += COST_OF_ENTER
     if (onField.holds(rays, point)) {
       const length = this.join(onField.spots[0])
       // The polygon may be the sealed air inside the voice's own solid, or an island of a game's mesh.
       if (length < Infinity || (radius === 0 && !this.view.fit.guessed)) return length
     }
-    onField.around(point, this.view.fit.beside + Math.min(radius, MOST_RADIUS), isReached)
+    const { beside } = this.view.fit, own = Math.min(radius, MOST_RADIUS)
+    const length = this.joinWithin(rays, Math.min(CLOSE, beside) + own)
+    return length < Infinity || beside <= CLOSE ? length : this.joinWithin(rays, beside + own)
+  }
+
+  /** Of the nearest places that the search reached, the best that the point can see. */
+  private joinWithin(rays: Rays, range: number): number {
+    const { onField, point } = this
+    onField.around(point, range, isReached)
+    rays.spent += COST_OF_LOOK
     order.size = 0
     for (let i = 0; i < onField.count; i++) order.push(i, this.join(onField.spots[i]))
     while (order.size > 0 && order.scores[0] < Infinity) {
@@ -134,6 +159,7 @@ export class MeshField implements Field {
     const way = this.traces++ === 0 ? best : this.spare
     if (way !== best && !this.others.next(rays, best, this.origin, way)) return false
     way.write(out)
+    rays.spent += COST_OF_STEP * way.count
     return true
   }
 
@@ -142,8 +168,8 @@ export class MeshField implements Field {
     const { fans } = this
     this.fan = fans.best(tile, polygon, point)
     this.length = this.fan === NONE ? Infinity : fans.lengthTo(this.fan, point, Infinity) + distance
-    // Past the limit, a shorter route may have been cut off.
-    if (this.length > this.limit && !this.exhausted) this.length = Infinity
+    // Past the reach, a shorter route may have been cut off.
+    if (this.length > this.reach && !this.exhausted) this.length = Infinity
     if (this.length === Infinity) this.fan = NONE
     vec3.copy(this.joined, point)
     return this.length

@@ -53,16 +53,14 @@ export class Visit {
 export class Visits {
   readonly list: Visit[] = []
   count = 0
-  /** Polygons that had to be joined up for this search, which is most of what entering a new tile costs. */
-  joined = 0
   private stamp = 0
   private readonly byTile = new Map<number, Visit>()
 
-  constructor(private readonly view: MeshView) {}
+  constructor(readonly view: MeshView) {}
 
   clear(): void {
     this.stamp++
-    this.count = this.joined = 0
+    this.count = 0
   }
 
   readonly at = (x: number, z: number): Visit | undefined => {
@@ -73,7 +71,6 @@ export class Visits {
   enter(sheet: Sheet): Visit {
     const key = tileKey(sheet.x, sheet.z), visit = this.byTile.get(key) ?? new Visit()
     if (visit.stamp === this.stamp) return visit
-    if (!sheet.joints) this.joined += sheet.patch.count
     visit.begin(this.view, sheet)
     visit.stamp = this.stamp
     visit.index = this.count

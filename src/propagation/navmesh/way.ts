@@ -49,7 +49,13 @@ export class Way {
   copy(other: Way, count: number): void {
     for (this.count = 0; this.count < count;) {
       const from = other.steps[this.count], step = this.add(from.point)
-      Object.assign(step, { ...from, point: step.point })
+      step.floor = from.floor
+      step.ceiling = from.ceiling
+      step.isGate = from.isGate
+      step.clearX = from.clearX
+      step.clearZ = from.clearZ
+      step.throughX = from.throughX
+      step.throughZ = from.throughZ
     }
   }
 
