@@ -2,8 +2,8 @@ import { decodedBuffer, gainOf, type Howl, playThrough, rateOf } from './howler-
 import { RAMP_SECONDS } from './mixer/controls.js'
 import { createDownmix, type Playable, type Playback, type Start } from './playable.js'
 
-/** A tenth of a cent. Smaller changes of pitch are not worth an automation event. */
-const SAME_RATE = 6e-5
+/** A cent. While the pitch moves, smaller changes are not worth an automation event; once it rests, it is made exact. */
+const SAME_RATE = 6e-4
 /** Two cents. A step this small cannot be heard, and a glide costs the audio thread work in every block. */
 const SMALL_STEP = 0.0012
 /** The time constant that covers 98% of a glide in one ramp. */
@@ -19,6 +19,7 @@ function playClip(howl: Howl, buffer: AudioBuffer, baseRate: number, mixer: Audi
   let positionAt = startedAt
   let changedAt = -1
   let glidesUntil = -1
+  let lastAsked = rate
   let playsOut = false
 
   const downmix = buffer.numberOfChannels > 2 ? createDownmix(context) : undefined
@@ -43,7 +44,9 @@ function playClip(howl: Howl, buffer: AudioBuffer, baseRate: number, mixer: Audi
       advance(now)
       if (newLoop !== loop) source.loop = loop = newLoop
       const change = Math.abs(newRate - rate)
-      if (change <= SAME_RATE * rate) return
+      const moving = newRate !== lastAsked
+      lastAsked = newRate
+      if (change <= (moving ? SAME_RATE * rate : 0)) return
       rate = newRate
       // Events would pile up while the clock stands still.
       if (now === changedAt) playbackRate.cancelScheduledValues(now)

@@ -61,8 +61,9 @@ describeInBrowser("the browser's head", () => {
     const { before, after, faults } = await browser.run(async ({ giveHowler, openOutput, record, clip, sine, frameOf, lagSeconds }) => {
       const { startRendering } = OfflineAudioContext.prototype
       const { promise: held, resolve: release } = Promise.withResolvers()
+      // The first try is late, and silent, as in a browser that is still loading its responses.
       OfflineAudioContext.prototype.startRendering = function () {
-        return held.then(() => startRendering.call(this))
+        return held.then(() => this.createBuffer(2, this.length, this.sampleRate))
       }
       // A rate that no other test has fitted.
       giveHowler(new AudioContext({ sampleRate: 32000 }))

@@ -10,7 +10,7 @@ const part = (heard, from, to) => between(heard, from, to, RATE)
 describeInBrowser("a game's calls on Howler", () => {
   const browser = useScenes('test/output/scenes.page.ts')
 
-  it.each(['Howler.stop', 'howl.stop', 'howl.unload'])('%s() fades and ends every voice of the sound, but not a later one', async (call) => {
+  it.each(['Howler.stop', 'howl.stop', 'howl.unload'])('%s() fades and ends every voice, but not a later one', async (call) => {
     const { heard, events, stats, faults, playing } = await browser.run(async ({ renderHowl, playSound, Howler }, call) => {
       const playing = []
       const result = await renderHowl({ seconds: 0.5, maxRealVoices: 1 }, (scene, howl) => {
@@ -81,7 +81,9 @@ describeInBrowser("a game's calls on Howler", () => {
       return { ...result, seen: { ...seen, sounds: howl._sounds.length, state: howl.state(), sprites: Object.keys(howl._sprite) } }
     })
     expect(faults).toEqual([])
-    expect(seen).toEqual({ voice: expect.any(Number), stillPaused: true, resumed: true, restored: true, sounds: 1, state: 'loaded', sprites: ['part'] })
+    expect(seen).toEqual({
+      voice: expect.any(Number), stillPaused: true, resumed: true, restored: true, sounds: 1, state: 'loaded', sprites: ['part'],
+    })
     expect(clickRatio([heard[0]], RATE, 0.5)).toBeLessThan(1.1)
     for (const [from, to] of [[0.06, 0.2], [0.32, 0.4]]) {
       expect(levelDb(part(heard, from, to), 1000, RATE)).toBeCloseTo(0, 1)

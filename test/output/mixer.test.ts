@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest'
+import { createBandFilter, mixFiltered, setBandGains } from '../../src/output/mixer/band-filter.js'
 import { BLOCK, RAMP_SECONDS } from '../../src/output/mixer/controls.js'
+import { addSend, clearBuses, createBuses, createSends, settleSends } from '../../src/output/mixer/sends.js'
 import {
   BANDS, between, chord, CHORD_AMPLITUDE, clickRatio, energy, fromDb, lagSeconds, largestStep, levelDb, peak, sine, toDb, towards,
 } from './signal.js'
@@ -35,6 +37,23 @@ describe('the band filter', () => {
       for (const odd of [[0, -lower, upper - lower], [-lower, 0, -upper]]) {
         expect(peak(steady({ channels: [chord(RATE)], db: odd })[0])).toBeGreaterThan(0.1)
       }
+    }
+  })
+
+  it('gives the same samples on its fast path as on the general one', () => {
+    for (const db of [[-10, -16, -24], [-36, -54, -60], [-28, -64, -80]]) {
+      const [fast, general] = [1, 4].map((count) => {
+        const filter = createBandFilter(RATE), sends = createSends(), buses = createBuses(count)
+        setBandGains(filter, Float64Array.from(db.map(fromDb)))
+        return [1, 2, 3, 4].flatMap((block) => {
+          clearBuses(buses)
+          for (let bus = 0; bus < count; bus++) addSend(sends, bus, block)
+          mixFiltered(filter, new Float32Array(BLOCK).map((_, i) => chord(RATE)(block * BLOCK + i)), sends, buses)
+          settleSends(sends)
+          return [...buses.samples[0]]
+        })
+      })
+      expect(peak(fast.map((sample, i) => sample - general[i]))).toBeLessThan(1e-6 * peak(general))
     }
   })
 
@@ -157,7 +176,8 @@ describe.each(RATES)('binaural at %i Hz', (sampleRate) => {
 
   it('takes up head filters that come late with no click, and ends as if it had always had them', () => {
     for (const direction of [towards(0), towards(60), RIGHT]) {
-      const play = (headAt) => stepMixer({ mode: 'binaural', sampleRate, seconds: 0.4, headAt }, () => [{ channels: [sine(1000, sampleRate)], direction }])
+      const voice = { channels: [sine(1000, sampleRate)], direction }
+      const play = (headAt) => stepMixer({ mode: 'binaural', sampleRate, seconds: 0.4, headAt }, () => [voice])
       const late = play(0.05)
       expect(clickRatio(between(late, 0.02, 0.4, sampleRate), sampleRate, Math.max(...late.map(peak)))).toBeLessThan(1.05)
       expect(late[0].at(-1)).toBeCloseTo(play()[0].at(-1), 6)

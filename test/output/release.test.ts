@@ -44,7 +44,9 @@ describeInBrowser('what the Howler output lets go of', () => {
     const liveNodes = await watchNodes()
     const sounds = await browser.run(async ({ Howler, openOutput, clip, sine, frameOf, sleep }) => {
       const { output } = (globalThis.kept = await openOutput([clip([sine(1000, 48000)], 0.1)]))
-      for (let frame = 0; frame < 250; frame++, await sleep(0)) output.render(frameOf([0, 1, 2, 3].map((voice) => ({ key: 4 * frame + voice }))))
+      for (let frame = 0; frame < 250; frame++, await sleep(0)) {
+        output.render(frameOf([0, 1, 2, 3].map((voice) => ({ key: 4 * frame + voice }))))
+      }
       for (const end = Howler.ctx.currentTime + 0.2; Howler.ctx.currentTime < end; await sleep(4)) output.render(frameOf([]))
       output.render(frameOf([]))
       return Howler._howls.map(({ _sounds }) => _sounds.length)

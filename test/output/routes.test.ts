@@ -18,13 +18,14 @@ describeInBrowser('routes heard through Howler', () => {
     return result
   }
 
-  it.each(['binaural', 'stereo'])('a noise behind a wall comes from the doorway, quieter and duller, by the GPU flood, in %s', async (mode) => {
+  it.each(['binaural', 'stereo'])('a walled-off noise comes from the doorway, muffled, on the GPU, in %s', async (mode) => {
     // The voice is to the left, and the doorway to the right. The reference is the same noise in open air, from the doorway's side.
     const hear = (direction) => render(async ({ renderScene, clip, twoRooms, seeded }, { mode, direction }) => {
       const random = seeded(1), ear = [0, 1.5, 1], straight = [-3, 0, -4]
       const level = direction ? {} : { boxes: twoRooms(), tier: 'voxel', voxel: { device: 'gpu' } }
       let arrival
-      const result = await renderScene({ mode, seconds: 0.3, source: clip([() => random() - 0.5], 0.1), ...level }, async (scene, listener) => {
+      const source = clip([() => random() - 0.5], 0.1)
+      const result = await renderScene({ mode, seconds: 0.3, source, ...level }, async (scene, listener) => {
         scene.move(listener, ear)
         const voice = scene.voice(ear.map((from, axis) => from + (direction ? 5 * direction[axis] : straight[axis])))
         arrival = await scene.settled(voice)
@@ -71,7 +72,8 @@ describeInBrowser('routes heard through Howler', () => {
 
   describe.each(['binaural', 'stereo'])('two doors, in %s', (mode) => {
     /** The doors are at x = ±4 in a wall at z = 0, and the listener faces that wall from `z`. The voice walks along its far side. */
-    const hear = (options) => render(async ({ renderScene, clip, chord, sine, twoRooms, yaw }, { z, from, to = from, turn = 0, tone, ...options }) => {
+    const hear = (options) => render(async (kit, { z, from, to = from, turn = 0, tone, ...options }) => {
+      const { renderScene, clip, chord, sine, twoRooms, yaw } = kit
       const source = clip([tone ? sine(1000, 48000) : chord(48000)], 0.1)
       const levels = []
       const boxes = twoRooms([[-5, -4], [4, 5]])

@@ -28,6 +28,8 @@ export function levelHead(ears: EarResponse[]): (hz: number) => number[] {
   }
 
   const octaves = LOUDNESS_HZ.map(flattened)
-  const loudness = ears.map((_, i) => Math.sqrt(octaves.reduce((sum, gains) => sum + gains[i] ** 2 + gains[i ^ 1] ** 2, 0) / octaves.length))
+  const loudness = ears.map((_, i) => (
+    Math.sqrt(octaves.reduce((sum, gains) => sum + gains[i] ** 2 + gains[i ^ 1] ** 2, 0) / octaves.length)
+  ))
   return (hz) => flattened(hz).map((gain, i) => gain / loudness[i])
 }

@@ -14,6 +14,8 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5))
 const TURN = 3 * FFT_SIZE
 /** A panner takes about a millisecond to make. */
 const DIRECTIONS_PER_TASK = 4
+const TRIES = 4
+const RETRY_MS = 500
 
 /** The spiral winds round the axis through the ears, so each ring of equal delay is sampled alike. */
 function directionAt(index: number): [number, number, number] {
@@ -22,23 +24,25 @@ function directionAt(index: number): [number, number, number] {
   return [x, radius * Math.cos(index * GOLDEN_ANGLE), radius * Math.sin(index * GOLDEN_ANGLE)]
 }
 
-async function renderClicks(): Promise<AudioBuffer> {
+/** A browser may play silence until its responses have loaded, and drop them when no panner is left. So `panners` keeps ours. */
+async function renderClicks(panners: PannerNode[] = []): Promise<AudioBuffer> {
   const context = new OfflineAudioContext(2, DIRECTIONS * TURN, RATE)
   const buffer = context.createBuffer(1, FFT_SIZE, RATE)
   buffer.getChannelData(0)[0] = 1
-  // Held until the render ends, since a collection could otherwise take a panner whose tail is still sounding.
-  const panners: PannerNode[] = []
   for (let index = 0; index < DIRECTIONS; index++) {
     if (index % DIRECTIONS_PER_TASK === 0) await nextTask()
     const [positionX, positionY, positionZ] = directionAt(index)
-    const panner = (panners[index] = new PannerNode(context, { panningModel: 'HRTF', positionX, positionY, positionZ }))
+    const panner = new PannerNode(context, { panningModel: 'HRTF', positionX, positionY, positionZ })
+    panners.push(panner)
     const click = new AudioBufferSourceNode(context, { buffer })
     click.connect(panner).connect(context.destination)
     click.start((index * TURN) / RATE)
   }
   const rendered = await context.startRendering()
-  for (const panner of panners) panner.disconnect()
-  return rendered
+  if (rendered.getChannelData(0).subarray(0, TURN).some((sample) => sample !== 0)) return rendered
+  if (panners.length === TRIES * DIRECTIONS) throw new Error('its panner is silent')
+  await new Promise((resolve) => setTimeout(resolve, RETRY_MS))
+  return renderClicks(panners)
 }
 
 /** Folding the response onto one transform's length leaves its spectrum at the bins as it was. */
@@ -49,7 +53,6 @@ function spectrumOf(response: Float32Array): { gains: number[]; phases: number[]
   forwardFft(spectrum)
   const places = Array.from({ length: LAST_BIN + 1 }, (_, bin) => placeOfBin(bin))
   const gains = places.map((at) => Math.hypot(re[at], im[at]))
-  if (!gains.some((gain) => gain > 0)) throw new Error('its panner is silent')
   return { gains, phases: places.map((at) => Math.atan2(im[at], re[at])) }
 }
 

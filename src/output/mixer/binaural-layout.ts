@@ -11,7 +11,7 @@ import { encodeGrid } from './grid-encoder.js'
 import { type Layout, toLeftAndRight } from './layout.js'
 import { Bus } from './sends.js'
 
-/** New head filters come in by a small step in each block, over this long. */
+/** New head filters come in by a small step in each block, over this long. In silence they come at once. */
 const GLIDE_SECONDS = 0.25
 
 /** Until the head filters come: the left ear's share of the first two channels, which pans by level at nearly even power. */
@@ -83,17 +83,21 @@ export function binauralLayout(sampleRate: number, headFilters?: Float64Array[])
   const halves = [createHalf(Bus.centre), createHalf(Bus.side)]
   // The centre and side buses bypass the head. They wait as long as it does, or a spread voice would be comb-filtered.
   const delay = headDelay(sampleRate)
-  for (const half of halves) setTargets(half, headFilters ?? plainFilters(delay))
-  let glideBlocks = 1
+  let glideBlocks = 0
+  let sounding = false
+
+  function setHead(filters: Float64Array[]): void {
+    for (const half of halves) setTargets(half, filters)
+    glideBlocks = sounding ? Math.ceil((GLIDE_SECONDS * sampleRate) / BLOCK) : 1
+  }
+
+  setHead(headFilters ?? plainFilters(delay))
   return {
     buses: GRID_BUSES,
     pan: panToGrid,
-    setHead(filters) {
-      for (const half of halves) setTargets(half, filters)
-      glideBlocks = Math.ceil((GLIDE_SECONDS * sampleRate) / BLOCK)
-    },
+    setHead,
     decode(buses, output) {
-      const sounding = encodeGrid(buses, field)
+      sounding = encodeGrid(buses, field)
       const share = glideBlocks > 0 ? 1 / glideBlocks-- : 0
       for (const half of halves) {
         if (share > 0) glide(half, share)
