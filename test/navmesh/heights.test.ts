@@ -2,7 +2,7 @@
 import { addPortal } from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
 import { expectNear } from '../support/expect.js'
-import { degreesBetween, distance, hearOnce, lengthOf, RAPIER, shell, twoRooms, yaw } from '../support/scene.js'
+import { degreesBetween, distance, hearOnce, lengthOf, RAPIER, seeded, shell, twoRooms, yaw } from '../support/scene.js'
 import { floorsOf } from './meshes.js'
 import { createRig } from './support.js'
 
@@ -78,6 +78,26 @@ it('goes over a garden wall, and round a house or on to its roof, but not over i
   expect(await behind(2.2, to)).toBeLessThan(12.5)
   expectNear(await behind(6, to), 2 * Math.hypot(20, 5) + 2, 0.001)
   expect(await behind(6, [0, 6.2, 0])).toBeLessThan(8.5)
+})
+
+it.each([1, 2, 7, 11])('leaves no polygon out among slabs and walls at random heights and angles (%i)', async (seed) => {
+  const random = seeded(seed), height = seed % 2 ? 3 : 8, within = (half) => half * (2 * random() - 1)
+  const colliders = Array.from({ length: 60 }, (_, i) => {
+    const half = i % 2 ? [1 + 4 * random(), height * random(), 0.2 * random()] : [3 * random(), 0.3 * random(), 3 * random()]
+    return RAPIER.ColliderDesc.cuboid(...half).setTranslation(within(15), height * random(), within(15)).setRotation(yaw(within(Math.PI)))
+  })
+  const { main } = await createRig({ boxes: shell([-15, 0, -15], [15, height, 15]), colliders })
+  const anywhere = () => [within(14), height * (0.1 + 0.8 * random()), within(14)]
+  for (let i = 0; i < 3; i++) {
+    const { visits } = main.solve(anywhere()).field
+    const missed = visits.list.flatMap((visit) => [...visit.heads.subarray(0, visit.patch.count)].flatMap((head, polygon) => {
+      const { starts, targets } = visit.gates
+      const gates = Array.from({ length: starts[polygon + 1] - starts[polygon] }, (_, gate) => starts[polygon] + gate)
+      return head < 0 ? [] : gates.filter((gate) => visits.beyond(visit, gate).heads[targets[gate]] < 0)
+    }))
+    expect(missed).toEqual([])
+    for (let j = 0; j < 30; j++) for (const way of main.waysTo(anywhere())) expect(way.blocked).toBe(0)
+  }
 })
 
 describe('a point off the mesh', () => {

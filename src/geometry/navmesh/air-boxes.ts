@@ -40,7 +40,7 @@ export function airBoxes(field: Heightfield): number[] {
       box.ceilingSlack = isVoid(floors[gap]) ? 4 * MOST_UNEVEN : Math.min(UNEVEN_SHARE * height, MOST_UNEVEN)
       taken[gap] = 1
       let wide = 1, deep = 1
-      // Growing on both sides by turns keeps the boxes of a slope square. Level floors are taken a whole row at a time.
+      // A level floor is taken a whole row at a time. Growing on both sides by turns then keeps the boxes of a slope square.
       while (x + wide < width && take(column + wide, 1, 1, true)) wide++
       for (let across = true, down = true; across || down;) {
         down &&= z + deep < width && take(column + deep * width, wide, 1, false)
@@ -58,7 +58,11 @@ function readGaps({ spans, bounds, cellHeight }: Heightfield): void {
   let most = spans.length
   for (let column = 0; column < spans.length; column++) for (let span = spans[column]; span; span = span.next) most++
   if (firstGaps.length <= spans.length) firstGaps = new Int32Array(spans.length + 1)
-  if (taken.length < most) [floors, ceilings, taken] = [new Float64Array(2 * most), new Float64Array(2 * most), new Uint8Array(2 * most)]
+  if (taken.length < most) {
+    floors = new Float64Array(2 * most)
+    ceilings = new Float64Array(2 * most)
+    taken = new Uint8Array(2 * most)
+  }
   let count = 0
   for (let column = 0; column < spans.length; column++) {
     firstGaps[column] = count

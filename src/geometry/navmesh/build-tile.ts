@@ -73,7 +73,9 @@ function drawBoxes(field: Heightfield, boxes: number[], step: number): void {
   for (let at = 0; at < boxes.length; at += BOUNDS_STRIDE) {
     const bottom = boxes[at + 1] | 0, top = boxes[at + MAX + 1] | 0
     for (let z = (boxes[at + 2] / step) | 0, endZ = boxes[at + MAX + 2] / step; z < endZ; z++) {
-      for (let x = (boxes[at] / step) | 0, endX = boxes[at + MAX] / step; x < endX; x++) addHeightfieldSpan(field, x, z, bottom, top, FLOOR, 0)
+      for (let x = (boxes[at] / step) | 0, endX = boxes[at + MAX] / step; x < endX; x++) {
+        addHeightfieldSpan(field, x, z, bottom, top, FLOOR, 0)
+      }
     }
   }
 }

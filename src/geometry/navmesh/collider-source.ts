@@ -1,6 +1,6 @@
 import type { Bounds } from '../../point.js'
 import type { Obstacles } from '../obstacles.js'
-import { BOUNDS_STRIDE, MAX } from '../shape-bounds.js'
+import { BOUNDS_STRIDE } from '../shape-bounds.js'
 import { buildTile } from './build-tile.js'
 import { TILE, tileBounds } from './patch.js'
 import { boxPiece, type Piece } from './piece.js'
@@ -14,8 +14,8 @@ const COST_OF_SHAPE = 20
 function piecesOf(x: number, z: number, boxes: number[]): Piece[] {
   const pieces: Piece[] = [], cornerX = x * TILE, cornerZ = z * TILE
   for (let at = 0; at < boxes.length; at += BOUNDS_STRIDE) {
-    const far = at + MAX
-    pieces.push(boxPiece(cornerX + boxes[at], cornerZ + boxes[at + 2], cornerX + boxes[far], cornerZ + boxes[far + 2], boxes[at + 1], boxes[far + 1]))
+    const [minX, floor, minZ, maxX, ceiling, maxZ] = boxes.slice(at, at + BOUNDS_STRIDE)
+    pieces.push(boxPiece(cornerX + minX, cornerZ + minZ, cornerX + maxX, cornerZ + maxZ, floor, ceiling))
   }
   return pieces
 }

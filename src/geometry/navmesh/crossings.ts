@@ -15,6 +15,8 @@ const STEP = 0.5
 /** The height over the floor at which a rim is looked across: over a table or a railing, and under a lintel. */
 const EYE = 1.5
 
+type SheetAt = (x: number, z: number) => Sheet | undefined
+
 const nearby: number[] = []
 const from = newPoint(), way = newPoint(), over = newPoint(), floor = newPoint(), landing = newPoint()
 
@@ -22,7 +24,7 @@ const from = newPoint(), way = newPoint(), over = newPoint(), floor = newPoint()
  * A game's mesh ends at walls, and also at pits, tables and ledges, which stop only walking. Rays tell them apart: from
  * places along each rim, a look straight out that passes over more of the mesh makes a link to it. Both ways are returned.
  */
-export function findCrossings(sheet: Sheet, gates: Gates, sheetAt: (x: number, z: number) => Sheet | undefined, fit: Fit, rays: Rays): Link[] {
+export function findCrossings(sheet: Sheet, gates: Gates, sheetAt: SheetAt, fit: Fit, rays: Rays): Link[] {
   const { patch } = sheet, { vertices } = patch
   const links: Link[] = []
   for (let polygon = 0; polygon < patch.count; polygon++) {
@@ -30,12 +32,14 @@ export function findCrossings(sheet: Sheet, gates: Gates, sheetAt: (x: number, z
       const b = patch.after(polygon, a), length = Math.hypot(vertices[b] - vertices[a], vertices[b + 2] - vertices[a + 2])
       vec3.set(way, (vertices[b + 2] - vertices[a + 2]) / length, 0, (vertices[a] - vertices[b]) / length)
       for (let i = 0, count = length < STEP / 2 ? 0 : Math.ceil(length / RIM_SPACING); i < count; i++) {
-        for (let axis = 0; axis < 3; axis++) from[axis] = vertices[a + axis] + ((vertices[b + axis] - vertices[a + axis]) * (i + 0.5)) / count
+        const share = (i + 0.5) / count
+        for (let axis = 0; axis < 3; axis++) from[axis] = vertices[a + axis] + share * (vertices[b + axis] - vertices[a + axis])
         if (isInGate(gates, polygon)) continue
         patch.inset(polygon, from, STAND_OFF)
         vec3.set(floor, from[0], from[1] + fit.overFloor, from[2])
         from[1] += Math.min(EYE, patch.headrooms[polygon] - fit.underCeiling)
-        const open = rays.firstHit(from, vec3.scaleAndAdd(over, from, way, WIDEST_CROSSING) as Point) ? rays.hitDistance : WIDEST_CROSSING
+        vec3.scaleAndAdd(over, from, way, WIDEST_CROSSING)
+        const open = rays.firstHit(from, over) ? rays.hitDistance : WIDEST_CROSSING
         if (open > STEP && !rays.blocked(from, floor)) links.push(...cross(sheet, polygon, open, sheetAt, fit, rays))
       }
     }
@@ -45,14 +49,15 @@ export function findCrossings(sheet: Sheet, gates: Gates, sheetAt: (x: number, z
 
 function isInGate({ starts, ends }: Gates, polygon: number): boolean {
   for (let at = GATE_STRIDE * starts[polygon]; at < GATE_STRIDE * starts[polygon + 1]; at += GATE_STRIDE) {
-    const aX = ends[at] - from[0], aZ = ends[at + 2] - from[2], bX = ends[at + GATE_LEFT] - from[0], bZ = ends[at + GATE_LEFT + 2] - from[2]
+    const aX = ends[at] - from[0], aZ = ends[at + 2] - from[2]
+    const bX = ends[at + GATE_LEFT] - from[0], bZ = ends[at + GATE_LEFT + 2] - from[2]
     if (aX * bX + aZ * bZ <= 0 && Math.abs(aX * way[0] + aZ * way[2]) + Math.abs(bX * way[0] + bZ * way[2]) < STAND_OFF) return true
   }
   return false
 }
 
 /** Links to each floor that comes into view below the line from `from` along `way`, until one is level with the start. */
-function cross(sheet: Sheet, polygon: number, open: number, sheetAt: (x: number, z: number) => Sheet | undefined, fit: Fit, rays: Rays): Link[] {
+function cross(sheet: Sheet, polygon: number, open: number, sheetAt: SheetAt, fit: Fit, rays: Rays): Link[] {
   const links: Link[] = []
   for (let along = STEP, reached = -Infinity; along < open - STAND_OFF && reached < from[1] - EYE - STEP; along += STEP) {
     vec3.scaleAndAdd(over, from, way, along)

@@ -43,10 +43,12 @@ export class Gates {
     this.starts = new Int32Array(own.count + 1)
     for (let polygon = 0; polygon < own.count; polygon++) {
       const { bounds } = own, at = BOUNDS_STRIDE * polygon
-      const minX = bounds[at] - WELD, minZ = bounds[at + 2] - WELD, maxX = bounds[at + MAX] + WELD, maxZ = bounds[at + MAX + 2] + WELD
+      const minX = bounds[at] - WELD, minZ = bounds[at + 2] - WELD
+      const maxX = bounds[at + MAX] + WELD, maxZ = bounds[at + MAX + 2] + WELD
       for (let tile = 0; tile < patches.length; tile++) {
         const other = patches[tile]
-        if (!other || maxX < other.x * TILE || minX > (other.x + 1) * TILE || maxZ < other.z * TILE || minZ > (other.z + 1) * TILE) continue
+        if (!other) continue
+        if (maxX < other.x * TILE || minX > (other.x + 1) * TILE || maxZ < other.z * TILE || minZ > (other.z + 1) * TILE) continue
         for (let i = 0, count = other.near(minX, minZ, maxX, maxZ, nearby); i < count; i++) {
           const target = nearby[i], floor = other.bounds[BOUNDS_STRIDE * target + 1], top = other.bounds[BOUNDS_STRIDE * target + MAX + 1]
           if (floor > bounds[at + MAX + 1] + own.headrooms[polygon] || top + other.headrooms[target] < bounds[at + 1]) continue
@@ -75,7 +77,8 @@ function addGates(out: number[], own: Patch, polygon: number, other: Patch, targ
   const here = own.vertices, there = other.vertices
   for (let a = own.starts[polygon]; a < own.starts[polygon + 1]; a += VERTEX_STRIDE) {
     const b = own.after(polygon, a), x = here[a], z = here[a + 2]
-    const length = Math.sqrt((here[b] - x) ** 2 + (here[b + 2] - z) ** 2), alongX = (here[b] - x) / length, alongZ = (here[b + 2] - z) / length
+    const length = Math.sqrt((here[b] - x) ** 2 + (here[b + 2] - z) ** 2)
+    const alongX = (here[b] - x) / length, alongZ = (here[b + 2] - z) / length
     for (let d = other.starts[target]; d < other.starts[target + 1]; d += VERTEX_STRIDE) {
       // The other edge runs the opposite way, from d to c. Its ends are measured along this edge, and off it.
       const c = other.after(target, d)

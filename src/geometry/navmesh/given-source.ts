@@ -32,7 +32,8 @@ export class GivenSource implements TileSource {
     const pieces: Piece[] = []
     const sides = [[-1, 0, -x * TILE], [1, 0, (x + 1) * TILE], [0, -1, -z * TILE], [0, 1, (z + 1) * TILE]]
     this.floors.within(tileBounds(x, z), (floor) => {
-      const piece = sides.reduce<Piece | null>((rest, [normalX, normalZ, limit]) => rest && clipPiece(rest, normalX, normalZ, limit), floor)
+      let piece: Piece | null = floor
+      for (const [normalX, normalZ, limit] of sides) piece &&= clipPiece(piece, normalX, normalZ, limit)
       if (piece) pieces.push(piece)
       return false
     })

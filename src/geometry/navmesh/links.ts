@@ -16,13 +16,14 @@ const PORTAL_STEPS = [0.2, 0.7, 1.5]
 /** The longest way from a portal to the mesh, in plan. */
 export const PORTAL_RANGE = 4
 
+type End = Pick<Spot<Sheet>, 'tile' | 'polygon'>
+
 /** A link and its reverse. */
-export function bothWays(one: Pick<Spot<Sheet>, 'tile' | 'polygon'>, other: typeof one, points: Point[], throughPortal: boolean): Link[] {
+export function bothWays(one: End, other: End, points: Point[], throughPortal: boolean): Link[] {
   const length = points.reduce((sum, point, i) => sum + (i ? vec3.distance(points[i - 1], point) : 0), 0)
-  return [
-    { fromSheet: one.tile, from: one.polygon, toSheet: other.tile, to: other.polygon, throughPortal, points, length },
-    { fromSheet: other.tile, from: other.polygon, toSheet: one.tile, to: one.polygon, throughPortal, points: [...points].reverse(), length },
-  ]
+  const link = (from: End, to: End, way: Point[]): Link => (
+    { fromSheet: from.tile, from: from.polygon, toSheet: to.tile, to: to.polygon, throughPortal, points: way, length })
+  return [link(one, other, points), link(other, one, [...points].reverse())]
 }
 
 /**
@@ -34,7 +35,7 @@ export function rimLinks(sheet: Sheet, gates: Gates): Link[] {
   const links: Link[] = []
   const byTarget = new Map<number, [polygon: number, gate: number][]>()
   for (let polygon = 0; polygon < sheet.patch.count; polygon++) {
-    if (isVoid(sheet.patch.vertices[sheet.patch.starts[polygon] + 1])) continue
+    if (isVoid(sheet.patch.someFloor(polygon))) continue
     for (let gate = starts[polygon]; gate < starts[polygon + 1]; gate++) {
       const key = (targets[gate] << 3) | tiles[gate], earlier = byTarget.get(key) ?? []
       for (const [other, otherGate] of earlier) {

@@ -46,8 +46,8 @@ export class MeshView {
     return sheet
   }
 
-  jointsOf(sheet: Sheet): Joints {
-    if (sheet.joints) return sheet.joints
+  /** For a sheet that has no joints yet. */
+  joinUp(sheet: Sheet): Joints {
     const sheets = AROUND.map(([x, z], i) => (i ? this.sheetAt(sheet.x + x, sheet.z + z) : sheet))
     const gates = new Gates(sheets.map((each) => each?.patch), this.fit.leastGap)
     this.work += sheet.patch.count
@@ -55,8 +55,8 @@ export class MeshView {
     return (sheet.joints = { gates, sheets, corners, cornerIds: new Map() })
   }
 
-  linksOf(sheet: Sheet): Link[] {
-    if (sheet.links) return sheet.links
+  /** For a sheet that has no links yet. */
+  link(sheet: Sheet): Link[] {
     const { rays, snapper, fit } = this, { spent } = rays
     const portals = rays.obstacles.portalsWithin(padBounds(tileBounds(sheet.x, sheet.z), PORTAL_SWAY))
       .filter((opening) => !(opening.shut && this.shutPortals))
@@ -72,7 +72,7 @@ export class MeshView {
   private rimsOf(sheet: Sheet | undefined): Link[] {
     const { rays, fit } = this
     if (!sheet || (fit.guessed && rays.obstacles.solids.size === 0)) return []
-    const { gates } = this.jointsOf(sheet)
+    const { gates } = sheet.joints ?? this.joinUp(sheet)
     return (sheet.rims ??= fit.guessed ? findCrossings(sheet, gates, this.sheetAt, fit, rays) : rimLinks(sheet, gates))
   }
 

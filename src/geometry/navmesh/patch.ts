@@ -44,7 +44,9 @@ export class Patch {
       this.headrooms[polygon] = piece.headroom
       for (let axis = 0; axis < 3; axis++) [bounds[at + axis], bounds[at + MAX + axis]] = pieceRange(piece, axis)
       for (let row = this.binOf(bounds[at + 2], z); row <= this.binOf(bounds[at + MAX + 2], z); row++) {
-        for (let bin = this.binOf(bounds[at], x); bin <= this.binOf(bounds[at + MAX], x); bin++) lists[this.bins * row + bin].push(polygon)
+        for (let bin = this.binOf(bounds[at], x); bin <= this.binOf(bounds[at + MAX], x); bin++) {
+          lists[this.bins * row + bin].push(polygon)
+        }
       }
     })
     this.binned = new Int32Array(lists.reduce((sum, list) => sum + list.length, 0))
@@ -66,19 +68,25 @@ export class Patch {
   /** Writes the polygons whose bounds touch a rectangle in plan, each once, and returns how many there are. */
   near(minX: number, minZ: number, maxX: number, maxZ: number, out: number[]): number {
     const { bounds, binned, binStarts, x, z } = this
-    const firstRow = this.binOf(minZ, z), lastRow = this.binOf(maxZ, z), firstBin = this.binOf(minX, x), lastBin = this.binOf(maxX, x)
+    const firstRow = this.binOf(minZ, z), lastRow = this.binOf(maxZ, z)
+    const firstBin = this.binOf(minX, x), lastBin = this.binOf(maxX, x)
     let found = 0
     for (let row = firstRow; row <= lastRow; row++) {
       for (let bin = firstBin; bin <= lastBin; bin++) {
         for (let i = binStarts[this.bins * row + bin], end = binStarts[this.bins * row + bin + 1]; i < end; i++) {
           const at = BOUNDS_STRIDE * binned[i]
           if (bounds[at] > maxX || bounds[at + MAX] < minX || bounds[at + 2] > maxZ || bounds[at + MAX + 2] < minZ) continue
-          const metBefore = (bin > firstBin && this.binOf(bounds[at], x) < bin) || (row > firstRow && this.binOf(bounds[at + 2], z) < row)
-          if (!metBefore) out[found++] = binned[i]
+          if (bin > firstBin && this.binOf(bounds[at], x) < bin) continue
+          if (row === firstRow || this.binOf(bounds[at + 2], z) === row) out[found++] = binned[i]
         }
       }
     }
     return found
+  }
+
+  /** The height of a polygon's first vertex: all of a built one's floor. */
+  someFloor(polygon: number): number {
+    return this.vertices[this.starts[polygon] + 1]
   }
 
   /** The vertex after the one at `at`. */
@@ -95,7 +103,8 @@ export class Patch {
     out[2] = z
     for (let a = this.starts[polygon]; a < this.starts[polygon + 1]; a += VERTEX_STRIDE) {
       const b = this.after(polygon, a)
-      const edgeX = vertices[b] - vertices[a], edgeZ = vertices[b + 2] - vertices[a + 2], toX = x - vertices[a], toZ = z - vertices[a + 2]
+      const edgeX = vertices[b] - vertices[a], edgeZ = vertices[b + 2] - vertices[a + 2]
+      const toX = x - vertices[a], toZ = z - vertices[a + 2]
       if (edgeX * toZ - edgeZ * toX >= 0) continue
       const share = Math.max(0, Math.min(1, (edgeX * toX + edgeZ * toZ) / (edgeX * edgeX + edgeZ * edgeZ)))
       const squared = (toX - share * edgeX) ** 2 + (toZ - share * edgeZ) ** 2
@@ -139,7 +148,8 @@ export class Patch {
     for (let a = first; a < end; a += VERTEX_STRIDE) {
       const b = this.after(polygon, a)
       const edgeX = vertices[b] - vertices[a], edgeZ = vertices[b + 2] - vertices[a + 2]
-      const short = margin * Math.sqrt(edgeX * edgeX + edgeZ * edgeZ) - edgeX * (point[2] - vertices[a + 2]) + edgeZ * (point[0] - vertices[a])
+      const inside = edgeX * (point[2] - vertices[a + 2]) - edgeZ * (point[0] - vertices[a])
+      const short = margin * Math.sqrt(edgeX * edgeX + edgeZ * edgeZ) - inside
       const gained = edgeX * middleZ - edgeZ * middleX
       if (short > 0 && gained > 0) share = Math.max(share, Math.min(0.5, short / gained))
     }

@@ -5,7 +5,7 @@ import { messageOf, refuse } from '../../check.js'
 import { VERTEX_STRIDE } from './piece.js'
 
 const WHAT = 'navmesh.mesh'
-const KINDS = "must be a NavMesh of navcat or of recast-navigation, or { positions, indices } of triangles"
+const KINDS = 'must be a NavMesh of navcat or of recast-navigation, or { positions, indices } of triangles'
 
 /** In a detail mesh, a triangle is three vertices and its flags. */
 const DETAIL_STRIDE = 4
@@ -47,7 +47,9 @@ function checkVertices(what: string, list: unknown): ArrayLike<number> {
 
 function vertexOf(vertices: ArrayLike<number>, index: number, what: () => string): number[] {
   const count = vertices.length / VERTEX_STRIDE
-  if (!Number.isInteger(index) || index < 0 || index >= count) refuse(what(), index, `must be the index of one of the ${count} vertices`)
+  if (!Number.isInteger(index) || index < 0 || index >= count) {
+    refuse(what(), index, `must be the index of one of the ${count} vertices`)
+  }
   return [vertices[VERTEX_STRIDE * index], vertices[VERTEX_STRIDE * index + 1], vertices[VERTEX_STRIDE * index + 2]]
 }
 
@@ -75,7 +77,8 @@ function readTile(floors: number[][], tile: Tile, what: string): void {
     for (let triangle = detail.trianglesBase; triangle < detail.trianglesBase + detail.trianglesCount; triangle++) {
       addFloor(floors, [0, 1, 2].map((corner) => {
         const at = DETAIL_STRIDE * triangle + corner, index = tile.detailTriangles?.[at]
-        return corners[index] ?? vertexOf(detailVertices, detail.verticesBase + index - corners.length, () => `${what}.detailTriangles[${at}]`)
+        return corners[index]
+          ?? vertexOf(detailVertices, detail.verticesBase + index - corners.length, () => `${what}.detailTriangles[${at}]`)
       }))
     }
   })
@@ -104,7 +107,8 @@ function recastTiles(mesh: RecastMesh): Tile[] {
       vertices: listOf(VERTEX_STRIDE * header.vertCount(), (i) => tile.verts(i)),
       polys: polys.map((poly) => ({ vertices: listOf(poly.vertCount(), (i) => poly.verts(i)) })),
       detailMeshes: listOf(header.detailMeshCount(), (i) => tile.detailMeshes(i)).map((detail) => ({
-        verticesBase: detail.vertBase(), verticesCount: detail.vertCount(), trianglesBase: detail.triBase(), trianglesCount: detail.triCount(),
+        verticesBase: detail.vertBase(), verticesCount: detail.vertCount(),
+        trianglesBase: detail.triBase(), trianglesCount: detail.triCount(),
       })),
       detailVertices: listOf(VERTEX_STRIDE * header.detailVertCount(), (i) => tile.detailVerts(i)),
       detailTriangles: listOf(DETAIL_STRIDE * header.detailTriCount(), (i) => tile.detailTris(i)),

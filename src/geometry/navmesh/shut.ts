@@ -12,7 +12,7 @@ export function shutPatch(patch: Patch, openings: Opening[], leastGap: number): 
   return new Patch(patch.x, patch.z, pieces)
 }
 
-/** The rectangle that holds a portal's plate in plan, as each side's normal and limit: a thin one for a door, a whole one for a hatch. */
+/** The rectangle that holds a portal's plate in plan, as each side's normal and limit. A door's is thin. */
 function footprint({ axes, half, position }: Opening): number[][] {
   const level = Math.abs(axes[1]) <= Math.abs(axes[4]) ? 0 : 3
   const length = Math.hypot(axes[level], axes[level + 2]), alongX = axes[level] / length, alongZ = axes[level + 2] / length
@@ -36,6 +36,7 @@ function subtract(piece: Piece, sides: number[][], bottom: number, top: number, 
   if (top <= lowest || bottom >= highest + rest.headroom) return [piece]
   if (bottom - highest > leastGap) kept.push({ vertices: rest.vertices, headroom: bottom - highest })
   const above = lowest + rest.headroom - top
-  if (above > leastGap) kept.push({ vertices: rest.vertices.map((value, at) => (at % VERTEX_STRIDE === 1 ? top : value)), headroom: above })
+  const raised = rest.vertices.map((value, at) => (at % VERTEX_STRIDE === 1 ? top : value))
+  if (above > leastGap) kept.push({ vertices: raised, headroom: above })
   return kept
 }

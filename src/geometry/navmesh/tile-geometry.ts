@@ -99,7 +99,8 @@ function addShape(out: TileGeometry, frame: Frame, shape: Shape): void {
       })
     case ShapeKind.Compound: {
       const compound = shape as Compound, childFrame = createFrame(1)
-      return eachPart(() => ({ count: compound.shapes.length, bounds: (part, bounds) => childBounds(compound, part, bounds) }), (part) => {
+      const bounds = (part: number, to: Float64Array): void => childBounds(compound, part, to)
+      return eachPart(() => ({ count: compound.shapes.length, bounds }), (part) => {
         placeChildFrame(childFrame, frame, compound, part)
         addShape(out, childFrame, compound.shapes[part])
       })
@@ -151,7 +152,8 @@ function addHalfSpace(out: TileGeometry, { basis, offset }: Frame, { normal: { x
     const under = centre[1] - Math.sign(normal[1])
     return void out.boxes.push(0, Math.min(centre[1], under), 0, TILE, Math.max(centre[1], under), TILE)
   }
-  const level = [normal[2] / tilt, 0, -normal[0] / tilt], steepest = [(normal[0] * normal[1]) / tilt, -tilt, (normal[2] * normal[1]) / tilt]
+  const level = [normal[2] / tilt, 0, -normal[0] / tilt]
+  const steepest = [(normal[0] * normal[1]) / tilt, -tilt, (normal[2] * normal[1]) / tilt]
   for (const [along, down] of [[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]]) {
     out.triangles.push(...centre.map((value, axis) => value + along * TILE * level[axis] + down * HALF_SPACE_DEPTH * steepest[axis]))
   }
@@ -165,13 +167,15 @@ function addHeightfield(out: TileGeometry, frame: Frame, field: Heightfield): vo
     return local.slice()
   })
   transformBounds(own, 0, basis, offset, placed)
-  const middle = [TILE / 2, (placed[1] + placed[MAX + 1]) / 2, TILE / 2], half = [TILE / 2, (placed[MAX + 1] - placed[1]) / 2, TILE / 2]
+  const middle = [TILE / 2, (placed[1] + placed[MAX + 1]) / 2, TILE / 2]
+  const half = [TILE / 2, (placed[MAX + 1] - placed[1]) / 2, TILE / 2]
   const cellsAlong = (axis: number, size: number, count: number): number[] => {
     const centre = middle.reduce((sum, value, i) => sum + basis[3 * axis + i] * (value - offset[i]), 0) / size + 0.5
     const reach = half.reduce((sum, value, i) => sum + Math.abs(basis[3 * axis + i] / size) * value, 0)
     return [Math.max(0, Math.floor((centre - reach) * count)), Math.min(count - 1, Math.floor((centre + reach) * count))]
   }
-  const [firstColumn, lastColumn] = cellsAlong(0, field.scale.x, field.ncols), [firstRow, lastRow] = cellsAlong(2, field.scale.z, field.nrows)
+  const [firstColumn, lastColumn] = cellsAlong(0, field.scale.x, field.ncols)
+  const [firstRow, lastRow] = cellsAlong(2, field.scale.z, field.nrows)
   for (let column = firstColumn; column <= lastColumn; column++) {
     for (let row = firstRow; row <= lastRow; row++) {
       for (let cellHalf = 0; cellHalf < 2; cellHalf++) {

@@ -12,28 +12,28 @@ const LEVEL_STEP = 0.5
 const OBSTACLE = 0.7
 
 /** Gate ends this close are at one vertex. It is more than 32-bit rounding, and less than the nearest that a cut comes to a vertex. */
-const SAME_VERTEX = 2.5e-4
+export const SAME_VERTEX = 2.5e-4
 
 /** More polygons than this round one vertex means that the turn is going in circles. */
-export const MOST_TURNS = 64
+const MOST_TURNS = 64
 
-/** The height at which a route that comes to a gate at height `y` looks round one of its ends. */
+/** The height at which a route that comes to a gate at height `y` looks round one of its ends, in steps. */
 export function levelAt({ gates: { ends } }: Visit, gate: number, side: number, y: number): number {
   const floor = ends[GATE_STRIDE * gate + VERTEX_STRIDE * side + 1], ceiling = floor + ends[GATE_STRIDE * gate + GATE_HEADROOM]
-  return LEVEL_STEP * Math.round(Math.min(ceiling, Math.max(floor + LEVEL_STEP, y)) / LEVEL_STEP)
+  return Math.round(Math.min(ceiling, Math.max(floor + LEVEL_STEP, y)) / LEVEL_STEP) | 0
 }
 
 /** The next gate round the same end, which is one of the polygon beyond. `NONE` at a wall, or at what is a wall at this level. */
-export function nextRound(visit: Visit, gate: number, side: number, beyond: Visit, level: number): number {
+function nextRound(visit: Visit, gate: number, side: number, beyond: Visit, level: number): number {
   const end = GATE_STRIDE * gate + VERTEX_STRIDE * side, polygon = visit.gates.targets[gate]
   const x = visit.gates.ends[end], z = visit.gates.ends[end + 2]
-  const { starts, ends } = beyond.gates
+  const { starts, ends } = beyond.gates, y = LEVEL_STEP * level
   let found = NONE, least = Infinity
   for (let next = starts[polygon]; next < starts[polygon + 1]; next++) {
     const at = GATE_STRIDE * next + VERTEX_STRIDE * side
     const apart = Math.abs(ends[at] - x) + Math.abs(ends[at + 2] - z)
     if (apart > SAME_VERTEX) continue
-    const moved = Math.max(0, ends[at + 1] - level, level - ends[at + 1] - ends[GATE_STRIDE * next + GATE_HEADROOM])
+    const moved = Math.max(0, ends[at + 1] - y, y - ends[at + 1] - ends[GATE_STRIDE * next + GATE_HEADROOM])
     if (moved > OBSTACLE || moved + apart >= least) continue
     least = moved + apart
     found = next
@@ -62,7 +62,8 @@ export function cornerAt(visits: Visits, start: Visit, startGate: number, side: 
 
 /** Writes a corner's id, and the direction of the wall that the turn ends on, which is an edge of `polygon`. */
 function describeCorner(start: Visit, gate: number, side: number, { patch }: Visit, polygon: number): void {
-  const { corners, cornerIds } = start.joints, record = CORNER_STRIDE * (2 * gate + side), end = GATE_STRIDE * gate + VERTEX_STRIDE * side
+  const { corners, cornerIds } = start.joints, record = CORNER_STRIDE * (2 * gate + side)
+  const end = GATE_STRIDE * gate + VERTEX_STRIDE * side
   const x = start.gates.ends[end], floor = start.gates.ends[end + 1], z = start.gates.ends[end + 2]
   const { vertices } = patch
   let least = Infinity

@@ -60,6 +60,9 @@ export class Fans {
   count = 0
   values = new Float64Array(FAN_STRIDE * LEAST_CAPACITY)
   tags = new Int32Array(TAG_STRIDE * LEAST_CAPACITY)
+  /** Fields, because the engine boxes a fraction that is passed or returned. */
+  limit = NaN
+  length = NaN
   rootCount = 0
   roots = new Float64Array(ROOT_STRIDE * LEAST_CAPACITY)
   /** For each root that is the far end of a link. */
@@ -87,6 +90,16 @@ export class Fans {
     tags[at + NEXT] = visit.heads[polygon]
     tags[at + FLAGS] = flags
     return (visit.heads[polygon] = this.count++)
+  }
+
+  /** Makes a new fan hold every line from its root, which routes have taken `length` to reach. Its sides are then zero. */
+  makeSource(fan: number, length: number): number {
+    const { values, roots, tags } = this, at = FAN_STRIDE * fan, root = ROOT_STRIDE * tags[TAG_STRIDE * fan + ROOT]
+    values.fill(0, at, at + FAN_STRIDE)
+    values[at + BASE] = roots[root + SCORE] = length
+    values[at + HEIGHT] = roots[root + ROOT_Y]
+    tags[TAG_STRIDE * fan + FLAGS] |= SEED
+    return fan
   }
 
   /** `before` is the root that routes to this one come from, if there is one. The caller writes its score. */
@@ -120,30 +133,32 @@ export class Fans {
   }
 
   /**
-   * The length to a point of a fan's polygon, or any length over `limit` if it is that long. A point beside the fan is
+   * Whether a fan reaches a point of its polygon within `limit`, and if so sets `length`. A point beside the fan is
    * reached by a bend at the end of its window. That is never the shortest way, but it leaves no cracks between fans.
    */
-  lengthTo(fan: number, point: Point, limit: number): number {
+  reaches(fan: number, point: Point): boolean {
     const { values, roots, tags } = this, at = FAN_STRIDE * fan, root = ROOT_STRIDE * tags[TAG_STRIDE * fan + ROOT]
     const x = point[0] - roots[root + ROOT_X], z = point[2] - roots[root + ROOT_Z]
-    const straight = this.lengthAt(fan, Math.sqrt(x * x + z * z), point[1])
-    if (straight > limit || tags[TAG_STRIDE * fan + FLAGS] & SEED || this.sees(fan, point)) return straight
+    this.length = this.lengthAt(fan, Math.sqrt(x * x + z * z), point[1])
+    if (this.length > this.limit) return false
+    if (tags[TAG_STRIDE * fan + FLAGS] & SEED || this.sees(fan, point)) return true
     let bent = Infinity
     for (let end = at + RIGHT_X; end <= at + LEFT_X; end += LEFT_X - RIGHT_X) {
       const endX = values[end], endZ = values[end + 1]
       bent = Math.min(bent, Math.sqrt(endX * endX + endZ * endZ) + Math.sqrt((x - endX) ** 2 + (z - endZ) ** 2))
     }
-    return this.lengthAt(fan, bent, point[1])
+    this.length = this.lengthAt(fan, bent, point[1])
+    return this.length <= this.limit
   }
 
-  /** The fan with the shortest route to a point of a polygon. */
+  /** The fan with the shortest route to a point of a polygon. Its length is left in `limit`. */
   best(visit: Visit, polygon: number, point: Point): number {
-    let best = NONE, least = Infinity
+    let best = NONE
+    this.limit = Infinity
     for (let fan = visit.heads[polygon]; fan !== NONE; fan = this.tags[TAG_STRIDE * fan + NEXT]) {
-      const length = this.lengthTo(fan, point, least)
       // Of two that tie, the earlier has the fewer turns.
-      if (length > least) continue
-      least = length
+      if (!this.reaches(fan, point)) continue
+      this.limit = this.length
       best = fan
     }
     return best

@@ -90,7 +90,7 @@ export class MeshField implements Field {
     for (let i = 0, seeds = 0; i < onMesh.count && (body || seeds < MOST_SEEDS); i++) {
       const { tile, polygon, point, distance } = onMesh.spots[i]
       if (!onMesh.sees(rays, origin, onMesh.spots[i])) continue
-      grounded ||= !isVoid(tile.patch.vertices[tile.patch.starts[polygon] + 1])
+      grounded ||= !isVoid(tile.patch.someFloor(polygon))
       this.expansion.seed(this.visits.enter(tile), polygon, point, distance)
       seeds++
     }
@@ -108,7 +108,7 @@ export class MeshField implements Field {
   private readonly isOutsideBody = (_sheet: Sheet, _polygon: number, at: Point): boolean => !boundsContain(this.body!.bounds, at)
 
   private readonly isFloorBelow = ({ patch }: Sheet, polygon: number): boolean => {
-    const floor = patch.vertices[patch.starts[polygon] + 1]
+    const floor = patch.someFloor(polygon)
     return !isVoid(floor) && floor <= this.origin[1]
   }
 
@@ -167,7 +167,7 @@ export class MeshField implements Field {
   private join({ tile, polygon, point, distance }: Spot<Visit>): number {
     const { fans } = this
     this.fan = fans.best(tile, polygon, point)
-    this.length = this.fan === NONE ? Infinity : fans.lengthTo(this.fan, point, Infinity) + distance
+    this.length = fans.limit + distance
     // Past the reach, a shorter route may have been cut off.
     if (this.length > this.reach && !this.exhausted) this.length = Infinity
     if (this.length === Infinity) this.fan = NONE

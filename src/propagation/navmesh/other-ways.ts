@@ -55,14 +55,13 @@ export class OtherWays {
       const { fan: own, point: at } = best.steps[step]
       if (step > 0) behind += vec3.distance(at, best.steps[step - 1].point)
       if (own === NONE) continue
-      const limit = LONGEST * length - behind
+      fans.limit = LONGEST * length - behind
       const first = this.visits.list[tags[TAG_STRIDE * own + VISIT]].heads[tags[TAG_STRIDE * own + POLYGON]]
       for (let fan = first; fan !== NONE; fan = tags[TAG_STRIDE * fan + NEXT]) {
         const its = fans.branchOf(tags[TAG_STRIDE * fan + ROOT])
         // A fan straight from the origin crosses the best route where that has not yet turned.
         if (its === branch || (its === NONE && step > 0) || !fans.sees(fan, at)) continue
-        const rest = fans.lengthTo(fan, at, limit)
-        if (rest <= limit) this.offer(its, fan, step, behind + rest)
+        if (fans.reaches(fan, at)) this.offer(its, fan, step, behind + fans.length)
       }
     }
   }

@@ -1,8 +1,8 @@
 // What keeps the number of fans in step with the number of polygons.
 import { newPoint } from '../../point.js'
 import {
-  ALOFT, EXPANDED, FAN_STRIDE, type Fans, FLAGS, HEIGHT, LEFT_X, LEFT_Z, NEXT, POLYGON, RIGHT_X, RIGHT_Z, ROOT, ROOT_STRIDE, ROOT_X,
-  ROOT_Z, SCORE, SEED, TAG_STRIDE,
+  ALOFT, BEATEN, EXPANDED, FAN_STRIDE, type Fans, FLAGS, HEIGHT, LEFT_X, LEFT_Z, NEXT, POLYGON, RIGHT_X, RIGHT_Z, ROOT, ROOT_STRIDE,
+  ROOT_X, ROOT_Z, SCORE, SEED, TAG_STRIDE,
 } from './fans.js'
 import { LEADERS, NONE, type Visit } from './visits.js'
 
@@ -14,6 +14,7 @@ const AHEAD = 2
 const ALIKE = 0.3
 
 const NO_ANGLE = 1e-9
+const SAME_LENGTH = 1e-9
 const NO_GAIN = 1e-4
 
 /** A link is worth following only if it gains this much on the other ways to its far end. Pulling taut makes up the difference. */
@@ -25,6 +26,10 @@ const LINK_GAIN = 0.5
  */
 const SECOND_SHARE = 0.5
 const SECOND_CROWDED = 1
+
+/** A route from another first corner goes on round a corner if it is within this of the best there: in metres, and as a share. */
+const TIE = 2
+const TIE_SHARE = 0.5
 
 const point = newPoint(), right = newPoint(), left = newPoint()
 
@@ -47,7 +52,8 @@ function isBehindLeaders(fans: Fans, fan: number, { leaders }: Visit): boolean {
   left[0] = roots[ROOT_STRIDE * root + ROOT_X] + values[at + LEFT_X]
   left[2] = roots[ROOT_STRIDE * root + ROOT_Z] + values[at + LEFT_Z]
   right[1] = left[1] = values[at + HEIGHT]
-  const toRight = Math.sqrt(values[at + RIGHT_X] ** 2 + values[at + RIGHT_Z] ** 2), toLeft = Math.sqrt(values[at + LEFT_X] ** 2 + values[at + LEFT_Z] ** 2)
+  const toRight = Math.sqrt(values[at + RIGHT_X] ** 2 + values[at + RIGHT_Z] ** 2)
+  const toLeft = Math.sqrt(values[at + LEFT_X] ** 2 + values[at + LEFT_Z] ** 2)
   const width = Math.sqrt((right[0] - left[0]) ** 2 + (right[2] - left[2]) ** 2)
   const sag = Math.min(width / 2, (width * width) / (4 * Math.max(0, toRight + toLeft - width))) + NO_GAIN
   const byRight = fans.lengthAt(fan, toRight, right[1]) - sag, byLeft = fans.lengthAt(fan, toLeft, left[1]) - sag
@@ -56,7 +62,10 @@ function isBehindLeaders(fans: Fans, fan: number, { leaders }: Visit): boolean {
     const leader = leaders[i], its = tags[TAG_STRIDE * leader + ROOT]
     if (tags[TAG_STRIDE * leader + FLAGS] & ~tags[TAG_STRIDE * fan + FLAGS] & ALOFT) continue
     const slack = fans.branchOf(its) === fans.branchOf(root) || tags[TAG_STRIDE * fan + FLAGS] & ALOFT ? 0 : spare
-    if (fans.lengthTo(leader, right, byRight - slack) < byRight - slack && fans.lengthTo(leader, left, byLeft - slack) < byLeft - slack) return true
+    fans.limit = byRight - slack
+    if (!fans.reaches(leader, right)) continue
+    fans.limit = byLeft - slack
+    if (fans.reaches(leader, left)) return true
   }
   return false
 }
@@ -64,15 +73,38 @@ function isBehindLeaders(fans: Fans, fan: number, { leaders }: Visit): boolean {
 /** A window may be a second route where a door is the first. So a portal's link gives way only to its own doorway, or to far better. */
 function isNeedlessLink(fans: Fans, fan: number, visit: Visit): boolean {
   const { tags, roots } = fans, root = tags[TAG_STRIDE * fan + ROOT]
-  const link = fans.links[root]!, score = roots[ROOT_STRIDE * root + SCORE], limit = score + LINK_GAIN
+  const link = fans.links[root]!, score = roots[ROOT_STRIDE * root + SCORE]
+  fans.limit = score + LINK_GAIN
   for (let axis = 0; axis < 3; axis++) point[axis] = roots[ROOT_STRIDE * root + ROOT_X + axis]
   for (let other = visit.heads[tags[TAG_STRIDE * fan + POLYGON]]; other !== NONE; other = tags[TAG_STRIDE * other + NEXT]) {
     const its = tags[TAG_STRIDE * other + ROOT]
     if (its === root || (fans.links[its] && (tags[TAG_STRIDE * other + FLAGS] & (SEED | EXPANDED)) === SEED)) continue
-    const length = fans.lengthTo(other, point, limit)
-    if (length < limit && (!link.throughPortal || length > score - link.length || length * (1 + SECOND_SHARE) < score)) return true
+    if (!fans.reaches(other, point)) continue
+    if (!link.throughPortal || fans.length > score - link.length || fans.length * (1 + SECOND_SHARE) < score) return true
   }
   return false
+}
+
+/** Whether a new root is the best at its corner, or a close second by another first corner. It takes the place of the one that was. */
+export function claim(fans: Fans, holders: Int32Array, at: number, root: number): boolean {
+  const { roots } = fans
+  const best = holders[at], second = holders[at + 1], score = roots[ROOT_STRIDE * root + SCORE]
+  const bestScore = best === NONE ? Infinity : roots[ROOT_STRIDE * best + SCORE]
+  // Two routes whose first corner is this one are the same route.
+  const branch = fans.branchOf(root)
+  const differs = best !== NONE && fans.branchOf(best) !== branch && (branch !== root || fans.branchOf(best) !== best)
+  const close = differs && Math.abs(score - bestScore) < Math.min(TIE, TIE_SHARE * Math.min(score, bestScore))
+  if (score < bestScore - SAME_LENGTH) {
+    const beaten = close ? second : best
+    if (beaten !== NONE) roots[ROOT_STRIDE * beaten + BEATEN] = 1
+    if (close) holders[at + 1] = best
+    holders[at] = root
+    return true
+  }
+  if (!close || (second !== NONE && score > roots[ROOT_STRIDE * second + SCORE] - SAME_LENGTH)) return false
+  if (second !== NONE) roots[ROOT_STRIDE * second + BEATEN] = 1
+  holders[at + 1] = root
+  return true
 }
 
 /** The sides of the fan that is being expanded, as unit vectors from its root. */
@@ -125,7 +157,8 @@ export class Cone {
       visit.leaders[i] = fan
       break
     }
-    const toRight = Math.sqrt(rightX * rightX + rightZ * rightZ) || 1, toLeft = Math.sqrt(leftX * leftX + leftZ * leftZ) || 1
+    const toRight = Math.sqrt(rightX * rightX + rightZ * rightZ) || 1
+    const toLeft = Math.sqrt(leftX * leftX + leftZ * leftZ) || 1
     this.rightX = rightX / toRight
     this.rightZ = rightZ / toRight
     this.leftX = leftX / toLeft

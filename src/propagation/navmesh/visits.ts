@@ -35,9 +35,9 @@ export class Visit {
   begin(view: MeshView, sheet: Sheet): void {
     this.sheet = sheet
     this.patch = sheet.patch
-    this.joints = view.jointsOf(sheet)
+    this.joints = sheet.joints ?? view.joinUp(sheet)
     this.gates = this.joints.gates
-    this.links = view.linksOf(sheet)
+    this.links = sheet.links ?? view.link(sheet)
     this.heads = filled(this.heads, this.patch.count)
     this.leaders = filled(this.leaders, LEADERS * this.patch.count)
     this.firstLinks = filled(this.firstLinks, this.patch.count)
@@ -90,7 +90,8 @@ export class Visits {
       const { sheet, joints } = this.list[i]
       for (let tile = 0; tile < AROUND.length; tile++) {
         const x = sheet.x + AROUND[tile][0], z = sheet.z + AROUND[tile][1]
-        if (!joints.sheets[tile] && x >= tileOf(world[0]) && x <= tileOf(world[3]) && z >= tileOf(world[2]) && z <= tileOf(world[5])) return true
+        if (joints.sheets[tile]) continue
+        if (x >= tileOf(world[0]) && x <= tileOf(world[3]) && z >= tileOf(world[2]) && z <= tileOf(world[5])) return true
       }
     }
     return false

@@ -38,7 +38,7 @@ export class Way {
 
   /** Adds a point that the way must pass through, unless it is there already. */
   pin(point: Point): Step {
-    const last = this.steps[this.count - 1]
+    const last = this.steps[Math.max(0, this.count - 1)]
     if (this.count > 0 && !last.isGate && vec3.squaredDistance(last.point, point) < 1e-6) return last
     const step = this.add(point)
     step.floor = step.ceiling = point[1]
@@ -97,7 +97,8 @@ export class Way {
       let least = -Infinity, most = Infinity, onFloor = bend, onCeiling = bend, next = count - 1, slope = NaN
       for (let i = bend + 1; i < count; i++) {
         const { floor, ceiling, isGate } = steps[i], run = steps[i].along - along
-        const low = (floor + (isGate ? fit.overFloor : 0) - point[1]) / run, high = (ceiling - (isGate ? fit.underCeiling : 0) - point[1]) / run
+        const low = (floor + (isGate ? fit.overFloor : 0) - point[1]) / run
+        const high = (ceiling - (isGate ? fit.underCeiling : 0) - point[1]) / run
         if (high < least || low > most) {
           next = high < least ? onFloor : onCeiling
           slope = high < least ? least : most
@@ -132,10 +133,11 @@ export class Way {
   }
 
   private add(point: Point): Step {
-    const last = this.steps[this.count - 1], step = (this.steps[this.count++] ??= new Step())
+    const step = (this.steps[this.count] ??= new Step()), last = this.steps[Math.max(0, this.count++ - 1)]
     vec3.copy(step.point, point)
     // Steps round one corner are at one place, and must still come in order.
-    step.along = this.count === 1 ? 0 : last.along + Math.max(1e-4, Math.sqrt((point[0] - last.point[0]) ** 2 + (point[2] - last.point[2]) ** 2))
+    step.along = last.along + Math.max(1e-4, Math.sqrt((point[0] - last.point[0]) ** 2 + (point[2] - last.point[2]) ** 2))
+    if (step === last) step.along = 0
     step.fan = NONE
     step.isGate = false
     return step
@@ -145,7 +147,8 @@ export class Way {
   private crossWindow(fan: number): void {
     const { values } = this.fans, at = FAN_STRIDE * fan, { point } = this.steps[this.count - 1]
     const x = point[0] - here[0], z = point[2] - here[2]
-    const insideRight = values[at + RIGHT_X] * z - values[at + RIGHT_Z] * x, insideLeft = x * values[at + LEFT_Z] - z * values[at + LEFT_X]
+    const insideRight = values[at + RIGHT_X] * z - values[at + RIGHT_Z] * x
+    const insideLeft = x * values[at + LEFT_Z] - z * values[at + LEFT_X]
     const share = insideRight <= 0 ? 0 : insideLeft <= 0 ? 1 : insideRight / (insideRight + insideLeft)
     here[0] += values[at + RIGHT_X] + share * (values[at + LEFT_X] - values[at + RIGHT_X])
     here[2] += values[at + RIGHT_Z] + share * (values[at + LEFT_Z] - values[at + RIGHT_Z])
