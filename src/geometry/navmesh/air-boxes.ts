@@ -24,6 +24,7 @@ const box = { lowFloor: NaN, floor: NaN, ceiling: NaN, highCeiling: NaN, floorSl
  *
  * This takes the place of navcat's regions and contours, which keep one neighbour for each side of a cell and move
  * walls as they simplify them. Sound passes both over and under a table, and must never cut a corner.
+ * @internal
  */
 export function airBoxes(field: Heightfield): number[] {
   const { width, cellSize } = field
