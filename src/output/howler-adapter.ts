@@ -135,6 +135,8 @@ interface Share {
   voices: Map<number, PrivateSound>
   /** Ours are pooled apart from the game's, since their gain nodes lead nowhere. */
   spare: PrivateSound[]
+  /** Whether we put it back on Howler's list after the game had unloaded it. */
+  relisted: boolean
   /** The Howl's methods as we found them. */
   methods: Pick<PrivateHowl, 'stop' | 'unload' | '_getSoundIds'>
 }
@@ -164,7 +166,7 @@ function retireAll(howl: Howl, share: Share): void {
 function createShare(howl: Howl): Share {
   const own = inside(howl)
   const { stop, unload, _getSoundIds } = own
-  const share: Share = { watchers: [], voices: new Map(), spare: [], methods: { stop, unload, _getSoundIds } }
+  const share: Share = { watchers: [], voices: new Map(), spare: [], relisted: false, methods: { stop, unload, _getSoundIds } }
   const stopVoices = (unloaded: boolean): void => {
     retireAll(howl, share)
     for (const onStop of share.watchers) onStop(unloaded)
@@ -193,8 +195,7 @@ export function shareHowl(howl: Howl, onStop: OnStop): () => void {
     retireAll(howl, share)
     shares.delete(howl)
     Object.assign(howl, share.methods)
-    // `playThrough` may have listed it again.
-    if (howl.state() === 'unloaded') privateHowler._howls = privateHowler._howls.filter((each) => each !== howl)
+    if (share.relisted && howl.state() === 'unloaded') privateHowler._howls = privateHowler._howls.filter((each) => each !== howl)
   }
 }
 
@@ -258,7 +259,10 @@ export function playThrough(
   own._sounds.push(sound)
   share.voices.set(id, sound)
   // `Howler.stop()` reaches only the Howls on its list.
-  if (howl.state() !== 'loaded' && !privateHowler._howls.includes(howl)) privateHowler._howls.push(howl)
+  if (howl.state() !== 'loaded' && !privateHowler._howls.includes(howl)) {
+    privateHowler._howls.push(howl)
+    share.relisted = true
+  }
   own._emit('play', id)
   return { source: sound._node.bufferSource!, retire: (event) => retire(howl, share, id, event) }
 }

@@ -94,6 +94,19 @@ describeInBrowser('the Howler output on a live context', () => {
     expect(peak(heard[1])).toBeLessThan(1e-5)
   })
 
+  it("hears of Howler.stop() for a stream, and leaves the game's streamed Howl on Howler's list", async () => {
+    expect(await browser.run(async ({ Howl, Howler, openOutput }) => {
+      const howl = new Howl({ src: '/chord.wav', html5: true, preload: false })
+      const { output } = await openOutput([howl])
+      Howler.stop()
+      const stopped = [output.takeStopped(), output.takeStopped()]
+      output.close()
+      const listed = Howler._howls.includes(howl)
+      howl.unload()
+      return { stopped, listed }
+    })).toEqual({ stopped: [[1], undefined], listed: true })
+  })
+
   it('lets no dry sample out in hundreds of starts, and loses no attack', async () => {
     const [left, right] = await browser.run(async ({ openOutput, record, clip, frameOf }) => {
       const { output } = await openOutput([clip([(i) => (i === 0 ? 2 ** -8 : 0)], 0.003)], { maxRealVoices: 128 })
