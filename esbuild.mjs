@@ -1,5 +1,6 @@
 // Builds dist/: the entry points and their lazily loaded chunks, the two scripts as files, and the types.
 import { execFileSync } from 'node:child_process'
+import { readdirSync, readFileSync } from 'node:fs'
 import { rm, writeFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { basename, resolve } from 'node:path'
@@ -16,6 +17,8 @@ await build({
   splitting: true,
   format: 'esm',
   target: 'es2022',
+  // Bundling turns constants into variables. This folds them back into the hot loops, and leaves the code readable.
+  minifySyntax: true,
   external: ['bitecs', 'howler'],
   plugins: [inlinePlugin],
 })
@@ -24,6 +27,13 @@ await build({
 for (const script of ['src/output/mixer-worklet.ts', 'src/propagation/flood-worker.ts', 'src/geometry/navmesh/navmesh-worker.ts']) {
   await writeFile(resolve(dist, `${basename(script, '.ts')}.js`), await bundleScript(resolve(root, script)))
 }
+
+const licences = ['gl-matrix', 'navcat', 'mathcat'].map((library) => {
+  const folder = resolve(root, 'node_modules', library)
+  const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name))
+  return `${library}\n\n${readFileSync(resolve(folder, file), 'utf8')}`
+})
+await writeFile(resolve(dist, 'BUNDLED-LICENSES.txt'), licences.join('\n\n'))
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')
 execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { cwd: root, stdio: 'inherit' })

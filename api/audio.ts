@@ -38,7 +38,7 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
   const physics = new Physics(components.Occluder, materials, materials.named('createAudio: defaultMaterial', defaultMaterial), poses, queue)
   physics.use('createAudio', options.physics)
 
-  const parts: Omit<Audio, 'link' | 'tiers'> = {
+  const parts: Omit<Audio, 'portals' | 'rooms' | 'link' | 'tiers'> = {
     world,
     components,
     events: [],
@@ -55,8 +55,6 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
     groups: new Roster(capacity + 1),
     lostGroups: new Map(),
     listeners: new Roster(capacity + 1),
-    portals: new Portals(capacity + 1),
-    rooms: new Rooms(capacity + 1),
     ears: [],
     shortlist: new Shortlist(components.Voice.sound.length),
     frame: { count: 0, voices: new Float64Array(VOICE_STRIDE * settings.maxRealVoices), finished: [] },
@@ -66,6 +64,8 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
     disposed: false,
   }
   const audio = parts as Audio
+  audio.portals = new Portals(audio, capacity + 1)
+  audio.rooms = new Rooms(audio, capacity + 1)
   audio.link = new WorldLink(audio)
   audio.tiers = new TierSwitch(audio)
   try {
@@ -119,7 +119,7 @@ export async function settleAudio(audio: Audio): Promise<void> {
 /** Moves to another Rapier world, or with nothing, to none. Sounds, voices and stores stay. */
 export function setPhysics(audio: Audio, physics?: PhysicsOptions): void {
   usable('setPhysics', audio).physics.use('setPhysics', physics)
-  audio.rooms.update(audio, true)
+  audio.rooms.update(true)
   for (const ear of audio.ears) ear.teleported = true
 }
 

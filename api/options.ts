@@ -35,7 +35,7 @@ export interface AudioOptions {
   diffractionLimitDb?: ArrayLike<number>
   /** A voice under this level is virtual, unless it is vital. Default −60. */
   noiseFloorDb?: number
-  /** About how many rays one update may cast. Default 1,000. */
+  /** About how many rays one update may cast. Default 600. */
   rayBudget?: number
   voxel?: VoxelOptions
   navmesh?: NavmeshOptions
@@ -68,7 +68,7 @@ function voxelSettings(options: VoxelOptions = {}): Settings['voxel'] {
 
 /** @internal */
 export function settingsOf(options: AudioOptions): Settings {
-  const { maxRealVoices = 64, rayBudget = 1000, noiseFloorDb = -60, diffractionLimitDb = DIFFRACTION_LIMIT_DB } = options
+  const { maxRealVoices = 64, rayBudget = 600, noiseFloorDb = -60, diffractionLimitDb = DIFFRACTION_LIMIT_DB } = options
   return {
     headless: options.output === undefined,
     maxRealVoices: checkCount('createAudio: maxRealVoices', maxRealVoices, 0, MAX_REAL_VOICES),

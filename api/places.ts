@@ -16,7 +16,7 @@ export function addPortal(audio: Audio, eid: number, options: PortalOptions): vo
   const row = link.rowOf('addPortal: entity', eid)
   const what = `addPortal (entity ${eid})`
   writeRow(Portal, row, { ...portalFields(what, options ?? {}), material: idOf(audio, `${what}: material`, options.material) })
-  if (portals.has(row)) portals.begin(audio, row, eid)
+  if (portals.has(row)) portals.begin(row, eid)
   addComponent(audio.world, eid, Portal)
 }
 
@@ -41,5 +41,5 @@ export function addRoom(audio: Audio, eid: number, options: RoomOptions): void {
     blocks: blocks === undefined ? Blocks.withoutPhysics : +Boolean(blocks),
   })
   addComponent(audio.world, eid, Room)
-  if (rooms.has(row)) rooms.begin(audio, row, eid, hull)
+  if (rooms.has(row)) rooms.begin(row, eid, hull)
 }

@@ -1,6 +1,8 @@
 // Asks a listener's searches for the ways round to one voice, and keeps the strongest few that differ.
 import { vec3 } from 'gl-matrix'
-import { energyToDb, newBands } from '../src/acoustics/bands.js'
+import { newBands } from '../src/acoustics/bands.js'
+import { weakness } from '../src/acoustics/distance.js'
+import type { Opening } from '../src/geometry/opening.js'
 import { newPoint, type Point } from '../src/point.js'
 import { MAX_ROUTES } from '../src/propagation/field.js'
 import { Path } from '../src/propagation/path.js'
@@ -21,11 +23,15 @@ const SAME_CORNER = 0.45
 /** An exact field's length replaces the taut one if they are this close: the difference is the corners' clearance. */
 const CLEARANCE_PER_CORNER = 0.04
 
-const path = new Path()
+/** How far short of a portal a way round the earlier ones aims. */
+const DOORSTEP = 0.3
+
+const path = new Path(), shortest = new Path(), onward = new Path()
+const doorstep: Target = { point: newPoint(), radius: 0, limit: NaN }
+const crossed: Opening[] = []
 const lossDb = newBands(), one = newPoint(), other = newPoint()
 
-/** Lower is stronger. Each route in the running has already paid for a bend, so length and portals decide. */
-const weakness = (route: Route, ear: Point, voice: Point): number => 2 * energyToDb(route.length(ear, voice)) + route.lossDb(lossDb)[0]
+const rank = (route: Route, ear: Point, voice: Point): number => weakness(route.length(ear, voice), route.lossDb(ear, lossDb)[0])
 
 /**
  * The tier's own search treats portals as air, so it finds the shortest route, which pays for the portals that it passes.
@@ -37,8 +43,11 @@ export function findRoutes(physics: Physics, ear: Ear, target: Target, exact: bo
   const held = out.count
   out.count = strongestPath.count = 0
   if (exact) {
+    shortest.count = 0
     if (open) addPaths(physics, open, ear, target, out)
-    if (shut && (out.count === 0 ? !out.blocked : passesShutPortal(out))) addPaths(physics, shut, ear, target, out)
+    const passed = shut ? shutPortalsOn(physics, shortest) : 0
+    if (shut && passed > 1) addBypass(physics, shut, ear, target, passed, out)
+    if (shut && passed > 0) addPaths(physics, shut, ear, target, out)
     if (portals) addPaths(physics, portals, ear, target, out)
   } else {
     const avoiding = shut ?? open
@@ -50,9 +59,34 @@ export function findRoutes(physics: Physics, ear: Ear, target: Target, exact: bo
   if (out.pending && out.count === 0 && held > 0 && withMargin(out.routes[0].length(ear.stand.point, target.point)) > ruledOut) out.count = held
 }
 
-function passesShutPortal({ routes, count }: Measurement): boolean {
-  for (let i = 0; i < count; i++) for (const portal of routes[i].portals) if (portal.shut) return true
-  return false
+function shutPortalsOn({ rays }: Physics, { points, count }: Path): number {
+  crossed.length = 0
+  for (let i = 1; i < count; i++) rays.listPortals(points[i - 1], points[i], crossed)
+  return crossed.reduce((sum, portal) => sum + +portal.shut, 0)
+}
+
+/** Where the shortest route passes several shut portals, there may be a way round the earlier ones to a later one. */
+function addBypass({ rays, tautener }: Physics, shut: Search, { stand }: Ear, target: Target, passed: number, out: Measurement): void {
+  const { points, edges, count } = shortest
+  for (let leg = count - 1, earlier = passed; leg > 0 && earlier > 1; leg--) {
+    crossed.length = 0
+    rays.listPortals(points[leg - 1], points[leg], crossed)
+    const along = (portal: Opening): number => vec3.distance(portal.position, points[leg])
+    const onLeg = crossed.filter((each) => each.shut).sort((a, b) => along(a) - along(b))
+    const [portal] = onLeg
+    if (!portal) continue
+    earlier -= onLeg.length
+    const before = portal.toLocal(points[leg - 1], one)[2], after = portal.toLocal(points[leg], other)[2]
+    vec3.lerp(doorstep.point, points[leg - 1], points[leg], Math.max(0, (before - Math.sign(before) * DOORSTEP) / (before - after)))
+    doorstep.limit = target.limit
+    const length = shut.estimate(stand.point, doorstep)
+    if (length === PENDING || length === Infinity) continue
+    onward.count = 0
+    for (let i = leg; i < count; i++) onward.push(points[i], edges[i])
+    if (!shut.trace(stand.point, doorstep.point, tautener, path, onward) || path.count === 2) continue
+    out.routes[MAX_ROUTES].setPath(path, rays)
+    return keep(out, stand.point, target.point)
+  }
 }
 
 function addEstimate(search: Search, { stand }: Ear, target: Target, out: Measurement): void {
@@ -71,6 +105,7 @@ function addPaths({ rays, tautener }: Physics, search: Search, { stand }: Ear, t
       if (i === 0 && search.unsure) out.pending = true
       return
     }
+    if (shortest.count === 0) shortest.copy(path)
     // With no corner it is the straight line, through a portal, and the rays have accounted for that.
     if (path.count === 2) continue
     const route = out.routes[MAX_ROUTES]
@@ -85,18 +120,18 @@ function addPaths({ rays, tautener }: Physics, search: Search, { stand }: Ear, t
 function keep(out: Measurement, ear: Point, voice: Point): void {
   const { routes } = out
   const route = routes[MAX_ROUTES]
-  const own = weakness(route, ear, voice)
+  const own = rank(route, ear, voice)
   let place = out.count, weakest = 0, strongest = Infinity
   route.direction(ear, one)
   for (let i = 0; i < out.count; i++) {
     routes[i].direction(ear, other)
     if (vec3.dot(one, other) > SAME_WAY_COSINE || vec3.distance(route.first, routes[i].first) < SAME_CORNER) place = i
-    if (weakness(routes[i], ear, voice) > weakness(routes[weakest], ear, voice)) weakest = i
-    strongest = Math.min(strongest, weakness(routes[i], ear, voice))
+    if (rank(routes[i], ear, voice) > rank(routes[weakest], ear, voice)) weakest = i
+    strongest = Math.min(strongest, rank(routes[i], ear, voice))
   }
   if (place === MAX_ROUTES) place = weakest
   if (place === out.count) out.count++
-  else if (own >= weakness(routes[place], ear, voice)) return
+  else if (own >= rank(routes[place], ear, voice)) return
   routes[MAX_ROUTES] = routes[place]
   routes[place] = route
   if (own < strongest) strongestPath.copy(path)

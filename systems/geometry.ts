@@ -12,10 +12,10 @@ const around = ({ ears }: Audio, radius: number): Bounds[] => ears.filter((ear) 
 /** Notices colliders, occluders, rooms and portals that were added, changed or removed. */
 export function geometrySystem(audio: Audio): void {
   const { physics, portals, rooms, settling } = audio
-  rooms.update(audio, settling)
-  portals.read(audio, settling)
+  rooms.update(settling)
+  portals.update(settling)
   physics.update(settling, () => around(audio, CLOSE))
-  portals.survey(audio, () => around(audio, Math.max(audio.voices.earshot, CLOSE) + MARGIN), settling || audio.ears.some((ear) => ear.teleported))
+  portals.survey(() => around(audio, Math.max(audio.voices.earshot, CLOSE) + MARGIN), settling || audio.ears.some((ear) => ear.teleported))
   if (physics.obstacles.version !== audio.geometryVersion || portals.swung) audio.epoch++
   audio.geometryVersion = physics.obstacles.version
 }

@@ -114,8 +114,8 @@ export function listen(audio: Audio, row: number, measurement: Measurement): Hea
   else vec3.set(straightDirection, Arrival.directionX[row], Arrival.directionY[row], Arrival.directionZ[row])
   ways.obstruction = measurement.obstruction
   ways.lit = !measurement.blocked
-  sumLoss(measurement.portalsThrough, vec3.copy(ways.throughLossDb, measurement.wallLossDb) as Bands)
-  sumLoss(measurement.portalsInView, vec3.zero(ways.portalLossDb) as Bands)
+  sumLoss(measurement.portalsThrough, ear, vec3.copy(ways.throughLossDb, measurement.wallLossDb) as Bands)
+  sumLoss(measurement.portalsInView, ear, vec3.zero(ways.portalLossDb) as Bands)
   ways.minDistance = Voice.minDistance[row]
   ways.maxDistance = Voice.maxDistance[row]
   ways.rolloff = Voice.rolloff[row]
@@ -126,7 +126,7 @@ export function listen(audio: Audio, row: number, measurement: Measurement): Hea
     // How far a search went depends on the other voices, so a route that cannot be heard is never reported.
     if (!(Math.max(way.length, ways.directLength) < ways.maxDistance && ways.minDistance > 0)) continue
     if (!route.direction(ear, way.direction)) vec3.copy(way.direction, straightDirection)
-    route.lossDb(way.portalLossDb)
+    route.lossDb(ear, way.portalLossDb)
     angles[ways.count++] = route.angle
   }
   hear(ways, audio.settings.diffractionLimitDb, heard)

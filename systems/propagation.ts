@@ -10,8 +10,8 @@ import type { Solver, SolverSignals } from './tiers/tier.js'
 
 /** Shares of the ray budget. Refine, which comes later in the frame, has all that is left. */
 const NEW_SHARE = 0.4
-const CONTENDER_SHARE = 0.2
-const CROWD_SHARE = 0.03
+const CONTENDER_SHARE = 0.3
+const CROWD_SHARE = 0.04
 
 /** Up to this many new voices in a frame are measured exactly, wherever they are. */
 const FEW_NEW = 8

@@ -1,4 +1,4 @@
-import { type Bands, dbToEnergy } from './bands.js'
+import { type Bands, dbToEnergy, energyToDb } from './bands.js'
 
 /** What air absorbs at 20 °C and 70% humidity (ISO 9613-2). */
 export const AIR_DB_PER_METRE: Readonly<Bands> = [0.0011, 0.005, 0.0229]
@@ -21,6 +21,9 @@ export function distanceGain(distance: number, min: number, max: number, rolloff
   const left = (max - distance) / ease
   return gain * left * (2 - left)
 }
+
+/** Ranks routes before the model has heard them: lower is stronger. Each has paid for a bend, so length and portals decide. */
+export const weakness = (length: number, lossDb: number): number => 2 * energyToDb(length) + lossDb
 
 /** Even a voice with no size surrounds a head that it passes through. */
 const HEAD_RADIUS = 0.1

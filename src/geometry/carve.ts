@@ -8,9 +8,12 @@ import { Segment } from './segment.js'
 import { ShapeKind } from './shape-type.js'
 import type { Solid } from './solid.js'
 
-/** A portal cuts the walls that come this near its plane: those of colliders, and those of the rooms that it joins. */
-const COLLIDER_REACH = 0.15
-export const ROOM_REACH = 0.6
+/** A portal cuts whatever is fixed across its middle this near its plane, and a layer that covers all of it out to `WALL_REACH`. */
+const NEAR_REACH = 0.15
+export const WALL_REACH = 0.6
+
+/** A moving leaf has an edge this near the portal, where it hinges or slides. */
+const HINGE_REACH = 0.25
 
 /** Anything thicker than this along a portal's axis is not a wall with a door in it. */
 const THICKEST_WALL = 2.5
@@ -20,14 +23,22 @@ const THICKEST_LEAF = 0.35
 const axis = new Segment()
 const normal = newPoint(), from = newPoint(), to = newPoint(), corner = newPoint()
 
-/** Whether a solid lies across the middle of a portal, within `reach` of its plane. */
-function standsIn(solid: Solid, opening: Opening, reach: number): boolean {
-  opening.axis(2, normal)
-  axis.set(vec3.scaleAndAdd(from, opening.position, normal, -reach) as Point, vec3.scaleAndAdd(to, opening.position, normal, reach) as Point)
+/** Whether a solid lies on a line through a portal, within `reach` of its plane. `across` and `up` run from −1 to 1. */
+function standsIn(solid: Solid, opening: Opening, reach: number, across = 0, up = 0): boolean {
+  const place = (depth: number, out: Point): Point => opening.toWorld(vec3.set(out, across * opening.halfWidth, up * opening.halfHeight, depth) as Point, out)
+  axis.set(place(-reach, from), place(reach, to))
   return axis.crossesBox(solid, 0) && (solid.isBox || solid.caster.cast(axis.from, axis.direction, axis.length, true) >= 0)
 }
 
-export const isWalledUp = (opening: Opening, near: Solid[]): boolean => near.some((solid) => !solid.moves && standsIn(solid, opening, COLLIDER_REACH))
+/** Whether a solid is a wall with no hole for this portal. Something that moves must cover all of it, or it is a crate in the doorway. */
+function isWall(solid: Solid, opening: Opening): boolean {
+  if (solid.room) return standsIn(solid, opening, WALL_REACH)
+  if (!solid.moves && standsIn(solid, opening, NEAR_REACH)) return true
+  return [-0.9, 0.9].every((across) => [-0.9, 0.9].every((up) => standsIn(solid, opening, solid.moves ? NEAR_REACH : WALL_REACH, across, up)))
+}
+
+/** For a solid that `carve` left alone. */
+export const wallsUp = (solid: Solid, opening: Opening): boolean => !solid.moves && standsIn(solid, opening, NEAR_REACH)
 
 /** A door that swings or slides is the size of its portal or half of it, whichever way it is turned. A fixed one lies in it. */
 function isLeaf(solid: Solid, opening: Opening): boolean {
@@ -36,9 +47,15 @@ function isLeaf(solid: Solid, opening: Opening): boolean {
   const wanted = [opening.halfWidth, opening.halfHeight]
   const fits = (a: number, b: number): boolean => [a, b].every((side, i) => side <= wanted[i] + OVERLAP && side >= 0.4 * wanted[i])
   if (2 * thickness > THICKEST_LEAF || !(fits(sides[0], sides[1]) || fits(sides[1], sides[0]))) return false
-  opening.toLocal(solid.middle(corner), corner)
-  if (solid.moves) return vec3.length(corner) <= 2.2 * opening.halfWidth + OVERLAP || standsIn(solid, opening, COLLIDER_REACH)
-  return Math.abs(corner[0]) < opening.halfWidth && Math.abs(corner[1]) < opening.halfHeight && Math.abs(corner[2]) < THICKEST_LEAF
+  const isWithin = (point: Point, reach: number, depth: number): boolean => {
+    const [x, y, z] = opening.toLocal(point, point)
+    return Math.abs(x) < opening.halfWidth + reach && Math.abs(y) < opening.halfHeight + reach && Math.abs(z) < depth
+  }
+  if (!solid.moves) return isWithin(solid.middle(corner), 0, THICKEST_LEAF)
+  return [0, 1, 2].some((side) => [-1, 1].some((sign) => {
+    const edge = vec3.scaleAndAdd(corner, solid.middle(corner), solid.axis(side, normal), sign * solid.half[side]) as Point
+    return isWithin(edge, HINGE_REACH, HINGE_REACH)
+  }))
 }
 
 function planesOf(solid: Solid): Plane[] | null {
@@ -46,8 +63,7 @@ function planesOf(solid: Solid): Plane[] | null {
   if (solid.caster instanceof ConvexCaster) return solid.caster.planes
   const { vertices } = solid.shape as ConvexPolyhedron
   if (solid.kind !== ShapeKind.ConvexPolyhedron || vertices.length > 3 * MOST_HULL_POINTS) return null
-  return hullPlanes(Array.from({ length: vertices.length / 3 }, (_, i) =>
-    vec3.add(newPoint(), vec3.transformQuat(corner, vertices.subarray(3 * i, 3 * i + 3), solid.rotation), solid.position) as Point))
+  return hullPlanes(Array.from({ length: vertices.length / 3 }, (_, i) => solid.toWorld(vertices.subarray(3 * i, 3 * i + 3), newPoint())))
 }
 
 /** The planes of a portal's two jambs, its lintel and its sill, facing away from it. */
@@ -61,8 +77,8 @@ const roundHole = (planes: Plane[], sides: Plane[]): Plane[][] => sides.map((sid
  * since the portal's openness speaks for it, and a convex wall with no hole gets one.
  */
 export function carve(solid: Solid, openings: Opening[]): Solid[] | null {
-  if (!solid.ofRoom && openings.some((opening) => isLeaf(solid, opening))) return []
-  const cutting = solid.moves ? [] : openings.filter((opening) => standsIn(solid, opening, solid.ofRoom ? ROOM_REACH : COLLIDER_REACH))
+  if (!solid.room && openings.some((opening) => isLeaf(solid, opening))) return []
+  const cutting = openings.filter((opening) => isWall(solid, opening))
   const whole = cutting.length ? planesOf(solid) : null
   if (!whole) return null
   let pieces = [solid]
@@ -72,9 +88,8 @@ export function carve(solid: Solid, openings: Opening[]): Solid[] | null {
     const sides = sidesOf(opening)
     pieces = pieces.flatMap((piece) => roundHole(piece === solid ? whole : planesOf(piece)!, sides))
       .flatMap((planes) => convexSolid(planes, solid.material, opening.position) ?? [])
-    if (solid.ofRoom) pieces.push(...lining(solid, opening, Math.min(near, 0), Math.max(far, 0)))
+    if (solid.room) pieces.push(...lining(solid, opening, Math.min(near, 0), Math.max(far, 0)))
   }
-  for (const piece of pieces) piece.source = solid.source
   return pieces[0] === solid ? null : pieces
 }
 

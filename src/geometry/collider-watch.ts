@@ -2,11 +2,11 @@ import type { Collider, Shape, Vector, World } from '@dimforge/rapier3d-compat'
 import { quat, vec3 } from 'gl-matrix'
 import type { Material } from '../acoustics/materials.js'
 import { type Bounds, newPoint, type Quaternion } from '../point.js'
+import { Rota } from '../rota.js'
 import { ColliderCaster, type Rapier, RapierWorld } from './collider-caster.js'
 import type { Obstacles } from './obstacles.js'
 import { ShapeKind } from './shape-type.js'
 import { Solid } from './solid.js'
-import { SpatialSet } from './spatial-set.js'
 
 /** What a collider is made of, or null if sound does not see it. */
 export type Classify = (collider: Collider) => Material | null
@@ -14,13 +14,10 @@ export type Classify = (collider: Collider) => Material | null
 /** Up to this many colliders, the whole list is compared in every frame; it costs a few nanoseconds each. */
 const ALWAYS_LISTED = 4096
 
-/** How many colliders are read in turn in a frame. In a world of many, most of those turns go to the ones near a listener. */
-const READS = 96
-const MANY = 6 * READS
+/** How many colliders a frame reads near a listener, reads anywhere, and glances at. */
+const NEAR_READS = 56
 const FAR_READS = 24
-
-/** A collider that has moved is read in every frame until it has been still for this many. */
-const RESTLESS_FRAMES = 120
+const GLANCES = 400
 
 /** Shapes known to come from Rapier itself, not from the description that a collider was made with. */
 const readOut = new WeakSet<Shape>()
@@ -53,18 +50,19 @@ function currentShape(collider: Collider): Shape {
 
 /**
  * Keeps the obstacles equal to a Rapier world, which reports no changes. Additions and removals show in its list of
- * colliders. Anything else takes reading a collider, so colliders are read in turn, and those that move in every frame.
+ * colliders. Anything else takes reading a collider, so they are read in turn, and those near a listener more often.
  */
 export class ColliderWatch {
   readonly home: RapierWorld
   private colliders: Collider[] = []
   private readonly solids = new Map<Collider, Solid>()
-  private readonly restless = new Map<Collider, number>()
-  /** Where colliders stood when they last blocked sound, so that a door that is switched on again is noticed soon. */
-  private readonly dormant = new SpatialSet<Solid>()
-  private readonly sleeping = new Map<Collider, Solid>()
+  private readonly rota = new Rota<Collider>({
+    read: (collider) => this.read(collider),
+    glance: (collider) => this.glance(collider),
+    reads: FAR_READS,
+    glances: GLANCES,
+  })
   private near: Solid[] = []
-  private cursor = 0
   private compared = 0
   private differs = false
 
@@ -90,25 +88,56 @@ export class ColliderWatch {
   update(everything: boolean, nearby: () => Bounds[]): void {
     const count = this.world.colliders.len()
     if (everything || this.differs || count <= ALWAYS_LISTED || count !== this.colliders.length) this.relist()
-    if (this.restless.size) this.restless.forEach(this.readRestless)
-    const { colliders } = this
-    for (let left = everything ? colliders.length : colliders.length > MANY ? FAR_READS : Math.min(READS, colliders.length); left > 0; left--) {
-      this.cursor = (this.cursor + 1) % colliders.length
-      this.read(colliders[this.cursor])
-    }
-    this.dormant.commit()
-    if (colliders.length <= MANY) return
-    if (this.near.length === 0) this.near = nearby().flatMap((bounds) => [this.obstacles.solids, this.dormant].flatMap((set) => set.listWithin(bounds)))
-    for (let left = READS - FAR_READS; left > 0 && this.near.length > 0; left--) {
-      const collider = this.near.pop()!.source as Collider | null
-      if (collider && (this.solids.has(collider) || this.sleeping.has(collider))) this.read(collider)
+    this.rota.update(this.colliders, count, everything)
+    if (count <= FAR_READS) return
+    if (this.near.length === 0) this.near = nearby().flatMap((bounds) => this.obstacles.listWithin(bounds))
+    for (let left = NEAR_READS; left > 0 && this.near.length > 0; left--) {
+      const collider = this.near.pop()!.whole.source as Collider
+      if (this.solids.has(collider)) this.rota.read(collider)
     }
   }
 
-  private readonly readRestless = (frames: number, collider: Collider): void => {
-    if (frames > 1) this.restless.set(collider, frames - 1)
-    else this.restless.delete(collider)
-    this.read(collider)
+  /** Brings one collider's solid up to date. True if it had one, and that changed. */
+  read(collider: Collider): boolean {
+    const exists = this.home.has(collider)
+    if (!exists) this.differs = true
+    const material = exists && this.classify(collider)
+    if (!material) return this.drop(collider) && exists
+
+    const known = this.solids.get(collider)
+    const shape = known?.shape === collider.shape && !isStale(collider, known.shape) ? known.shape : currentShape(collider)
+    if (shape.type === ShapeKind.Segment || shape.type === ShapeKind.Polyline) return this.drop(collider)
+    const { x, y, z } = collider.translation(vector)
+    collider.rotation(turn)
+    if (!Number.isFinite(x + y + z + turn.x + turn.y + turn.z + turn.w)) return false
+    vec3.set(position, x, y, z)
+    quat.set(rotation, turn.x, turn.y, turn.z, turn.w)
+    if (known?.shape === shape && known.material === material && known.isAt(position, rotation)) return false
+
+    const solid = known ?? new Solid(new ColliderCaster(this.home, collider), material)
+    this.obstacles.remove(solid)
+    solid.material = material
+    if (solid.shape !== shape) solid.setShape(shape)
+    solid.source = collider
+    solid.moves = this.allMove || collider.parent()?.isFixed() === false
+    solid.moveTo(position, rotation)
+    this.obstacles.add(solid)
+    this.solids.set(collider, solid)
+    return known !== undefined
+  }
+
+  dispose(): void {
+    for (const collider of this.solids.keys()) this.drop(collider)
+    this.home.dispose()
+  }
+
+  /** A collider can come near from anywhere in two ways: by being moved, or by beginning to block. */
+  private glance(collider: Collider): boolean {
+    if (!this.home.has(collider)) return true
+    const place = this.solids.get(collider)?.position
+    if (!place) return this.classify(collider) !== null
+    const { x, y, z } = collider.translation(vector)
+    return x !== place[0] || y !== place[1] || z !== place[2]
   }
 
   private readonly compare = (collider: Collider): void => {
@@ -119,69 +148,27 @@ export class ColliderWatch {
     this.compared = 0
     this.world.colliders.forEach(this.compare)
     if (!this.differs && this.compared === this.colliders.length) return
-    // Both lists are in the order of Rapier's slots, so one pass pairs the survivors.
-    const before = this.colliders.filter((collider) => this.home.has(collider) || this.drop(collider))
+    const survivors: Collider[] = []
+    for (const collider of this.colliders) {
+      if (this.home.has(collider)) survivors.push(collider)
+      else {
+        this.drop(collider)
+        this.rota.forget(collider)
+      }
+    }
+    // Both lists are in the order of Rapier's slots, so one pass tells the newcomers.
     this.colliders = this.world.colliders.getAll()
     let survivor = 0
     for (const collider of this.colliders) {
-      if (before[survivor] === collider) survivor++
+      if (survivors[survivor] === collider) survivor++
       else this.read(collider)
     }
     this.differs = false
   }
 
-  private drop(collider: Collider): false {
+  private drop(collider: Collider): boolean {
     const solid = this.solids.get(collider)
-    if (solid) {
-      this.obstacles.remove(solid)
-      this.solids.delete(collider)
-      this.sleeping.set(collider, solid)
-      this.dormant.add(solid)
-    }
-    if (!this.home.has(collider)) this.forget(collider)
-    return false
-  }
-
-  private forget(collider: Collider): void {
-    if (this.sleeping.has(collider)) this.dormant.remove(this.sleeping.get(collider)!)
-    this.sleeping.delete(collider)
-    this.restless.delete(collider)
-  }
-
-  /** Brings one collider's solid up to date. */
-  read(collider: Collider): void {
-    const exists = this.home.has(collider)
-    if (!exists) this.differs = true
-    const material = exists && this.classify(collider)
-    if (!material) return void this.drop(collider)
-
-    const known = this.solids.get(collider)
-    const shape = known?.shape === collider.shape && !isStale(collider, known.shape) ? known.shape : currentShape(collider)
-    if (shape.type === ShapeKind.Segment || shape.type === ShapeKind.Polyline) return void this.drop(collider)
-    const { x, y, z } = collider.translation(vector)
-    collider.rotation(turn)
-    if (!Number.isFinite(x + y + z + turn.x + turn.y + turn.z + turn.w)) return
-    vec3.set(position, x, y, z)
-    quat.set(rotation, turn.x, turn.y, turn.z, turn.w)
-    if (known?.shape === shape && known.material === material && known.isAt(position, rotation)) return
-
-    const solid = known ?? new Solid(new ColliderCaster(this.home, collider), material)
-    this.obstacles.remove(solid)
-    solid.material = material
-    if (solid.shape !== shape) solid.setShape(shape)
-    solid.source = collider
-    solid.moves = this.allMove || collider.parent()?.isFixed() === false
-    solid.moveTo(position, rotation)
-    this.obstacles.add(solid)
-    if (known) this.restless.set(collider, RESTLESS_FRAMES)
-    else {
-      this.forget(collider)
-      this.solids.set(collider, solid)
-    }
-  }
-
-  dispose(): void {
-    for (const collider of this.solids.keys()) this.drop(collider)
-    this.home.dispose()
+    if (solid) this.obstacles.remove(solid)
+    return this.solids.delete(collider)
   }
 }

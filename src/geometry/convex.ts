@@ -24,7 +24,7 @@ const HUGE = 1e5
 
 export const above = ({ normal, offset }: Plane, point: Point): number => vec3.dot(normal, point) - offset
 
-export const planeThrough = (point: Point, normal: Point, beyond = 0): Plane => ({ normal, offset: vec3.dot(normal, point) + beyond })
+const planeThrough = (point: Point, normal: Point): Plane => ({ normal, offset: vec3.dot(normal, point) })
 
 export const flipped = ({ normal, offset }: Plane): Plane => ({ normal: vec3.negate(newPoint(), normal) as Point, offset: -offset })
 

@@ -8,7 +8,7 @@ import type { CellBox, VoxelGrid } from './voxel-grid.js'
 const WHOLE_WORLD_CELLS = 2 ** 21
 
 /** A window grows no larger than this, however far a voice carries. */
-export const WINDOW_CELLS = 2 ** 24
+const WINDOW_CELLS = 2 ** 24
 
 /** A window is this much wider than the flood needs, so that it does not move with every step. */
 const SLACK = 1.35

@@ -1,5 +1,6 @@
-import { type Bounds, boundsOverlap, emptyBounds, growBounds, padBounds } from '../point.js'
-import { carve, ROOM_REACH } from './carve.js'
+import { vec3 } from 'gl-matrix'
+import { type Bounds, boundsOverlap, emptyBounds, growBounds, padBounds, type Point, type Quaternion } from '../point.js'
+import { carve, WALL_REACH, wallsUp } from './carve.js'
 import type { Opening } from './opening.js'
 import { ShapeKind } from './shape-type.js'
 import type { Solid } from './solid.js'
@@ -8,8 +9,10 @@ import { SpatialSet } from './spatial-set.js'
 /** Told of the space that a solid or a portal has just left, and of the space that it has just taken. */
 export type OnChange = (solid: Solid) => void
 
+const RELIST_METRES = 1
+
 /** The space in which a portal may have a say over a solid: a leaf swings a whole width from its hinge. */
-const swayOf = ({ bounds, halfWidth }: Opening): Bounds => padBounds(bounds, Math.max(ROOM_REACH, halfWidth))
+const swayOf = ({ bounds, halfWidth }: Opening): Bounds => padBounds(bounds, Math.max(WALL_REACH, halfWidth))
 
 /** Everything that blocks sound, as the portals leave it, and the portals themselves. */
 export class Obstacles {
@@ -19,8 +22,10 @@ export class Obstacles {
   bounds: Bounds = emptyBounds()
   /** Goes up with every change. */
   version = 0
-  /** Goes up when a portal comes or goes. */
+  /** Goes up when a portal comes, goes or has moved far. */
   portalsVersion = 0
+  /** Portals found with a solid across them that could not be cut. Whoever reports them takes them out. */
+  readonly walledUp: Opening[] = []
   readonly watchers = new Set<OnChange>()
   /** The solids that portals have carved, and what stands in `solids` for each. */
   private readonly carved = new SpatialSet<Solid>()
@@ -45,11 +50,19 @@ export class Obstacles {
     this.pieces.delete(solid)
   }
 
-  addPortal(opening: Opening): void {
+  /** Adds a portal, or moves it. */
+  movePortal(opening: Opening, position: Point, rotation: Quaternion): void {
+    const { portalsVersion } = this
+    this.removePortal(opening)
+    opening.moveTo(position, rotation)
+    this.portalsVersion = portalsVersion
+    if (!(vec3.distance(position, opening.listedAt) < RELIST_METRES)) {
+      vec3.copy(opening.listedAt, position)
+      this.portalsVersion++
+    }
     this.portals.add(opening)
-    this.portalsVersion++
     this.swayed.push(swayOf(opening))
-    this.widestSway = Math.max(this.widestSway, ROOM_REACH, opening.halfWidth)
+    this.widestSway = Math.max(this.widestSway, WALL_REACH, opening.halfWidth)
     this.changed(opening)
   }
 
@@ -94,7 +107,9 @@ export class Obstacles {
   private carve(solid: Solid): Solid[] | null {
     if (this.portals.size === 0) return null
     const near = this.portalsWithin(padBounds(solid.bounds, this.widestSway)).filter((opening) => boundsOverlap(swayOf(opening), solid.bounds))
-    return near.length ? carve(solid, near) : null
+    const pieces = near.length ? carve(solid, near) : null
+    if (!pieces) this.walledUp.push(...near.filter((opening) => wallsUp(solid, opening)))
+    return pieces
   }
 
   /** Looks again at the solids near portals that came, went or moved. Those that were whole and stay whole are not disturbed. */
@@ -102,7 +117,7 @@ export class Obstacles {
     const near = new Set(this.swayed.flatMap((bounds) => [...this.carved.listWithin(bounds), ...this.solids.listWithin(bounds)]))
     this.swayed = []
     for (const solid of near) {
-      if (solid.isPiece) continue
+      if (solid.whole !== solid) continue
       const pieces = this.carve(solid)
       if (!pieces && !this.pieces.has(solid)) continue
       this.remove(solid)
@@ -116,7 +131,7 @@ export class Obstacles {
       this.carved.add(solid)
     }
     for (const piece of pieces ?? [solid]) {
-      piece.isPiece = piece !== solid
+      piece.whole = solid
       this.solids.add(piece)
       this.include(piece)
       this.changed(piece)

@@ -11,6 +11,8 @@ export const OVERLAP = 0.12
 
 const HALF_THICKNESS = 0.005
 
+const HEAD_DEPTH = 0.12
+
 /** Under this openness, searches also look for a way that avoids the portal. */
 const SHUT_BELOW = 0.5
 
@@ -22,6 +24,8 @@ export class Opening extends Solid {
   readonly halfWidth: number
   readonly halfHeight: number
   shut = false
+  /** Where it stood when the portals round it last listed it. */
+  readonly listedAt = newPoint()
   readonly lossDb: Bands = [0, 0, 0]
 
   /** `leaf` is the collider of its entity's own occluder, if there is one. The portal speaks for it. */
@@ -42,16 +46,33 @@ export class Opening extends Solid {
     }
   }
 
-  /** A point on the plane counts as in front, so two legs that meet on it cross it once between them. */
-  isCrossedBy(from: Point, to: Point): boolean {
-    if (this.toLocal(from, start)[2] >= 0 === this.toLocal(to, end)[2] >= 0) return false
-    vec3.lerp(start, start, end, start[2] / (start[2] - end[2]))
-    return Math.abs(start[0]) <= this.half[0] && Math.abs(start[1]) <= this.half[1]
+  /**
+   * How far outside its rectangle a line crosses its plane: negative inside, and `Infinity` if it does not cross. A point
+   * on the plane counts as in front, so two legs that meet there cross it once between them.
+   */
+  missBy(from: Point, to: Point): number {
+    if (this.toLocal(from, start)[2] >= 0 === this.toLocal(to, end)[2] >= 0) return Infinity
+    return this.outside(vec3.lerp(start, start, end, start[2] / (start[2] - end[2])) as Point)
+  }
+
+  /** Whether the two lie in one plane, side by side. */
+  isLevelWith(other: Opening): boolean {
+    this.toLocal(other.position, start)
+    return Math.abs(start[2]) < OVERLAP && this.outside(start) > 0 && Math.abs(vec3.dot(this.axis(2, start), other.axis(2, end))) > 0.99
+  }
+
+  /** How much of its loss a listener bears: all of it, unless its head is passing through. */
+  shareAt(ear: Point): number {
+    return this.outside(this.toLocal(ear, start)) > 0 ? 1 : Math.min(1, Math.abs(start[2]) / HEAD_DEPTH)
+  }
+
+  private outside(local: Point): number {
+    return Math.max(Math.abs(local[0]) - this.halfWidth, Math.abs(local[1]) - this.halfHeight)
   }
 }
 
-/** Adds what these portals take off. One that has been removed takes nothing. */
-export function sumLoss(openings: Opening[], lossDb: Bands): Bands {
-  for (const opening of openings) if (opening.tree) vec3.add(lossDb, lossDb, opening.lossDb)
+/** Adds what these portals take off for a listener. One that has been removed takes nothing. */
+export function sumLoss(openings: Opening[], ear: Point, lossDb: Bands): Bands {
+  for (const opening of openings) if (opening.tree) vec3.scaleAndAdd(lossDb, lossDb, opening.lossDb, opening.shareAt(ear))
   return lossDb
 }

@@ -1,6 +1,6 @@
 import { newPoint, type Point } from '../point.js'
 import type { Obstacles } from './obstacles.js'
-import type { Opening } from './opening.js'
+import { type Opening, OVERLAP } from './opening.js'
 import { Segment } from './segment.js'
 import type { Solid } from './solid.js'
 
@@ -31,6 +31,7 @@ export class Rays {
   readonly passed: Opening[] = []
   private stamp = 1
   private crossed: Opening[] = []
+  private firstCrossed = 0
   private readonly shortlist: Solid[] = []
   private shortlistLength = -1
   private margin = NaN
@@ -49,7 +50,7 @@ export class Rays {
   }
 
   heeds(solid: Solid): boolean {
-    return solid.ignoredStamp !== this.stamp
+    return solid.whole.ignoredStamp !== this.stamp
   }
 
   /** Until `widen`, lines meet only the solids within `margin` of this one. False if there are none. */
@@ -86,11 +87,17 @@ export class Rays {
     if (this.obstacles.portals.size === 0) return
     this.segment.set(from, to)
     this.crossed = out
+    this.firstCrossed = out.length
     this.obstacles.portals.alongSegment(from, to, 0, this.addCrossed)
   }
 
   private readonly addCrossed = (opening: Opening): boolean => {
-    if (this.heeds(opening) && opening.isCrossedBy(this.segment.from, this.segment.to)) this.crossed.push(opening)
+    const { crossed, segment: { from, to } } = this
+    if (!this.heeds(opening) || opening.missBy(from, to) > OVERLAP) return false
+    // The leaves of a double door overlap, and a line passes only the one that it is more truly in.
+    let place = this.firstCrossed
+    while (place < crossed.length && !opening.isLevelWith(crossed[place])) place++
+    if (place === crossed.length || opening.missBy(from, to) < crossed[place].missBy(from, to)) crossed[place] = opening
     return false
   }
 

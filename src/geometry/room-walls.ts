@@ -2,12 +2,9 @@ import { vec3 } from 'gl-matrix'
 import { type Material, NO_MATERIAL } from '../acoustics/materials.js'
 import { newPoint, type Point, type Quaternion } from '../point.js'
 import { convexSolid, flipped, type Plane, shifted } from './convex.js'
-import type { Solid } from './solid.js'
+import { LEVEL, type Solid } from './solid.js'
 
 const HALF_THICKNESS = 0.01
-
-/** A side that leans less than about 45° from level is floor or ceiling. */
-const LEVEL = 0.7
 
 /** A thin slab on each side of a convex room. `sides` are in the room's own axes. */
 export function roomWalls(sides: Plane[], position: Point, rotation: Quaternion, floor: Material, walls: Material, ceiling: Material): Solid[] {
@@ -19,7 +16,7 @@ export function roomWalls(sides: Plane[], position: Point, rotation: Quaternion,
   return placed.flatMap((side) => {
     const material = side.normal[1] < -LEVEL ? floor : side.normal[1] > LEVEL ? ceiling : walls
     const slab = material.id === NO_MATERIAL ? null : convexSolid([...outside, shifted(flipped(side), HALF_THICKNESS)], material, position)
-    if (slab) slab.ofRoom = true
+    if (slab) slab.room = placed
     return slab ?? []
   })
 }

@@ -2,6 +2,7 @@ import type { Shape, TriMesh } from '@dimforge/rapier3d-compat'
 import { mat3, quat, vec3 } from 'gl-matrix'
 import type { Material } from '../acoustics/materials.js'
 import { emptyBounds, newPoint, type Point, type Quaternion } from '../point.js'
+import type { Plane } from './convex.js'
 import { type Shell, Shells } from './mesh-shells.js'
 import type { PlacedShape } from './placed-shape.js'
 import { localBounds } from './shape-bounds.js'
@@ -11,7 +12,10 @@ import { ShapeKind } from './shape-type.js'
 const SEAM = 0.0005
 
 /** Stands in for the endless sides of a half-space, which would turn sums into NaN. */
-export const ENDLESS = 1e8
+const ENDLESS = 1e8
+
+/** A surface whose unit normal rises more than this is a floor. */
+export const LEVEL = 0.7
 
 const extent = new Float64Array(6)
 const local = newPoint()
@@ -36,9 +40,10 @@ export class Solid implements PlacedShape {
   source: object | null = null
   /** It is on a body that is not fixed. */
   moves = false
-  ofRoom = false
-  /** It is what a portal left of another solid. */
-  isPiece = false
+  /** For a side of a room: the planes of all its sides. */
+  room: Plane[] | null = null
+  /** The solid that a portal left it as a piece of; or else itself. */
+  whole: Solid = this
   shape!: Shape
   kind = -1
   position = newPoint()
@@ -95,8 +100,13 @@ export class Solid implements PlacedShape {
 
   /** The middle of its own box, in the world. */
   middle(out: Point): Point {
-    const { axes, centre, position } = this
-    for (let i = 0; i < 3; i++) out[i] = position[i] + axes[i] * centre[0] + axes[3 + i] * centre[1] + axes[6 + i] * centre[2]
+    return this.toWorld(this.centre, out)
+  }
+
+  toWorld(point: ArrayLike<number>, out: Point): Point {
+    const { axes, position } = this
+    const x = point[0], y = point[1], z = point[2]
+    for (let i = 0; i < 3; i++) out[i] = position[i] + axes[i] * x + axes[3 + i] * y + axes[6 + i] * z
     return out
   }
 

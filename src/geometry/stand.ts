@@ -1,9 +1,11 @@
 import { vec3 } from 'gl-matrix'
 import { boundsAround, emptyBounds, newPoint, type Point } from '../point.js'
-import { type Shell, ShellKind } from './mesh-shells.js'
+import { above, type Plane } from './convex.js'
+import { ShellKind } from './mesh-shells.js'
 import { RAPIER_CAST_COST, type Rays } from './rays.js'
 import { ShapeKind } from './shape-type.js'
-import type { Solid } from './solid.js'
+import { LEVEL, type Solid } from './solid.js'
+import { isRoom, isSunkInMesh, SHALLOW } from './sunk-in-mesh.js'
 
 /** A point up to this deep in a solid belongs on the near side. Deeper, it is buried. */
 const MOST_SUNK = 0.25
@@ -14,24 +16,14 @@ const STAND_OFF = 0.02
 /** Closer than this to a sheet, a point is on it, and rounding would pick its side. */
 const ON_SHEET = 0.004
 
-/** A closed mesh that is hollow for longer than this behind a face may be a room, so only a shallow point is moved out. */
-const THICKEST_MESH_WALL = 1.5
-const MOST_SUNK_IN_HOLLOW = 0.08
-
-const DEEPEST_GROUND = 20
-
-/** A surface whose normal rises more than this is a floor. */
-const LEVEL = 0.7
-
 /** A solid no bigger than this round a point is the speaker's own body or casing. */
 const BODY_WIDTH = 0.9
 const BODY_HEIGHT = 2.4
 
-const local = newPoint(), way = newPoint(), trial = newPoint(), best = newPoint(), front = newPoint()
+const local = newPoint(), way = newPoint(), trial = newPoint(), best = newPoint(), front = newPoint(), known = newPoint()
 const reach = emptyBounds()
 
-function isBody({ kind, bounds, isPiece }: Solid): boolean {
-  if (isPiece) return false
+function isBody({ whole: { kind, bounds } }: Solid): boolean {
   const slack = kind === ShapeKind.Capsule || kind === ShapeKind.Ball ? 2.3 : 1
   return Math.max(bounds[3] - bounds[0], bounds[5] - bounds[2]) <= slack * BODY_WIDTH && bounds[4] - bounds[1] <= BODY_HEIGHT
 }
@@ -60,14 +52,41 @@ export class Stand {
     this.body = null
     this.clearance = radius
     this.nearCount = 0
+    // A listener passes its own last point, which is about to be overwritten.
+    vec3.copy(known, towards)
     vec3.copy(this.point, position)
     rays.spent++
     rays.obstacles.solids.within(boundsAround(position, Math.max(radius, MOST_SUNK + STAND_OFF), reach), this.addNear)
+    this.enterRoom()
     for (let i = 0; i < this.nearCount; i++) {
       const solid = this.near[i]
       if (solid.isBox) this.leaveBox(solid)
-      else this.leaveShape(solid, towards)
+      else this.leaveShape(solid, known)
     }
+  }
+
+  /** A room's sides have no thickness to speak of, so a point on one, or just beyond it and in no other room, is in that room. */
+  private enterRoom(): void {
+    const { point } = this
+    let chosen: Plane[] | null = null, least = SHALLOW
+    for (let i = 0; i < this.nearCount; i++) {
+      const { room } = this.near[i].whole
+      if (!room) continue
+      let side = room[0]
+      for (const each of room) if (above(each, point) > above(side, point)) side = each
+      const beyond = above(side, point)
+      if (beyond < -STAND_OFF && this.near[i].whole.caster.nearest(point, best) && vec3.distance(point, best) < SHALLOW) return
+      // Between two rooms, the upper wins, or else the one on the known side.
+      const cost = beyond + ON_SHEET * (side.normal[1] - (above(side, known) < 0 ? 0.5 : 0))
+      if (beyond < -STAND_OFF || cost >= least) continue
+      least = cost
+      chosen = room
+    }
+    if (!chosen) return
+    vec3.copy(trial, point)
+    for (const side of chosen) vec3.scaleAndAdd(trial, trial, side.normal, -Math.max(0, above(side, trial) + STAND_OFF))
+    // In a doorway there is no side to have sunk into.
+    if (this.rays.blocked(point, trial)) vec3.copy(point, trial)
   }
 
   private readonly addNear = (solid: Solid): boolean => {
@@ -98,7 +117,7 @@ export class Stand {
       least = cost
       vec3.copy(best, trial)
     }
-    if (isBody(box) && least > MOST_SUNK_IN_HOLLOW) this.body = box
+    if (isBody(box) && least > SHALLOW) this.body = box
     else if (least < Infinity) vec3.copy(point, best)
   }
 
@@ -120,40 +139,10 @@ export class Stand {
     else if (depth <= MOST_SUNK) {
       vec3.scale(way, vec3.sub(way, best, point), 1 / depth)
       const underGround = solid.kind === ShapeKind.HeightField && vec3.dot(way, solid.axis(1, front)) > 0
-      if (!inside && !underGround && !(solid.shells && this.isInMesh(solid, depth))) return
+      if (!inside && !underGround && !(solid.shells && isSunkInMesh(rays, solid, point, way, depth, towards))) return
       vec3.scaleAndAdd(point, best, way, STAND_OFF)
       this.clearance = 0
     }
-  }
-
-  /** `way` leads from the point to the nearest surface, which is `depth` away. */
-  private isInMesh(mesh: Solid, depth: number): boolean {
-    const { caster } = mesh
-    this.rays.spent += 2 * RAPIER_CAST_COST
-    if (caster.castForSurface(this.point, way, depth + STAND_OFF) < 0) return false
-    const shell = mesh.shellAt(best)!
-    const { kind } = shell
-    const behind = caster.backFace
-    if (kind === ShellKind.Open) return behind && depth < MOST_SUNK_IN_HOLLOW && this.isBehindScenery(mesh)
-    if (kind === ShellKind.Outward && (!behind || depth < MOST_SUNK_IN_HOLLOW)) return behind
-    return this.backedBy(mesh) === shell
-  }
-
-  /** The piece of a mesh that lies close behind the point, away from its nearest surface. */
-  private backedBy(mesh: Solid): Shell | null {
-    const back = mesh.caster.castForSurface(this.point, vec3.negate(trial, way) as Point, THICKEST_MESH_WALL)
-    return back < 0 ? null : mesh.shellAt(vec3.scaleAndAdd(trial, this.point, way, -back) as Point)
-  }
-
-  /**
-   * A sheet may part two rooms, and then both its sides are air. Its back is no place to be if it is a floor; if another
-   * back faces it, as inside a box with no bottom; or if there is ground only in front, as outside a level's shell.
-   */
-  private isBehindScenery(mesh: Solid): boolean {
-    if (way[1] > LEVEL) return true
-    if (this.backedBy(mesh) && mesh.caster.backFace) return true
-    const hasGround = (above: Point): boolean => this.rays.blocked(above, vec3.set(local, above[0], above[1] - DEEPEST_GROUND, above[2]) as Point)
-    return !hasGround(this.point) && hasGround(vec3.scaleAndAdd(trial, best, way, MOST_SUNK) as Point)
   }
 
   /** Steps off a surface that the point lies on: out of a solid, up from a floor, or else to the side of `towards`. */
@@ -168,7 +157,11 @@ export class Stand {
       if (caster.castForSurface(vec3.scaleAndAdd(trial, point, way, -STAND_OFF) as Point, way, 2 * STAND_OFF) < 0) continue
       vec3.copy(way, caster.normal)
       let outward = Math.abs(way[1]) > LEVEL ? way[1] : vec3.dot(way, vec3.sub(trial, towards, point))
-      if (solid.shellAt(point)?.kind === ShellKind.Outward) outward = caster.backFace ? -1 : 1
+      const shell = solid.shellAt(point)
+      if (shell?.kind === ShellKind.Outward) {
+        vec3.scale(way, way, caster.backFace ? -1 : 1)
+        outward = isRoom(solid, shell, point, way, towards) ? -1 : 1
+      }
       vec3.scaleAndAdd(trial, point, way, outward < 0 ? -STAND_OFF : STAND_OFF)
       if (holds(solid, trial)) vec3.lerp(trial, trial, point, 2)
       vec3.copy(point, trial)

@@ -12,6 +12,9 @@ const ONE_WALL_GAP = 0.5
 /** How far past a surface the next cast starts. */
 const STEP_PAST = 0.002
 
+/** A sheet whose unit normal rises more than this is ground, however steep. */
+const HILLSIDE = 0.2
+
 /** No line takes more casts than this on one collider. What lies beyond so many surfaces is silent anyway. */
 const MOST_CASTS = 128
 
@@ -106,14 +109,21 @@ export class WallCounter {
   /** The surfaces of a closed piece, from the way in to the way out, are one stretch. A sheet's surface is one by itself. */
   private addSurfaces(solid: Solid): void {
     let stretch: Stretch | null = null
+    let hill: Stretch | null = null
     let lastShell: Shell | null = null
     // How many pieces the line is inside of. Where two touch, a cast shows only one of the two faces, so it may be off.
     let depth = 0
     for (let at = this.castFrom(0, solid, 'surface'), casts = 1; at >= 0 && casts < MOST_CASTS; casts++) {
       const shell = solid.shellAt(this.rays.segment.pointAt(at, origin))
       const kind = shell?.kind ?? ShellKind.Closed
-      if (kind === ShellKind.Open) this.add(at, at, solid)
-      else {
+      if (kind === ShellKind.Open) {
+        // Down into ground that faces up, and out of it again, is one hill, as on a heightfield.
+        const { normal, backFace } = solid.caster
+        const facesUp = (backFace ? -normal[1] : normal[1]) > HILLSIDE
+        if (hill && backFace && facesUp) hill.leave = at
+        const sheet: Stretch | null = hill && backFace && facesUp ? null : this.add(at, at, solid)
+        hill = facesUp && !backFace ? sheet : null
+      } else {
         const outward = kind === ShellKind.Outward
         const leaving: boolean = outward ? solid.caster.backFace : depth > 0 && shell === lastShell
         if (stretch && (leaving || (outward && depth > 0 && this.isFilled(solid, stretch.leave, at)))) stretch.leave = at

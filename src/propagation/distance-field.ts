@@ -20,7 +20,7 @@ const MOST_SITES = 5
 const SITE_CELLS = 10
 
 /** Another route may be longer by this share, and must leave the origin about 12° away from each that has been given. */
-const MOST_LONGER = 0.4
+const MOST_LONGER = 0.3
 const OTHER_WAY_COSINE = 0.978
 const MOST_RIDGES = 5
 

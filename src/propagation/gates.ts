@@ -32,26 +32,37 @@ export const DEEPEST_GATE = DEPTHS.at(-1)!
 const probe = newPoint(), way = newPoint(), beside = newPoint()
 const crossed: Opening[] = []
 
-/** Whether there is a way round the side of the pillar or crate that has just blocked this line. It is by `beside`. */
-function goesRound(rays: Rays, from: Point, to: Point): boolean {
+const radiusOf = ({ bounds }: Solid): number => Math.sqrt((bounds[3] - bounds[0]) ** 2 + (bounds[5] - bounds[2]) ** 2) / 2
+
+/**
+ * Whether there is a way round the side of a pillar or a crate that has just blocked this line. It is by `beside`, and is
+ * the same whichever end the line starts from.
+ */
+function goesRound(rays: Rays, one: Point, other: Point, stops?: Solid[]): boolean {
+  const from = (one[0] - other[0] || one[2] - other[2]) < 0 ? one : other, to = from === one ? other : one
+  for (let look = 0; look < 3; look++) {
+    if (look > 0) rays.firstHit(look === 1 ? to : from, look === 1 ? from : to)
+    stops?.push(rays.hit!)
+    if (radiusOf(rays.hit!) > WIDEST_CLUTTER / 2) return false
+  }
   const { bounds } = rays.hit!
-  const radius = Math.sqrt((bounds[3] - bounds[0]) ** 2 + (bounds[5] - bounds[2]) ** 2) / 2
-  if (radius > WIDEST_CLUTTER / 2) return false
+  const radius = radiusOf(rays.hit!)
   vec3.set(probe, (bounds[0] + bounds[3]) / 2, (from[1] + to[1]) / 2, (bounds[2] + bounds[5]) / 2)
   vec3.normalize(way, vec3.set(way, from[2] - to[2], 0, to[0] - from[0]))
   for (let side = -1.5; side < 2; side += 3) {
     if (!rays.blocked(from, vec3.scaleAndAdd(beside, probe, way, side * radius) as Point) && !rays.blocked(beside, to)) return true
+    stops?.push(rays.hit!)
   }
   return false
 }
 
-/** What stops a line, portals included, or null. A line through another portal is two links and not one. */
-function stopOf(rays: Rays, from: Point, to: Point): Solid | null {
-  const stop = rays.blocked(from, to) ? rays.hit : null
-  if (stop && !goesRound(rays, from, to)) return stop
+/** Adds whatever was in the way to `stops`. A line through another portal is two links and not one, so that stops it too. */
+function sees(rays: Rays, from: Point, to: Point, stops?: Solid[]): boolean {
+  if (rays.blocked(from, to) && !goesRound(rays, from, to, stops)) return false
   if (crossed.length) crossed.length = 0
   rays.listPortals(from, to, crossed)
-  return crossed[0] ?? null
+  if (crossed.length) stops?.push(crossed[0])
+  return crossed.length === 0
 }
 
 /** Appends the point by which a path gets round clutter on its way to `next`, if it needs one. */
@@ -68,7 +79,7 @@ export class Gate {
   /** The gates that face it; for each the spot at which the two see one another, and what was in the way if they do not. */
   others: Gate[] = []
   readonly views: number[] = []
-  private readonly stops: (Solid | null)[][] = []
+  private readonly stops: Solid[][] = []
   private placedAt = -1
   private linkedAt = -1
   private linkedRange = 0
@@ -93,7 +104,7 @@ export class Gate {
   spotSeenFrom(rays: Rays, point: Point): number {
     this.place(rays)
     const tries = vec3.distance(point, this.spots[0]) < SPOTS_WITHIN ? this.spots.length : 1
-    for (let spot = 0; spot < tries; spot++) if (!stopOf(rays, point, this.spots[spot])) return spot
+    for (let spot = 0; spot < tries; spot++) if (sees(rays, point, this.spots[spot])) return spot
     return HIDDEN
   }
 
@@ -112,7 +123,7 @@ export class Gate {
   private findSpots(rays: Rays): Point[] {
     const { opening } = this
     const at = (across: number, up: number, depth: number): Point =>
-      vec3.add(newPoint(), opening.position, vec3.transformQuat(way, vec3.set(way, across, up, this.side * depth), opening.rotation)) as Point
+      opening.toWorld(vec3.set(way, across, up, this.side * depth), newPoint())
     const wide = opening.halfWidth + PAST_JAMB
     const depth = DEPTHS.find((each) => !rays.blocked(at(0, 0, DEPTHS[0]), at(0, 0, each))
       && [-wide, wide].some((across) => !rays.blocked(at(0, 0, each), at(across, 0, each)))) ?? DEPTHS[0]
@@ -129,12 +140,13 @@ export class Gate {
     if (this.linkedPortals !== obstacles.portalsVersion || range > this.linkedRange) this.listOthers(rays, gates, range)
     if (this.linkedAt === obstacles.version) return
     this.others.forEach((other, i) => {
-      if (this.views[i] === HIDDEN && this.stops[i].every((stop) => stop!.changedAt <= this.linkedAt)) return
+      if (this.views[i] === HIDDEN && this.stops[i].every((stop) => stop.changedAt <= this.linkedAt)) return
       other.place(rays)
       const tries = vec3.distance(this.spots[0], other.spots[0]) < SPOTS_WITHIN ? SPOTS.length : 1
-      const stops: (Solid | null)[] = (this.stops[i] = [])
-      while (stops.length < tries && stops.at(-1) !== null) stops.push(stopOf(rays, this.spots[stops.length], other.spots[stops.length]))
-      this.views[i] = stops.at(-1) === null ? stops.length - 1 : HIDDEN
+      const stops: Solid[] = (this.stops[i] = [other.opening])
+      let spot = 0
+      while (spot < tries && !sees(rays, this.spots[spot], other.spots[spot], stops)) spot++
+      this.views[i] = spot < tries ? spot : HIDDEN
     })
     this.linkedAt = obstacles.version
   }

@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix'
-import { BAND_COUNT, type Bands, energyToDb } from '../acoustics/bands.js'
+import { BAND_COUNT, type Bands } from '../acoustics/bands.js'
+import { weakness } from '../acoustics/distance.js'
 import type { Opening } from '../geometry/opening.js'
 import type { Rays } from '../geometry/rays.js'
 import { MinHeap } from '../min-heap.js'
@@ -35,8 +36,6 @@ const STRONGEST_TRIES = 6
 
 /** What a first glance at a gate needs, packed: its portal's middle, the way that it faces, and its best chain. */
 const AT = 0, OUTWARD = 3, LENGTH = 6, LOSS_FACTOR = 7, GLANCE_STRIDE = 8
-
-const weakness = (length: number, lossDb: number): number => 2 * energyToDb(length) + lossDb
 
 const nearest = new MinHeap(), strongest = new MinHeap(), ranked = new MinHeap()
 const SHORTLISTS = [nearest, strongest]
@@ -165,6 +164,7 @@ export class PortalGraph implements Field {
       rays.passed.length = 0
       for (let spot = this.foundSpots[index]; crossing; spot = crossing.spot, crossing = crossing.before) {
         const { gate } = crossing
+        gate.place(rays)
         const through = Math.max(0, gate.through)
         rays.passed.push(gate.opening)
         if (spot !== IN_DOORWAY) {

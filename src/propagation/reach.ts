@@ -1,14 +1,14 @@
 /** A search always goes this far, so that a sudden sound nearby finds its route ready. */
 const LEAST_REACH = 24
 
-/** A search's own distances run a little long, and voices move between searches. */
-export const withMargin = (length: number): number => 1.15 * length + 3
+/** A search's own distances run a little long, voices move between searches, and a second route is longer than the first. */
+export const withMargin = (length: number): number => 1.2 * length + 3
 
 /** What voices asked for is remembered for between one and two times this many searches. */
 const MEMORY = 6
 
 /** Past any window or mesh. It stands in for a `maxDistance` of `Infinity`. */
-const FARTHEST = 1e5
+const LONGEST_SEARCH = 1e5
 
 /** How far a search must go: as far as the voices have lately needed, and never past where they can be heard. */
 export class Reach {
@@ -39,7 +39,7 @@ export class Reach {
 
   /** A search that went `searched` metres did not get to a voice. True if a longer one might. */
   missed(direct: number, limit: number, searched: number): boolean {
-    const most = withMargin(Math.min(limit, FARTHEST))
+    const most = withMargin(Math.min(limit, LONGEST_SEARCH))
     this.recent = Math.max(this.recent, Math.min(most, Math.max(2 * searched, withMargin(2 * direct))))
     return searched < most
   }

@@ -55,7 +55,7 @@ export class Route {
   }
 
   /** What its portals take off, as open as they are now. */
-  lossDb(out: Bands): Bands {
-    return sumLoss(this.portals, vec3.copy(out, this.estimatedLossDb) as Bands)
+  lossDb(ear: Point, out: Bands): Bands {
+    return sumLoss(this.portals, ear, vec3.copy(out, this.estimatedLossDb) as Bands)
   }
 }

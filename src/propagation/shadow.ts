@@ -71,7 +71,7 @@ export class Shadow {
         if (rays.blocked(earTip, voiceTip) === this.blocked) continue
         // On the lit side the straight line has no wall, so the first blocked ray says what the obstacle is made of.
         if (!this.material) this.countWalls(earTip, voiceTip)
-        if (!anyUnlike) rays.listPortals(earTip, voiceTip, this.blocked ? this.portalsInView : this.portalsThrough)
+        if (!anyUnlike) this.listPortals(ear.point, voice.point, this.blocked ? this.portalsInView : this.portalsThrough)
         anyUnlike = true
         const edge = this.edgeOnSpoke(ear.point, voice.point)
         unlikeCentre += ((1 - edge * edge) * Math.min(1, (1 - edge) / TAPER)) / SPOKES
@@ -79,6 +79,15 @@ export class Shadow {
       this.obstruction = this.blocked ? 1 - unlikeCentre : unlikeCentre
     }
     rays.widen()
+  }
+
+  /** From centre to centre by way of the current spoke, whose tip may itself be through a portal. */
+  private listPortals(ear: Point, voice: Point, out: Opening[]): void {
+    this.rays.listPortals(ear, earTip, out)
+    this.rays.listPortals(earTip, voiceTip, out)
+    this.rays.listPortals(voiceTip, voice, out)
+    // Through and back again is not through at all.
+    for (let i = out.length - 1; i > 0; i--) if (out.indexOf(out[i]) < i) out.splice(out.indexOf(out.splice(i--, 1)[0]), 1)
   }
 
   private countWalls(start: Point, end: Point): boolean {

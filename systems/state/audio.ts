@@ -56,8 +56,8 @@ export interface Audio {
   /** @internal By handle: music that outlived its group in a `resetWorld`. */
   readonly lostGroups: Map<number, { name: number, ownVolumeDb: number }>
   /** @internal */ readonly listeners: Roster
-  /** @internal */ readonly portals: Portals
-  /** @internal */ readonly rooms: Rooms
+  /** @internal */ portals: Portals
+  /** @internal */ rooms: Rooms
   /** @internal */ readonly ears: Ear[]
   /** @internal */ readonly shortlist: Shortlist
   /** @internal */ readonly output: AudioOutput

@@ -1,14 +1,12 @@
+import { vec3 } from 'gl-matrix'
 import { portalFields } from '../../components/portal.js'
 import { Roster } from '../../components/roster.js'
 import { messageOf } from '../../src/check.js'
-import { isWalledUp } from '../../src/geometry/carve.js'
 import { Opening } from '../../src/geometry/opening.js'
 import { nameId } from '../../src/name-id.js'
 import { type Bounds, newPoint, type Quaternion } from '../../src/point.js'
+import { Rota } from '../../src/rota.js'
 import type { Audio } from './audio.js'
-
-/** Portals out of earshot are reread this many in a frame, in case one has moved near. */
-const FAR_READS = 8
 
 /** The portals within earshot are listed again after this many frames. */
 const LIST_FRAMES = 10
@@ -28,31 +26,46 @@ interface Read {
 const position = newPoint()
 const rotation: Quaternion = [NaN, NaN, NaN, NaN]
 
-/** @internal Keeps the portals among the obstacles. Those within earshot are read in every frame, and the rest cost next to nothing. */
+const isShut = (opening: Opening): boolean => opening.shut && opening.tree !== null
+
+/** @internal Keeps the portals among the obstacles. Those within earshot are read in every frame, and the rest get a glance in turn. */
 export class Portals extends Roster {
   /** Whether any portal is within earshot, whether any of those is shut, and whether any opened or closed a little in this frame. */
   anyNear = false
   anyShut = false
   swung = false
   private readonly reads = new Map<number, Read>()
-  private readonly readOf = new WeakMap<Opening, Read>()
-  private fresh: Read[] = []
+  private readonly rowOf = new WeakMap<Opening, number>()
+  private readonly fresh = new Set<number>()
   private near: Opening[] = []
   private listedFor = Infinity
-  private cursor = 0
+  private readonly rota = new Rota<number>({
+    read: (row) => this.read(row),
+    glance: (row) => {
+      const { opening } = this.reads.get(row)!
+      return !opening || (this.audio.poses.readPosition(this.names[row], position) && !vec3.exactEquals(position, opening.position))
+    },
+    reads: 4,
+    glances: 400,
+  })
 
-  begin(audio: Audio, row: number, entity: number): void {
-    this.end(audio, row)
-    this.add(row, entity)
-    const read = { row, opening: null, width: NaN, height: NaN, material: -1, openness: NaN }
-    this.reads.set(row, read)
-    this.fresh.push(read)
+  constructor(private readonly audio: Audio, rows: number) {
+    super(rows)
   }
 
-  end(audio: Audio, row: number): void {
+  begin(row: number, entity: number): void {
+    this.end(row)
+    this.add(row, entity)
+    this.reads.set(row, { row, opening: null, width: NaN, height: NaN, material: -1, openness: NaN })
+    this.fresh.add(row)
+  }
+
+  end(row: number): void {
     const read = this.reads.get(row)
-    if (read) this.drop(audio, read)
+    if (read) this.drop(read)
     this.reads.delete(row)
+    this.fresh.delete(row)
+    this.rota.forget(row)
     this.remove(row)
   }
 
@@ -61,65 +74,71 @@ export class Portals extends Roster {
   }
 
   /** Before the obstacles are committed. */
-  read(audio: Audio, everything: boolean): void {
+  update(everything: boolean): void {
     this.swung = false
     if (this.count === 0) return
-    for (const read of this.fresh) if (this.reads.get(read.row) === read) this.readOne(audio, read)
-    for (const opening of this.near) if (opening.tree) this.readOne(audio, this.readOf.get(opening)!)
-    for (let left = everything ? this.count : Math.min(FAR_READS, this.count); left > 0; left--) {
-      this.readOne(audio, this.reads.get(this.rows[(this.cursor = (this.cursor + 1) % this.count)])!)
-    }
+    for (const row of this.fresh) this.read(row)
+    this.fresh.clear()
+    for (const opening of this.near) if (opening.tree) this.read(this.rowOf.get(opening)!)
+    this.rota.update(this.rows, this.count, everything)
   }
 
   /** After they are. `relist` is for when the listeners may have jumped. */
-  survey(audio: Audio, earshot: () => Bounds[], relist: boolean): void {
-    const { obstacles } = audio.physics
-    for (const { row, opening } of this.fresh) {
-      if (!opening?.tree || !isWalledUp(opening, obstacles.listWithin(opening.bounds))) continue
-      audio.queue.fault(`entity ${this.names[row]}: its portal is walled up by a collider that Earshot cannot cut: leave a hole in it`, this.names[row])
+  survey(earshot: () => Bounds[], relist: boolean): void {
+    const { physics: { obstacles }, queue } = this.audio
+    while (obstacles.walledUp.length > 0) {
+      const entity = this.names[this.rowOf.get(obstacles.walledUp.pop()!)!]
+      queue.faultOnce(`entity ${entity}: its portal is walled up by a collider that Earshot cannot cut: leave a hole in it`, entity)
     }
-    if (this.fresh.length) this.fresh = []
     if (this.count === 0 && this.near.length === 0) return
     if (relist || ++this.listedFor >= LIST_FRAMES) {
       this.near = [...new Set(earshot().flatMap((bounds) => obstacles.portalsWithin(bounds)))]
       this.listedFor = 0
-      for (const opening of this.near) this.readOpenness(audio, this.readOf.get(opening)!)
+      for (const opening of this.near) this.readOpenness(this.reads.get(this.rowOf.get(opening)!)!)
     }
     this.anyNear = this.near.length > 0
     this.anyShut = this.near.some(isShut)
   }
 
-  private drop({ physics }: Audio, read: Read): void {
-    if (read.opening) physics.obstacles.removePortal(read.opening)
+  private drop(read: Read): void {
+    if (read.opening) this.audio.physics.obstacles.removePortal(read.opening)
     read.opening = null
     this.listedFor = Infinity
   }
 
-  private readOne(audio: Audio, read: Read): void {
-    const { physics, poses, components: { Portal } } = audio
-    const { row, opening } = read
-    const entity = this.names[row]
-    if (!poses.readPosition(entity, position) || !poses.readRotation(entity, rotation)) return
-    const width = Portal.width[row], height = Portal.height[row], material = Portal.material[row]
+  /** True if the portal has moved. */
+  private read(row: number): boolean {
+    const { physics, poses, components: { Portal } } = this.audio
+    const read = this.reads.get(row)!, entity = this.names[row]
+    if (!poses.readPosition(entity, position) || !poses.readRotation(entity, rotation)) return false
     const leaf = physics.colliderOf(row)
-    const same = Object.is(width, read.width) && Object.is(height, read.height) && material === read.material
-    if (same && (!opening || (opening.leaf === leaf && opening.isAt(position, rotation)))) return this.readOpenness(audio, read)
-
-    this.drop(audio, read)
-    Object.assign(read, { width, height, material, openness: NaN })
-    try {
-      portalFields(`entity ${entity}: Portal`, { width, height })
-      read.opening = new Opening(width, height, physics.materialOfId(`entity ${entity}: Portal.material`, material || WOOD), leaf)
-    } catch (error) {
-      return audio.queue.faultOnce(`${messageOf(error)}; the portal is left out`, entity)
-    }
-    read.opening.moveTo(position, rotation)
-    this.readOf.set(read.opening, read)
-    this.readOpenness(audio, read)
-    physics.obstacles.addPortal(read.opening)
+    const same = Object.is(Portal.width[row], read.width) && Object.is(Portal.height[row], read.height) && Portal.material[row] === read.material
+    if (!same || (read.opening && read.opening.leaf !== leaf)) this.make(read, leaf)
+    this.readOpenness(read)
+    if (!read.opening || read.opening.isAt(position, rotation)) return false
+    // It stays the same portal, so routes that pass it go on paying its loss.
+    physics.obstacles.movePortal(read.opening, position, rotation)
+    this.listedFor = Infinity
+    return same
   }
 
-  private readOpenness({ physics, queue, components: { Portal } }: Audio, read: Read): void {
+  private make(read: Read, leaf: object | null): void {
+    const { physics, queue, components: { Portal } } = this.audio
+    const { row } = read
+    const what = `entity ${this.names[row]}: Portal`
+    this.drop(read)
+    Object.assign(read, { width: Portal.width[row], height: Portal.height[row], material: Portal.material[row], openness: NaN })
+    try {
+      portalFields(what, { width: read.width, height: read.height })
+      read.opening = new Opening(read.width, read.height, physics.materialOfId(`${what}.material`, read.material || WOOD), leaf)
+      this.rowOf.set(read.opening, row)
+    } catch (error) {
+      queue.faultOnce(`${messageOf(error)}; the portal is left out`, this.names[row])
+    }
+  }
+
+  private readOpenness(read: Read): void {
+    const { physics, queue, components: { Portal } } = this.audio
     const { row, opening } = read
     const openness = Math.max(0, Math.min(1, Portal.openness[row]))
     if (!opening || openness === read.openness) return
@@ -130,5 +149,3 @@ export class Portals extends Roster {
     if (opening.shut !== wasShut && opening.tree) physics.obstacles.flipped(opening)
   }
 }
-
-const isShut = (opening: Opening): boolean => opening.shut && opening.tree !== null

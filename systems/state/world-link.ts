@@ -51,8 +51,8 @@ function members(audio: Audio): Member[] {
       },
     },
     { name: 'Occluder', store: Occluder, added: (row, eid) => physics.bindCollider(row, eid, null), removed: (row) => physics.unbind(row) },
-    { name: 'Portal', store: Portal, added: (row, eid) => portals.begin(audio, row, eid), removed: (row) => portals.end(audio, row) },
-    { name: 'Room', store: Room, added: (row, eid) => rooms.begin(audio, row, eid, null), removed: (row) => rooms.end(audio, row) },
+    { name: 'Portal', store: Portal, added: (row, eid) => portals.begin(row, eid), removed: (row) => portals.end(row) },
+    { name: 'Room', store: Room, added: (row, eid) => rooms.begin(row, eid, null), removed: (row) => rooms.end(row) },
   ]
 }
 

@@ -27,6 +27,10 @@ const CATCH_UP_SECONDS = 0.35
 /** A move that earns a solve without waiting. Until then the old field serves: routes are pulled taut from where the origin is. */
 const STRIDE = 1
 
+/** A field from this far off, or a solve this long under way, may have routes round the wrong side of things. */
+const FAR_BEHIND = 3
+const LATE_SECONDS = 0.4
+
 /** How far along a route a listener that has moved looks for a place to join it, in metres. */
 const JOIN_REACH = 12
 
@@ -85,7 +89,8 @@ export class Search {
     const moved = vec3.distance(origin, this.origin)
     this.behind = moved !== 0
     const interval = settling || dt === 0 ? 0 : this.needed || moved > STRIDE ? LEAST_INTERVAL_SECONDS : CATCH_UP_SECONDS
-    const effort = settling ? Effort.All : this.unsure ? Effort.Urgent : Effort.Calm
+    const lagging = this.field !== null && (vec3.distance(origin, this.field.origin) > FAR_BEHIND || (this.solving && this.sinceSolve > LATE_SECONDS))
+    const effort = settling ? Effort.All : this.unsure || lagging ? Effort.Urgent : Effort.Calm
     if ((this.needed || this.behind) && !this.solving && this.sinceSolve >= interval) {
       const reach = this.reach.wanted
       if (solver.prepare(origin, reach, this.asked, effort)) this.start([...origin], reach)
@@ -107,14 +112,24 @@ export class Search {
     return length
   }
 
-  /** After an `estimate` that found a route, writes the next of its ways, taut, origin first. False if there are no more. */
-  trace(origin: Point, point: Point, tautener: Tautener, out: Path): boolean {
-    this.rays.shutPortals = this.shutPortals
+  /**
+   * After an `estimate` that found a route, writes the next of its ways, taut, origin first. False if there are no more.
+   * With `onward`, the way goes on from the point along that path, and may pass the shut portals that are on it.
+   */
+  trace(origin: Point, point: Point, tautener: Tautener, out: Path, onward?: Path): boolean {
+    const { rays } = this
+    rays.shutPortals = this.shutPortals
     let found = false
     // A way that is cut was found before something moved, or by a game's own mesh that does not know of a door.
-    for (let tries = 0; !found && tries < MAX_ROUTES && this.nextWay(origin, point, out); tries++) found = tautener.pull(out)
-    this.rays.shutPortals = false
-    this.rays.passed.length = 0
+    for (let tries = 0; !found && tries < MAX_ROUTES && this.nextWay(origin, point, out); tries++) {
+      for (let i = 0; onward && i < onward.count; i++) {
+        rays.listPortals(out.last, onward.points[i], rays.passed)
+        out.push(onward.points[i], onward.edges[i])
+      }
+      found = tautener.pull(out)
+    }
+    rays.shutPortals = false
+    if (rays.passed.length) rays.passed.length = 0
     return found
   }
 
@@ -147,7 +162,8 @@ export class Search {
     out.count = 0
     out.push(point)
     if (!this.field!.trace(this.rays, out)) return false
-    // The origin may have moved since the solve. It joins the way where the field began, or failing that further along.
+    // The origin may have moved since the solve. It joins the way where the field began, or better, further along.
+    if (!vec3.exactEquals(origin, out.last) && out.count > 2 && !this.rays.blocked(origin, out.points[out.count - 2])) out.count--
     for (let along = 0; this.rays.blocked(origin, out.last);) {
       if (out.count > 1) along += vec3.distance(out.last, out.points[out.count - 2])
       if (--out.count > 0 && along < JOIN_REACH) continue

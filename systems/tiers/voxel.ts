@@ -51,9 +51,7 @@ class VoxelTier implements Tier {
     this.spare = null
     if (this.means === 'thread') solver.use(createCpuFlood(), true)
     else if (this.means === 'worker') {
-      // Deferred, so that a worker that fails at once is replaced after it has been handed over and not before.
-      const failed = (message: string): void => queueMicrotask(() => this.fail('worker', message))
-      solver.use(createWorkerFlood(failed, this.host.options.voxel.workerUrl), false)
+      solver.use(createWorkerFlood((message) => this.fail('worker', message), this.host.options.voxel.workerUrl), false)
     } else if (spare) solver.use(spare, false)
     else void this.createGpuFlooder().then((made) => made && (this.solvers.has(solver) ? solver.use(made, false) : made.dispose()))
   }

@@ -1,7 +1,7 @@
 import type { Shape } from '@dimforge/rapier3d-compat'
 import type { PlacedShape } from '../placed-shape.js'
 import source from './navmesh-worker.ts?script'
-import { startWorker, type StartedWorker } from './start-worker.js'
+import { startWorker, type StartedWorker } from '../../start-worker.js'
 import type { FromTileWorker, TileJob } from './tile-messages.js'
 
 /** Enough to keep the worker busy for a frame, and few enough that a door does not queue for long behind far tiles. */
