@@ -1,5 +1,5 @@
 import { towards } from './signal.js'
-import { clip, frameOf, renderFrames } from './howler.page.js'
+import { clip, frameOf, renderFrames, sleep } from './howler.page.js'
 
 export * from './howler.page.js'
 
@@ -38,6 +38,8 @@ export async function pannerResponses(places) {
     source.connect(new PannerNode(context, { panningModel: 'HRTF', positionX, positionY, positionZ })).connect(context.destination)
     source.start((turn * TURN) / RATE)
   })
+  // Chromium can hang on a render that starts just after its first HRTF panner.
+  await sleep(300)
   const rendered = await context.startRendering()
   return responses([rendered.getChannelData(0), rendered.getChannelData(1)], places.length)
 }

@@ -15,7 +15,8 @@ const TURN = 3 * FFT_SIZE
 /** A panner takes about a millisecond to make. */
 const DIRECTIONS_PER_TASK = 4
 const TRIES = 4
-const RETRY_MS = 500
+/** Chromium can hang for good on a render that starts just after its first HRTF panner, which sets the responses loading. */
+const LOAD_MS = 300
 
 /** The spiral winds round the axis through the ears, so each ring of equal delay is sampled alike. */
 function directionAt(index: number): [number, number, number] {
@@ -38,10 +39,10 @@ async function renderClicks(panners: PannerNode[] = []): Promise<AudioBuffer> {
     click.connect(panner).connect(context.destination)
     click.start((index * TURN) / RATE)
   }
+  await new Promise((resolve) => setTimeout(resolve, LOAD_MS))
   const rendered = await context.startRendering()
   if (rendered.getChannelData(0).subarray(0, TURN).some((sample) => sample !== 0)) return rendered
   if (panners.length === TRIES * DIRECTIONS) throw new Error('its panner is silent')
-  await new Promise((resolve) => setTimeout(resolve, RETRY_MS))
   return renderClicks(panners)
 }
 
