@@ -1,10 +1,6 @@
 /** Something that has changed is read in every frame until it has been still for this many. */
 const RESTLESS_FRAMES = 120
 
-/** Everything gets a glance within this many frames, as far as the most glances in a frame allow. */
-const ROUND_FRAMES = 10
-const LEAST_GLANCES = 256
-
 export interface RotaOptions<Item> {
   /** Brings an item up to date. True if it had changed. */
   read(item: Item): boolean
@@ -29,7 +25,7 @@ export class Rota<Item> {
     if (this.restless.size) this.restless.forEach(this.readRestless)
     for (let left = everything ? count : Math.min(reads, count); left > 0; left--) this.read(items[(this.readAt = (this.readAt + 1) % count)])
     if (everything || count <= reads) return
-    for (let left = Math.min(count, glances, Math.max(LEAST_GLANCES, count / ROUND_FRAMES)); left > 0; left--) {
+    for (let left = Math.min(count, glances); left > 0; left--) {
       const item = items[(this.glanceAt = (this.glanceAt + 1) % count)]
       if (glance(item)) this.read(item)
     }

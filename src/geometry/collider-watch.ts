@@ -12,12 +12,12 @@ import { Solid } from './solid.js'
 export type Classify = (collider: Collider) => Material | null
 
 /** Up to this many colliders, the whole list is compared in every frame; it costs a few nanoseconds each. */
-const ALWAYS_LISTED = 4096
+const ALWAYS_LISTED = 1024
 
 /** How many colliders a frame reads near a listener, reads anywhere, and glances at. */
-const NEAR_READS = 56
-const FAR_READS = 24
-const GLANCES = 400
+const NEAR_READS = 48
+const FAR_READS = 16
+const GLANCES = 64
 
 /** Shapes known to come from Rapier itself, not from the description that a collider was made with. */
 const readOut = new WeakSet<Shape>()
@@ -62,7 +62,9 @@ export class ColliderWatch {
     reads: FAR_READS,
     glances: GLANCES,
   })
-  private near: Solid[] = []
+  /** Colliders that are switched off, as doors and pooled walls are. They take their turn with the near ones, wherever they are. */
+  private readonly disabled = new Set<Collider>()
+  private near: Collider[] = []
   private compared = 0
   private differs = false
 
@@ -90,10 +92,13 @@ export class ColliderWatch {
     if (everything || this.differs || count <= ALWAYS_LISTED || count !== this.colliders.length) this.relist()
     this.rota.update(this.colliders, count, everything)
     if (count <= FAR_READS) return
-    if (this.near.length === 0) this.near = nearby().flatMap((bounds) => this.obstacles.listWithin(bounds))
+    if (this.near.length === 0) {
+      const solids = nearby().flatMap((bounds) => this.obstacles.listWithin(bounds))
+      this.near = [...this.disabled, ...solids.map(({ whole }) => whole.source as Collider).filter((source) => this.solids.has(source))]
+    }
     for (let left = NEAR_READS; left > 0 && this.near.length > 0; left--) {
-      const collider = this.near.pop()!.whole.source as Collider
-      if (this.solids.has(collider)) this.rota.read(collider)
+      const collider = this.near.pop()!
+      if (this.solids.has(collider) || this.disabled.has(collider)) this.rota.read(collider)
     }
   }
 
@@ -102,6 +107,8 @@ export class ColliderWatch {
     const exists = this.home.has(collider)
     if (!exists) this.differs = true
     const material = exists && this.classify(collider)
+    if (exists && !material && !collider.isEnabled()) this.disabled.add(collider)
+    else if (this.disabled.size) this.disabled.delete(collider)
     if (!material) return this.drop(collider) && exists
 
     const known = this.solids.get(collider)
@@ -154,6 +161,7 @@ export class ColliderWatch {
       else {
         this.drop(collider)
         this.rota.forget(collider)
+        this.disabled.delete(collider)
       }
     }
     // Both lists are in the order of Rapier's slots, so one pass tells the newcomers.

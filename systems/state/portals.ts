@@ -45,8 +45,8 @@ export class Portals extends Roster {
       const { opening } = this.reads.get(row)!
       return !opening || (this.audio.poses.readPosition(this.names[row], position) && !vec3.exactEquals(position, opening.position))
     },
-    reads: 4,
-    glances: 400,
+    reads: 2,
+    glances: 96,
   })
 
   constructor(private readonly audio: Audio, rows: number) {

@@ -26,8 +26,8 @@ export class Rooms extends Roster {
   private readonly rota = new Rota<number>({
     read: (row) => this.read(row),
     glance: (row) => this.audio.poses.readPosition(this.names[row], position) && !vec3.exactEquals(position, this.built.get(row)!.from as Point),
-    reads: 12,
-    glances: 256,
+    reads: 8,
+    glances: 96,
   })
 
   constructor(private readonly audio: Audio, rows: number) {

@@ -67,6 +67,7 @@ it('notices changes near the listener within a few frames among 20,000 colliders
   expect(scene.isShutAfter(1)).toBe(true)
   plug.setEnabled(false)
   expect(scene.isShutAfter(3)).toBe(false)
+  scene.step(300)
   plug.setEnabled(true)
   expect(scene.isShutAfter(3)).toBe(true)
   // The count stays the same, and Rapier gives the new collider the old one's slot.

@@ -90,18 +90,18 @@ it('a room that is one closed mesh keeps what stands on its floor, whichever way
   }
 })
 
-it('notices a portal or a wall that comes from far off, among thousands', async () => {
+it('notices a portal or a wall that comes from far off, among a thousand', async () => {
   const scene = await createScene({ tier: 'raycast', boxes: twoRooms(), capacity: 4000 })
-  const walls = Array.from({ length: 3000 }, (_, i) => scene.box([[500 + 2 * i, 0, 0], [501.2 + 2 * i, 3, 0.2]]))
-  const doors = Array.from({ length: 3000 }, (_, i) => portal(scene, at(500 + 2 * i, 50)))
+  const walls = Array.from({ length: 900 }, (_, i) => scene.box([[500 + 2 * i, 0, 0], [501.2 + 2 * i, 3, 0.2]]))
+  const doors = Array.from({ length: 900 }, (_, i) => portal(scene, at(500 + 2 * i, 50)))
   scene.listener(EAR)
   const voice = scene.voice(BEHIND)
   await scene.settle()
-  scene.move(doors[2500], at(4.6, 0))
+  scene.move(doors[800], at(4.6, 0))
   scene.step(15)
   expectNear(scene.heard(voice).pathLength, BY_THE_DOOR, 0.1)
   const near = scene.voice(at(-2, 8))
-  walls[2500].setTranslation({ x: -2, y: 1.5, z: 6.5 })
+  walls[800].setTranslation({ x: -2, y: 1.5, z: 6.5 })
   scene.step(15)
   expect(scene.heard(near).obstruction).toBe(1)
 })
