@@ -15,8 +15,12 @@ const TURN = 3 * FFT_SIZE
 /** A panner takes about a millisecond to make. */
 const DIRECTIONS_PER_TASK = 4
 const TRIES = 4
-/** Chromium can hang for good on a render that starts just after its first HRTF panner, which sets the responses loading. */
+/**
+ * Chromium may never finish a render that starts just after its first HRTF panner, which sets the responses loading.
+ * Waiting avoids the race. If it is lost all the same, later renders stall too, so an overdue one is not tried again.
+ */
 const LOAD_MS = 300
+const OVERDUE_MS = 15_000
 
 /** The spiral winds round the axis through the ears, so each ring of equal delay is sampled alike. */
 function directionAt(index: number): [number, number, number] {
@@ -40,7 +44,10 @@ async function renderClicks(panners: PannerNode[] = []): Promise<AudioBuffer> {
     click.start((index * TURN) / RATE)
   }
   await new Promise((resolve) => setTimeout(resolve, LOAD_MS))
-  const rendered = await context.startRendering()
+  const rendered = await new Promise<AudioBuffer>((resolve, reject) => {
+    const overdue = setTimeout(() => reject(new Error('its offline render did not finish')), OVERDUE_MS)
+    context.startRendering().then(resolve, reject).finally(() => clearTimeout(overdue))
+  })
   if (rendered.getChannelData(0).subarray(0, TURN).some((sample) => sample !== 0)) return rendered
   if (panners.length === TRIES * DIRECTIONS) throw new Error('its panner is silent')
   return renderClicks(panners)
