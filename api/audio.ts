@@ -34,8 +34,15 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
   const poses = new Poses(options.position, options.rotation, queue)
   const components = options.components ?? createAudioComponents(options.capacity)
   const capacity = capacityOf(components)
-  if ((options.capacity ?? 0) > capacity) refuse('createAudio: capacity', options.capacity, `is more than the components hold (${capacity})`)
-  const physics = new Physics(components.Occluder, materials, materials.named('createAudio: defaultMaterial', defaultMaterial), poses, queue)
+  if ((options.capacity ?? 0) > capacity)
+    refuse('createAudio: capacity', options.capacity, `is more than the components hold (${capacity})`)
+  const physics = new Physics(
+    components.Occluder,
+    materials,
+    materials.named('createAudio: defaultMaterial', defaultMaterial),
+    poses,
+    queue,
+  )
   physics.use('createAudio', options.physics)
 
   const parts: Omit<Audio, 'portals' | 'rooms' | 'link' | 'tiers'> = {
@@ -106,7 +113,9 @@ export async function settleAudio(audio: Audio): Promise<void> {
     } finally {
       audio.settling = false
     }
-    const searches = hasWalls(audio) ? audio.ears.flatMap((ear) => Object.values(ear.searches).map((search) => ear.placed && search?.working())) : []
+    const searches = hasWalls(audio)
+      ? audio.ears.flatMap((ear) => Object.values(ear.searches).map((search) => ear.placed && search?.working()))
+      : []
     const work = [audio.tiers.changing, ...searches].filter(Boolean)
     const world = [audio.geometryVersion, ...audio.ears.flatMap((ear) => ear.position)].join()
     if (work.length === 0 || (world !== last && ++changes > MOST_CHANGES)) return

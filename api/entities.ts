@@ -11,7 +11,8 @@ import { usable } from './usable.js'
 export function addListener(audio: Audio, eid: number, options: ListenerOptions = {}): void {
   const { link, listeners, components: { Listener } } = usable('addListener', audio)
   const row = link.rowOf('addListener: entity', eid)
-  if (listeners.count >= MAX_LISTENERS && !listeners.has(row)) refuse('addListener: entity', eid, `is one more than the limit of ${MAX_LISTENERS} listeners`)
+  if (listeners.count >= MAX_LISTENERS && !listeners.has(row))
+    refuse('addListener: entity', eid, `is one more than the limit of ${MAX_LISTENERS} listeners`)
   writeRow(Listener, row, listenerFields(options))
   addComponent(audio.world, eid, Listener)
 }
@@ -59,5 +60,6 @@ export function teleport(audio: Audio, eid: number): void {
   const { link, ears, voices, shortlist, components: { Voice } } = usable('teleport', audio)
   link.rowOf('teleport: entity', eid)
   for (const ear of ears) if (ear.entity === eid) ear.teleported = true
-  for (const watched of shortlist.members) if (voices.names[watched.row] === eid || Voice.follow[watched.row] === eid) watched.jump = true
+  for (const watched of shortlist.members)
+    if (voices.names[watched.row] === eid || Voice.follow[watched.row] === eid) watched.jump = true
 }

@@ -49,18 +49,25 @@ const LEAST_WINDOW_CELL = 0.05
 function voxelSettings(options: VoxelOptions = {}): Settings['voxel'] {
   const { cellSize = 0.5, bounds, device = 'auto' } = options
   checkPositive('createAudio: voxel.cellSize', cellSize)
-  if (!(typeof device === 'object' && device && 'createBuffer' in device)) checkChoice('createAudio: voxel.device', device, ['auto', 'gpu', 'cpu'])
+  if (!(typeof device === 'object' && device && 'createBuffer' in device))
+    checkChoice('createAudio: voxel.device', device, ['auto', 'gpu', 'cpu'])
   if (!bounds) {
     if (cellSize < LEAST_WINDOW_CELL) {
-      refuse('createAudio: voxel.cellSize', cellSize, `makes a grid too large to hold: use at least ${LEAST_WINDOW_CELL}, or give voxel.bounds`)
+      refuse(
+        'createAudio: voxel.cellSize',
+        cellSize,
+        `makes a grid too large to hold: use at least ${LEAST_WINDOW_CELL}, or give voxel.bounds`,
+      )
     }
     return { ...options, cellSize }
   }
   const min = checkTriple('createAudio: voxel.bounds.min', bounds.min), max = checkTriple('createAudio: voxel.bounds.max', bounds.max)
   const size = min.map((least, axis) => Math.ceil((max[axis] - least) / cellSize))
-  if (size.some((cells) => cells < 1)) refuse('createAudio: voxel.bounds.max', max, `must be above min (${min.join(', ')}) on every axis`)
+  if (size.some((cells) => cells < 1))
+    refuse('createAudio: voxel.bounds.max', max, `must be above min (${min.join(', ')}) on every axis`)
   if (size[0] * size[1] * size[2] > MAX_CELLS) {
-    refuse('createAudio: voxel.bounds', [min, max], `with a cellSize of ${cellSize} make a grid of ${size.join(' × ')} cells, too large to hold:`
+    refuse('createAudio: voxel.bounds', [min, max],
+      `with a cellSize of ${cellSize} make a grid of ${size.join(' × ')} cells, too large to hold:`
       + ` the limit is ${MAX_CELLS} cells. Use larger cells, or leave the bounds out for a window that follows the listener`)
   }
   return { ...options, cellSize, bounds: { min, max } }

@@ -8,7 +8,8 @@ import { hullPlanes, MOST_HULL_POINTS, type Plane } from '../src/geometry/convex
 import type { Audio } from '../systems/state/audio.js'
 import { usable } from './usable.js'
 
-const idOf = ({ materials }: Audio, what: string, name: string | undefined): number => (name === undefined ? 0 : materials.named(what, name).id)
+const idOf = ({ materials }: Audio, what: string, name: string | undefined): number =>
+  name === undefined ? 0 : materials.named(what, name).id
 
 /** A door, a window or a hatch: a rectangle centred on the entity, in its x-y plane. */
 export function addPortal(audio: Audio, eid: number, options: PortalOptions): void {
@@ -21,7 +22,8 @@ export function addPortal(audio: Audio, eid: number, options: PortalOptions): vo
 }
 
 function hullOf(what: string, points: ArrayLike<number>[]): Plane[] {
-  if (!Array.isArray(points) || points.length > MOST_HULL_POINTS) refuse(what, `${points?.length} of them`, `must be an array of at most ${MOST_HULL_POINTS}`)
+  if (!Array.isArray(points) || points.length > MOST_HULL_POINTS)
+    refuse(what, `${points?.length} of them`, `must be an array of at most ${MOST_HULL_POINTS}`)
   const hull = hullPlanes(points.map((point, i) => checkTriple(`${what}[${i}]`, point)))
   return hull.length >= 4 ? hull : refuse(what, points, 'enclose no space: a room needs a size')
 }

@@ -19,7 +19,8 @@ export async function loadSound(audio: Audio, source: SoundSource): Promise<numb
   const name = sourceName(source)
   const id = nameId(name)
   let sound = sounds.get(id)
-  if (sound && sound.name !== name) refuse('loadSound: name', name, `has the same id as "${sound.name}": give one of them another name`)
+  if (sound && sound.name !== name)
+    refuse('loadSound: name', name, `has the same id as "${sound.name}": give one of them another name`)
   if (!sound) {
     const loading = (sound = { name, duration: NaN, loaded: Promise.resolve() })
     loading.loaded = output.load(id, source).then((loaded) => void (loading.duration = loaded.duration), (error) => {

@@ -22,13 +22,15 @@ function groupEntity(call: string, { groups, link, components: { Group } }: Audi
   if (group === 0) return 0
   const name = typeof group === 'string' ? nameId(group) : NaN
   const row = typeof group === 'string' ? groups.list().find((each) => Group.name[each] === name) ?? 0 : group & link.idMask
-  if (!groups.has(row) || (typeof group !== 'string' && groups.names[row] !== group)) refuse(`${call}: group`, group, 'is unknown: call addGroup first')
+  if (!groups.has(row) || (typeof group !== 'string' && groups.names[row] !== group))
+    refuse(`${call}: group`, group, 'is unknown: call addGroup first')
   return groups.names[row]
 }
 
 function checkedFields(call: string, audio: Audio, sound: number | undefined, options: VoiceOptions): ReturnType<typeof voiceFields> {
   const { group = 0, follow = 0 } = options
-  if (sound !== undefined && !audio.sounds.has(sound)) refuse(`${call}: sound`, sound, 'is not loaded: use the id that loadSound resolves to')
+  if (sound !== undefined && !audio.sounds.has(sound))
+    refuse(`${call}: sound`, sound, 'is not loaded: use the id that loadSound resolves to')
   if (follow !== 0) audio.link.rowOf(`${call}: follow`, follow)
   const fields = voiceFields(call, options)
   fields.sound = sound ?? 0
@@ -87,5 +89,9 @@ export function readRoute(audio: Audio, voice: number): Point[] {
   measure(audio, row, Detail.Exact, Voice.maxDistance[row], measurement)
   measured[row] = before
   const route = strongestPath.points.slice(0, measurement.count && strongestPath.count)
-  return (measurement.blocked || (route.length && Arrival.pathLength[row] > Arrival.directLength[row]) ? route : [ears[ear[row]].position, voices.position(row, [0, 0, 0])]).map((point) => [...point])
+  return (
+    measurement.blocked || (route.length && Arrival.pathLength[row] > Arrival.directLength[row])
+      ? route
+      : [ears[ear[row]].position, voices.position(row, [0, 0, 0])]
+  ).map((point) => [...point])
 }

@@ -28,7 +28,10 @@ const storey = roomsGrid([200, 8, 200], [20, 8, 20])
 let cpuBytes = await timeOnCpu('100 rooms in 200 x 8 x 200', { grid: storey, request: requestFrom(storey, [90.3, 3.2, 110.6]) })
 for (const name of SCENE_NAMES) cpuBytes = Math.max(cpuBytes, await timeOnCpu(name, sceneOf(name)))
 report('Memory for each cell, CPU', cpuBytes, ' B', { ...BYTES_FOR_EACH_CELL, note: 'with the grid and two fields' })
-report('Memory for each cell, worker', cpuBytes + 1, ' B', { ...BYTES_FOR_EACH_CELL, note: "the same, plus the worker's copy of the grid" })
+report('Memory for each cell, worker', cpuBytes + 1, ' B', {
+  ...BYTES_FOR_EACH_CELL,
+  note: "the same, plus the worker's copy of the grid",
+})
 
 async function compareOnGpu({ call }) {
   const adapter = await call('adapterName')
@@ -40,7 +43,8 @@ async function compareOnGpu({ call }) {
   for (const name of SCENE_NAMES) {
     const headline = name === SCENE_NAMES[0]
     const { gpu, worker, baseline, cells } = await call('compare', name, headline ? 2 : 1)
-    if (gpu.reached !== baseline.reached) throw new Error(`${name}: ${gpu.reached} cells reached, against the baseline's ${baseline.reached}`)
+    if (gpu.reached !== baseline.reached)
+      throw new Error(`${name}: ${gpu.reached} cells reached, against the baseline's ${baseline.reached}`)
     const note = `${gpu.ms.toFixed(0)} ms against ${baseline.ms.toFixed(0)} ms for ${baseline.waves} whole-grid waves; `
       + `${gpu.encodeMs.toFixed(1)} ms encoding, ${gpu.waits} read-back; ${worker.ms.toFixed(0)} ms in the worker`
     report(`GPU flood, ${name}`, baseline.ms / gpu.ms, 'x', { atLeast: 7, aim: 20, note })

@@ -30,8 +30,16 @@ export function loadMaps() {
 function mapOf(name, rows, records) {
   const blocked = (x, y) => rows[y]?.[x] ?? true
   const inTheOpen = ([x, y]) => !blocked(x, y) && !blocked(x - 1, y) && !blocked(x, y - 1) && !blocked(x - 1, y - 1)
-  const trips = records.map((record) => record.map(Number)).map(([x, y, toX, toY, length]) => ({ from: [x, y], to: [toX, toY], length }))
-  return { name, width: rows[0].length, height: rows.length, blocked, trips: trips.filter(({ from, to }) => inTheOpen(from) && inTheOpen(to)) }
+  const trips = records
+    .map((record) => record.map(Number))
+    .map(([x, y, toX, toY, length]) => ({ from: [x, y], to: [toX, toY], length }))
+  return {
+    name,
+    width: rows[0].length,
+    height: rows.length,
+    blocked,
+    trips: trips.filter(({ from, to }) => inTheOpen(from) && inTheOpen(to)),
+  }
 }
 
 /** A floor, a ceiling, and a box for each run of blocked cells in a row, the map's rim included. */
@@ -75,7 +83,13 @@ export async function reportMaps(optionsFor, targets) {
     const { lengths, directions } = await measureMap(map, optionsFor(map))
     const note = `${lengths.length} routes that bend`
     report(`${map.name}: length error, median`, median(lengths), '%', { ...targets.median, note })
-    report(`${map.name}: length error, p95`, percentile(lengths, 0.95), '%', { ...targets.p95, note: `worst ${Math.max(...lengths).toFixed(2)}%` })
-    report(`${map.name}: direction error, p95`, percentile(directions, 0.95), '°', { ...targets.direction, note: `median ${median(directions).toFixed(2)}°` })
+    report(`${map.name}: length error, p95`, percentile(lengths, 0.95), '%', {
+      ...targets.p95,
+      note: `worst ${Math.max(...lengths).toFixed(2)}%`,
+    })
+    report(`${map.name}: direction error, p95`, percentile(directions, 0.95), '°', {
+      ...targets.direction,
+      note: `median ${median(directions).toFixed(2)}°`,
+    })
   }
 }

@@ -44,6 +44,8 @@ for (const tier of ['raycast', 'navmesh', 'voxel']) {
     updateAudio(scene.audio, DT)
     if (frame % MINUTE === 0) held.push((await bytesHeld()) / 2 ** 20)
   }
-  report(`${tier}: growth over ten minutes of frames`, held.at(-1) - held[0], ' MiB', { note: `each minute: ${held.map((each) => each.toFixed(1)).join(', ')}` })
+  report(`${tier}: growth over ten minutes of frames`, held.at(-1) - held[0], ' MiB', {
+    note: `each minute: ${held.map((each) => each.toFixed(1)).join(', ')}`,
+  })
   disposeAudio(scene.audio)
 }

@@ -39,7 +39,14 @@ async function earshot(count, walled) {
   const position = store('xyz')
   const rotation = store('xyzw')
   const physics = walled ? await walls() : undefined
-  const audio = await createAudio(world, { position, rotation, physics, tier: 'raycast', output: howlerOutput(), maxRealVoices: count })
+  const audio = await createAudio(world, {
+    position,
+    rotation,
+    physics,
+    tier: 'raycast',
+    output: howlerOutput(),
+    maxRealVoices: count,
+  })
   const sound = await loadSound(audio, noise)
   const listener = addEntity(world)
   addListener(audio, listener)

@@ -42,7 +42,13 @@ const accuracy = () => reportMaps(() => ({ tier }), { median: { atMost: 0.5 }, p
 async function cost() {
   await init()
   const { vertices, indices } = meshDesc(building().boxes).shape
-  const { navMesh } = generateSoloNavMesh(vertices, indices, { cs: 0.2, ch: 0.2, walkableRadius: 1, walkableHeight: 9, walkableClimb: 2 })
+  const { navMesh } = generateSoloNavMesh(vertices, indices, {
+    cs: 0.2,
+    ch: 0.2,
+    walkableRadius: 1,
+    walkableHeight: 9,
+    walkableClimb: 2,
+  })
   const query = new NavMeshQuery(navMesh), halfExtents = { x: 1, y: 2, z: 1 }
   for (const [name, navmesh] of [['built', {}], ['given', { mesh: navMesh }]]) {
     const { scene, listener, voices, move } = await busyBuilding({ tier, navmesh, voices: 1000, voice: { maxDistance: 200 } })
@@ -66,7 +72,11 @@ async function cost() {
     const routed = voices.filter((voice) => Arrival.pathLength[voice] < Infinity).length
     const note = `update: mean ${(frames.reduce((sum, time) => sum + time) / frames.length).toFixed(2)} ms, p99 ${percentile(frames, 0.99).toFixed(2)} ms,`
       + ` ${routed} routes; computePath: ${median(theirs).toFixed(1)} ms, ${found} routes`
-    report(`1,000 moving voices in 100 rooms, ${name} mesh: cheaper than computePath for each`, median(ratios), 'x', { atLeast: 20, aim: 40, note })
+    report(`1,000 moving voices in 100 rooms, ${name} mesh: cheaper than computePath for each`, median(ratios), 'x', {
+      atLeast: 20,
+      aim: 40,
+      note,
+    })
     disposeAudio(audio)
   }
 }
@@ -108,14 +118,19 @@ async function delay() {
       framesUntil(() => false, 40)
       const { pathLength, lowDb } = scene.heard(voice), open = shut(scene, door)
       // A shut portal is still the shortest way, so what shows there is the level.
-      const isShut = (length) => (name.includes('portal') ? scene.heard(voice).lowDb < lowDb - 1 : length > pathLength + 3 && length < Infinity)
+      const isShut = (length) =>
+        name.includes('portal') ? scene.heard(voice).lowDb < lowDb - 1 : length > pathLength + 3 && length < Infinity
       counts.push(framesUntil(isShut))
       framesUntil(() => false, 40)
       const shutDb = scene.heard(voice).lowDb
       open()
       counts.push(framesUntil((length) => Math.abs(length - pathLength) < 0.1 && scene.heard(voice).lowDb > shutDb))
     }
-    report(`${name}: frames to the new route, worst`, Math.max(...counts), '', { atMost: 15, aim: 6, note: `median ${median(counts)} of ${counts.length}` })
+    report(`${name}: frames to the new route, worst`, Math.max(...counts), '', {
+      atMost: 15,
+      aim: 6,
+      note: `median ${median(counts)} of ${counts.length}`,
+    })
     disposeAudio(scene.audio)
   }
 }
@@ -158,7 +173,9 @@ async function memory() {
 async function firstRoute() {
   const random = seeded(3), side = 708, ground = (x, z) => 3 * Math.sin(x / 17) * Math.cos(z / 23)
   const vertices = Float32Array.from({ length: 3 * (side + 1) ** 2 }, (_, at) => {
-    const vertex = Math.floor(at / 3), x = ((vertex % (side + 1)) * 512) / side - 256, z = (Math.floor(vertex / (side + 1)) * 512) / side - 256
+    const vertex = Math.floor(at / 3),
+      x = ((vertex % (side + 1)) * 512) / side - 256,
+      z = (Math.floor(vertex / (side + 1)) * 512) / side - 256
     return [x, ground(x, z), z][at % 3]
   })
   const indices = Uint32Array.from({ length: 6 * side * side }, (_, at) => {
@@ -168,7 +185,15 @@ async function firstRoute() {
   const crate = () => [random(), 0, random()].map((share, axis) => (axis === 1 ? 0 : 1000 * share - 500))
   const levels = {
     'a terrain of 1,000,000 triangles': () => ({ colliders: [RAPIER.ColliderDesc.trimesh(vertices, indices)] }),
-    '200,000 cuboids': () => ({ boxes: [[[-500, -1, -500], [500, 0, 500]], ...Array.from({ length: 200_000 }, crate).map((at) => [at, at.map((value) => value + 1)])] }),
+    '200,000 cuboids': () => ({
+      boxes: [
+        [
+          [-500, -1, -500],
+          [500, 0, 500],
+        ],
+        ...Array.from({ length: 200_000 }, crate).map((at) => [at, at.map((value) => value + 1)]),
+      ],
+    }),
   }
   for (const [name, make] of Object.entries(levels)) {
     const { boxes = [], colliders } = make()

@@ -14,7 +14,8 @@ async function town(houses, tier, madeOf) {
   for (let house = 0; house < houses; house++) {
     const [x, z] = house < 10 ? [(house % 5) - 2, Math.floor(house / 5) - 0.5] : [8 + (house % 32), 8 + Math.floor(house / 32)]
     const at = (dx, y, dz) => [SPACING * x + dx, y, SPACING * z + dz]
-    if (madeOf === 'rooms') for (const side of [-2, 2]) addRoom(scene.audio, scene.entity(at(0, 1.5, side)), { width: 8, height: 3, depth: 4 })
+    if (madeOf === 'rooms')
+      for (const side of [-2, 2]) addRoom(scene.audio, scene.entity(at(0, 1.5, side)), { width: 8, height: 3, depth: 4 })
     else [...shell(at(-4, 0, -4), at(4, 3, 4)), [at(-4, 0, -0.1), at(4, 3, 0.1)]].forEach(scene.box)
     for (const [dx, dz, turn] of DOORS) {
       doors.push(scene.entity(at(dx, 1.1, dz + (turn ? 2 : 0))))
@@ -47,7 +48,10 @@ for (const madeOf of ['rooms', 'colliders']) {
     const towns = [await town(10, tier, madeOf), await town(1000, tier, madeOf)]
     const blocks = Array.from({ length: 17 }, () => towns.map(({ run }) => run(60))).slice(5)
     const note = `${median(blocks.map(([small]) => small)).toFixed(2)} ms with 50`
-    report(`${tier}, houses of ${madeOf}: 5,000 portals against 50`, median(blocks.map(([small, large]) => large / small)), 'x', { atMost: 1.5, note })
+    report(`${tier}, houses of ${madeOf}: 5,000 portals against 50`, median(blocks.map(([small, large]) => large / small)), 'x', {
+      atMost: 1.5,
+      note,
+    })
     for (const { audio } of towns) disposeAudio(audio)
   }
 }

@@ -7,7 +7,7 @@ const HEIGHT = 3
 const DOOR = { width: 1.2, height: 2.2 }
 const WALKING_SPEED = 3
 
-/** Rooms on a square grid, each with a door to every neighbour at a seeded place. `doors` are `{ at, axis }`, the axis that a door leads along. */
+/** Rooms on a grid, with a door at a seeded place in each inner wall. A door's `axis` is the one that it leads along. */
 export function building(across = ROOMS_ACROSS, seed = 1) {
   const random = seeded(seed)
   const boxes = shell([0, 0, 0], [across * ROOM, HEIGHT, across * ROOM]), doors = []
@@ -33,7 +33,9 @@ function walkOf(doors, random) {
   const position = [4.5 * ROOM, 1.6, 4.5 * ROOM], ahead = []
   return () => {
     if (ahead.length === 0) {
-      const exits = doors.flatMap((door) => [-1, 1].filter((side) => roomOf(beside(door, side)) === roomOf(position)).map((side) => ({ door, side })))
+      const exits = doors.flatMap((door) =>
+        [-1, 1].filter((side) => roomOf(beside(door, side)) === roomOf(position)).map((side) => ({ door, side })),
+      )
       const { door, side } = exits[Math.floor(random() * exits.length)]
       ahead.push(beside(door, side), beside(door, -side))
     }

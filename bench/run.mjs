@@ -18,7 +18,8 @@ if (unknown) {
 // The scripts locate the project from their own address, so they stay outside the bundle.
 const scriptsInPlace = {
   name: 'scripts-in-place',
-  setup: (plugin) => plugin.onResolve({ filter: /\/scripts\// }, ({ path, resolveDir }) => ({ path: resolve(resolveDir, path), external: true })),
+  setup: (plugin) =>
+    plugin.onResolve({ filter: /\/scripts\// }, ({ path, resolveDir }) => ({ path: resolve(resolveDir, path), external: true })),
 }
 
 console.log(`Node ${process.version}, ${process.arch}, ${cpus().length} cores`)

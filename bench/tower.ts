@@ -11,7 +11,7 @@ const HALF_WALL = 0.15
 
 export const BOUNDS = { min: [-SIDE / 2, -SIDE / 2, -SIDE / 2], max: [SIDE / 2, SIDE / 2, SIDE / 2] }
 
-/** A hundred rooms on four floors about the origin, with a doorway in each wall and a stairwell at alternate ends, as centres and half-extents. */
+/** A hundred rooms on four floors, with doorways and stairwells, as centres and half-extents about the origin. */
 export function tower() {
   const boxes = []
   const jamb = (ROOM - 1) / 4

@@ -41,11 +41,24 @@ async function run(options) {
 
     await twin.scene.settle()
     const real = () => live.voices.filter((voice) => Arrival.real[voice])
-    moving.push(...real().map((voice) => Arrival.pathLength[voice] === truth.pathLength[voice] || Math.abs(Arrival.pathLength[voice] / truth.pathLength[voice] - 1) <= 0.1))
+    moving.push(
+      ...real().map(
+        (voice) =>
+          Arrival.pathLength[voice] === truth.pathLength[voice] ||
+          Math.abs(Arrival.pathLength[voice] / truth.pathLength[voice] - 1) <= 0.1,
+      ),
+    )
     if (block % 2) continue
     live.scene.step(0.75 / DT)
-    stopped.push(...real().map((voice) => ['levelDb', 'lowDb', 'midDb', 'highDb'].every((field) => Math.abs(Arrival[field][voice] - truth[field][voice]) <= 3)))
-    const loudest = twin.voices.toSorted((a, b) => truth.levelDb[b] - truth.levelDb[a]).slice(0, 32).filter((voice) => truth.real[voice])
+    stopped.push(
+      ...real().map((voice) =>
+        ['levelDb', 'lowDb', 'midDb', 'highDb'].every((field) => Math.abs(Arrival[field][voice] - truth[field][voice]) <= 3),
+      ),
+    )
+    const loudest = twin.voices
+      .toSorted((a, b) => truth.levelDb[b] - truth.levelDb[a])
+      .slice(0, 32)
+      .filter((voice) => truth.real[voice])
     chosen.push(...loudest.map((voice) => Arrival.real[voice] === 1))
   }
   disposeAudio(audio)

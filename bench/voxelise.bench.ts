@@ -22,7 +22,9 @@ const CUBE_TRIANGLES = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], 
 
 function mesh() {
   const boxes = tower()
-  const vertices = boxes.flatMap(({ at, half }) => CUBE_CORNERS.flatMap((corner) => corner.map((side, axis) => at[axis] + side * half[axis])))
+  const vertices = boxes.flatMap(({ at, half }) =>
+    CUBE_CORNERS.flatMap((corner) => corner.map((side, axis) => at[axis] + side * half[axis])),
+  )
   const indices = boxes.flatMap((_, box) => CUBE_TRIANGLES.map((corner) => box * CUBE_CORNERS.length + corner))
   return [ColliderDesc.trimesh(Float32Array.from(vertices), Uint32Array.from(indices))]
 }
@@ -58,7 +60,11 @@ function mixed() {
     const x = (room % ROOMS + 0.5) * ROOM + 3 * Math.cos(2 * index)
     const z = (Math.floor(room / ROOMS) % ROOMS + 0.5) * ROOM + 3 * Math.sin(2 * index)
     const y = Math.floor(room / ROOMS ** 2) * STOREY + 2
-    return placed(props[index % props.length](), [x, y, z].map((value) => value - SIDE / 2), quat.fromEuler([], 7 * index, 31 * index, 0))
+    return placed(
+      props[index % props.length](),
+      [x, y, z].map((value) => value - SIDE / 2),
+      quat.fromEuler([], 7 * index, 31 * index, 0),
+    )
   })
   return [...cuboids(UNTURNED), ...furniture, placed(new ColliderDesc(terrain(32, SIDE)), [0, 1.5 - SIDE / 2, 0])]
 }
@@ -108,7 +114,12 @@ const SCENES = {
   'mixed shapes': mixed,
 }
 for (const [name, build] of Object.entries(SCENES)) {
-  const scene = await createScene({ tier: 'raycast', voxel: { bounds: BOUNDS }, colliders: build(), boxes: shell([1, 3, 1], [2, 4, 2]) })
+  const scene = await createScene({
+    tier: 'raycast',
+    voxel: { bounds: BOUNDS },
+    colliders: build(),
+    boxes: shell([1, 3, 1], [2, 4, 2]),
+  })
   const world = scene.physics
   scene.listener([1.5, 3.5, 1.5])
   world.step()

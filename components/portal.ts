@@ -39,7 +39,10 @@ export function checkSide(what: string, metres: number): number {
 }
 
 /** The caller resolves `material`. */
-export const portalFields = (what: string, { width, height, openness = 1 }: PortalOptions): Partial<Record<keyof PortalStore, number>> => ({
+export const portalFields = (
+  what: string,
+  { width, height, openness = 1 }: PortalOptions,
+): Partial<Record<keyof PortalStore, number>> => ({
   width: checkSide(`${what}: width`, width),
   height: checkSide(`${what}: height`, height),
   openness: checkRange(`${what}: openness`, openness, 0, 1),

@@ -38,7 +38,7 @@ export interface RoomOptions {
   floor?: string
   walls?: string
   ceiling?: string
-  /** Whether its sides stop sound. By default they do only when there is no `physics.world`, whose colliders would be the same walls. */
+  /** Whether its sides stop sound. By default only with no `physics.world`, whose colliders would be the same walls. */
   blocks?: boolean
 }
 

@@ -11,7 +11,10 @@ async function findAdapter(): Promise<GPUAdapter | string> {
 /** Older browsers keep the flag on the adapter, and a software driver that the system itself offers is not flagged at all. */
 export function isSoftware(adapter: { info?: GPUAdapterInfo, isFallbackAdapter?: boolean }): boolean {
   const { isFallbackAdapter, architecture, description } = adapter.info ?? {}
-  return !!(isFallbackAdapter ?? adapter.isFallbackAdapter) || /swiftshader|llvmpipe|basic render/i.test(`${architecture} ${description}`)
+  return (
+    !!(isFallbackAdapter ?? adapter.isFallbackAdapter) ||
+    /swiftshader|llvmpipe|basic render/i.test(`${architecture} ${description}`)
+  )
 }
 
 /** What kind of adapter there is, without making a device. */

@@ -51,7 +51,8 @@ export async function createGpuFlood(device: GPUDevice, onFailure: OnSolverFailu
   }
 
   /** Like `checked`, but gives up if the solver stopped while the flood was waiting. */
-  const submit = <T>(work: () => T | Promise<T>): Promise<T> => (stopped ? Promise.reject(new Error('stopped')) : checked(device, work))
+  const submit = <T>(work: () => T | Promise<T>): Promise<T> =>
+    stopped ? Promise.reject(new Error('stopped')) : checked(device, work)
 
   async function flood(kernels: FloodKernels, buffers: FloodBuffers, request: FloodRequest): Promise<FloodField> {
     const { grid, staging } = buffers

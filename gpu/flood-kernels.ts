@@ -11,7 +11,16 @@ export const WAVE = { count: 3, list: 4, floor: 5, words: 8 }
 export const PROGRESS = { boxMax: 0, boxMinFromEnd: 3, clipped: 7, waves: 8, settled: 9, shift: 10, words: 12 }
 
 /** In the order of the bindings in flood.wgsl. */
-const BINDINGS: GPUBufferBindingType[] = ['uniform', 'read-only-storage', 'storage', 'storage', 'storage', 'uniform', 'storage', 'storage']
+const BINDINGS: GPUBufferBindingType[] = [
+  'uniform',
+  'read-only-storage',
+  'storage',
+  'storage',
+  'storage',
+  'uniform',
+  'storage',
+  'storage',
+]
 
 export interface FloodKernels {
   layout: GPUBindGroupLayout

@@ -18,7 +18,13 @@ export function launchChromium(args = []) {
   if (!chromiumPath) throw new Error(NO_BROWSER)
   return chromium.launch({
     executablePath: chromiumPath,
-    args: ['--enable-unsafe-webgpu', '--enable-unsafe-swiftshader', '--autoplay-policy=no-user-gesture-required', '--disable-quic', ...args],
+    args: [
+      '--enable-unsafe-webgpu',
+      '--enable-unsafe-swiftshader',
+      '--autoplay-policy=no-user-gesture-required',
+      '--disable-quic',
+      ...args,
+    ],
   })
 }
 

@@ -15,7 +15,14 @@ export const sourceAlias = {
 export const INLINED = /(\?script|\.wgsl)$/
 
 export async function bundleScript(path) {
-  const { outputFiles } = await build({ entryPoints: [path], bundle: true, minify: true, format: 'iife', target: 'es2022', write: false })
+  const { outputFiles } = await build({
+    entryPoints: [path],
+    bundle: true,
+    minify: true,
+    format: 'iife',
+    target: 'es2022',
+    write: false,
+  })
   return outputFiles[0].text
 }
 

@@ -23,7 +23,8 @@ export class Rota<Item> {
   update(items: ArrayLike<Item>, count: number, everything: boolean): void {
     const { glance, reads, glances } = this.options
     if (this.restless.size) this.restless.forEach(this.readRestless)
-    for (let left = everything ? count : Math.min(reads, count); left > 0; left--) this.read(items[(this.readAt = (this.readAt + 1) % count)])
+    for (let left = everything ? count : Math.min(reads, count); left > 0; left--)
+      this.read(items[(this.readAt = (this.readAt + 1) % count)])
     if (everything || count <= reads) return
     for (let left = Math.min(count, glances); left > 0; left--) {
       const item = items[(this.glanceAt = (this.glanceAt + 1) % count)]

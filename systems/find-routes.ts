@@ -56,7 +56,8 @@ export function findRoutes(physics: Physics, ear: Ear, target: Target, exact: bo
   }
   // An old route that the search would have found by now is gone, as when a door shuts.
   const ruledOut = (open ?? portals)?.ruledOut ?? 0
-  if (out.pending && out.count === 0 && held > 0 && withMargin(out.routes[0].length(ear.stand.point, target.point)) > ruledOut) out.count = held
+  if (out.pending && out.count === 0 && held > 0 && withMargin(out.routes[0].length(ear.stand.point, target.point)) > ruledOut)
+    out.count = held
 }
 
 function shutPortalsOn({ rays }: Physics, { points, count }: Path): number {
@@ -92,7 +93,8 @@ function addBypass({ rays, tautener }: Physics, shut: Search, { stand }: Ear, ta
 function addEstimate(search: Search, { stand }: Ear, target: Target, out: Measurement): void {
   const length = search.estimate(stand.point, target)
   if (length === PENDING) out.pending = true
-  else if (length < Infinity) out.routes[out.count++].setEstimate(length - vec3.distance(stand.point, target.point), search.field!.lossDb)
+  else if (length < Infinity)
+    out.routes[out.count++].setEstimate(length - vec3.distance(stand.point, target.point), search.field!.lossDb)
 }
 
 function addPaths({ rays, tautener }: Physics, search: Search, { stand }: Ear, target: Target, out: Measurement): void {
@@ -111,7 +113,8 @@ function addPaths({ rays, tautener }: Physics, search: Search, { stand }: Ear, t
     const route = out.routes[MAX_ROUTES]
     route.setPath(path, rays)
     const slack = route.length(stand.point, target.point) - length
-    if (i === 0 && exact && vec3.exactEquals(origin, stand.point) && slack > 0 && slack < CLEARANCE_PER_CORNER * path.count) route.inner -= slack
+    if (i === 0 && exact && vec3.exactEquals(origin, stand.point) && slack > 0 && slack < CLEARANCE_PER_CORNER * path.count)
+      route.inner -= slack
     keep(out, stand.point, target.point)
   }
 }

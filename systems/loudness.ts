@@ -44,8 +44,9 @@ function reportBadField({ voices, link, queue, components: { Voice, Group } }: A
   if (voices.state.reported[row]) return
   voices.state.reported[row] = 1
   const min = Voice.minDistance[row], max = Voice.maxDistance[row], rate = Voice.rate[row], volumeDb = Voice.volumeDb[row]
+  const groupDb = Group.volumeDb[Voice.group[row] & link.idMask]
   const problem = !(min > 0 && max > min) ? `minDistance (${min}) must be above 0 and below maxDistance (${max})`
     : !(rate >= 0 && rate <= MAX_RATE) ? `rate (${rate}) must be from 0 to ${MAX_RATE}`
-    : `volumeDb (${volumeDb}) and that of its group (${Group.volumeDb[Voice.group[row] & link.idMask]}) must be at most ${MAX_VOLUME_DB}`
+    : `volumeDb (${volumeDb}) and that of its group (${groupDb}) must be at most ${MAX_VOLUME_DB}`
   queue.fault(`entity ${voices.names[row]}: its voice is silent, as ${problem}`, voices.names[row])
 }

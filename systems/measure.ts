@@ -64,7 +64,8 @@ export const enum Detail {
 }
 
 /**
- * Measures a voice that has a listener. No route longer than `limit` is searched for. While the tier is pending, `out` keeps its old routes.
+ * Measures a voice that has a listener. No route longer than `limit` is searched for.
+ * While the tier is pending, `out` keeps its old routes.
  */
 export function measure(audio: Audio, row: number, detail: Detail, limit: number, out: Measurement): void {
   const { voices, physics, components: { Voice } } = audio
@@ -88,7 +89,8 @@ export function measure(audio: Audio, row: number, detail: Detail, limit: number
   passThrough(audio, stand.body)
   shadow.portalsThrough = out.portalsThrough
   shadow.portalsInView = out.portalsInView
-  if (exact || (detail === Detail.Fair && rays.blocked(ear.stand.point, stand.point))) shadow.measureSoft(ear.stand, ear.radius, stand, radius)
+  if (exact || (detail === Detail.Fair && rays.blocked(ear.stand.point, stand.point)))
+    shadow.measureSoft(ear.stand, ear.radius, stand, radius)
   else shadow.measureHard(ear.stand.point, stand.point)
   out.obstruction = shadow.obstruction
   out.blocked = shadow.blocked
@@ -131,7 +133,12 @@ export function listen(audio: Audio, row: number, measurement: Measurement): Hea
   }
   hear(ways, audio.settings.diffractionLimitDb, heard)
 
-  const length = heard.strongest >= 0 ? Math.max(ways.directLength, ways.round[heard.strongest].length) : ways.lit ? ways.directLength : Infinity
+  const length =
+    heard.strongest >= 0
+      ? Math.max(ways.directLength, ways.round[heard.strongest].length)
+      : ways.lit
+        ? ways.directLength
+        : Infinity
   const inView = ways.portalLossDb[1] > 0 ? dbToEnergy(-ways.portalLossDb[1]) : 1
   voices.state.detour[row] = length - ways.directLength
   Arrival.pathLength[row] = length

@@ -52,18 +52,27 @@ function findChallengers({ voices, components: { Voice: { priority }, Arrival: {
   let setAside = 0
   for (let i = 0; i < count; i++) {
     const row = rows[i], level = levelDb[row], rank = priority[row]
-    if (level > noiseFloorDb ? level + RANK_DB * (rank + 1) > least : rank >= Priority.vital || openDb[row] > least) aside[setAside++] = row
+    if (level > noiseFloorDb ? level + RANK_DB * (rank + 1) > least : rank >= Priority.vital || openDb[row] > least)
+      aside[setAside++] = row
   }
   return setAside
 }
 
-function offer({ voices: { state }, shortlist, settings, components: { Voice, Arrival } }: Audio, row: number, heldDb: number, limit: number): void {
+function offer(
+  { voices: { state }, shortlist, settings, components: { Voice, Arrival } }: Audio,
+  row: number,
+  heldDb: number,
+  limit: number,
+): void {
   const vital = Voice.priority[row] >= Priority.vital
   if (state.status[row] !== Status.Playing || (state.openDb[row] <= SILENCE_DB && !vital)) return
   const level = Arrival.levelDb[row]
   const rank = Voice.priority[row] + (state.demoted[row] === shortlist.round ? 0 : 1)
   // A voice under the floor is ranked on its level in open air: of those, the near ones are worth watching.
-  const score = (level > settings.noiseFloorDb || vital ? level + RANK_DB * rank : state.openDb[row]) + heldDb + LOOP_ADVANTAGE_DB * Math.sign(Voice.loop[row])
+  const score =
+    (level > settings.noiseFloorDb || vital ? level + RANK_DB * rank : state.openDb[row]) +
+    heldDb +
+    LOOP_ADVANTAGE_DB * Math.sign(Voice.loop[row])
   if (best.size < limit || score > best.scores[0]) best.keepBest(row, score, limit)
 }
 
@@ -100,7 +109,8 @@ export function chooseReal(audio: Audio): void {
   shortlist.cutDb = best.size === maxRealVoices ? Math.max(noiseFloorDb, quietest) : noiseFloorDb
   stats.realVoices = best.size
   stats.virtualVoices = voices.playing - best.size
-  if (vital > maxRealVoices) audio.queue.faultOnce(`there are more vital voices than maxRealVoices (${maxRealVoices}), so some are silent`)
+  if (vital > maxRealVoices)
+    audio.queue.faultOnce(`there are more vital voices than maxRealVoices (${maxRealVoices}), so some are silent`)
 }
 
 /** Marks the quietest important voices of each group that has more than its `maxImportant`. */

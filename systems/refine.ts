@@ -12,7 +12,7 @@ import { UNPLACED } from './state/voices.js'
 /** A real voice's turn comes this many times as often as that of one on standby. */
 const REAL_WEIGHT = 4
 
-/** No more than this many, or a third of the shortlist, take their turn in one frame, however cheap: a few frames' wait is not heard. */
+/** No more than this many, or a third of the shortlist, take their turn in a frame: a few frames' wait is not heard. */
 const MOST_TURNS = 32
 
 /** An old route stands in for this long while the tier works on a new one. */
@@ -46,7 +46,13 @@ export function refineSystem(audio: Audio, dt: number): void {
     } else if (state.measured[row] !== audio.epoch) turns.push(i, -watched.age * (Arrival.real[row] ? REAL_WEIGHT : 1))
   }
   // One is always served, so that no budget is too small for every voice to have its turn.
-  for (let served = 0; turns.size > 0 && served < Math.max(MOST_TURNS, members.length / 3) && (served === 0 || rays.spent < audio.settings.rayBudget); served++) {
+  for (
+    let served = 0;
+    turns.size > 0 &&
+    served < Math.max(MOST_TURNS, members.length / 3) &&
+    (served === 0 || rays.spent < audio.settings.rayBudget);
+    served++
+  ) {
     remeasure(audio, members[turns.pop()])
   }
 

@@ -153,7 +153,8 @@ function assignEar(audio: Audio, row: number): void {
     least = distance
     chosen = i
   }
-  if (chosen !== voices.state.ear[row] || (chosen !== UNHEARD && Arrival.listener[row] !== ears[chosen].entity)) changeEar(audio, row, chosen)
+  if (chosen !== voices.state.ear[row] || (chosen !== UNHEARD && Arrival.listener[row] !== ears[chosen].entity))
+    changeEar(audio, row, chosen)
 }
 
 /** What was measured for one listener says nothing of another. */

@@ -38,7 +38,9 @@ function floorPoints(triangles: Float32Array): Vector3[] {
 function behindFaces(physics: World, triangles: Float32Array, eye: Vector3): number {
   const faces = triangles.length / 9
   // Rapier numbers the backs of a mesh's triangles after the fronts.
-  const backs = ROUND.filter((way) => (physics.castRayAndGetNormal(new RAPIER.Ray(eye, way), LOOK_METRES, true)?.featureId ?? 0) >= faces)
+  const backs = ROUND.filter(
+    (way) => (physics.castRayAndGetNormal(new RAPIER.Ray(eye, way), LOOK_METRES, true)?.featureId ?? 0) >= faces,
+  )
   return backs.length / ROUND.length
 }
 

@@ -74,7 +74,8 @@ function hasShortcut(physics: World, eye: Vector3, sound: Vector3): boolean {
   for (let turn = 0; turn < 12; turn++) {
     const way = aside.clone().applyAxisAngle(straight, (turn * Math.PI) / 6).multiplyScalar(0.45).add(straight).normalize()
     const clear = Math.min(distanceTo(physics, eye, way, LONGEST_WALK), eye.distanceTo(sound))
-    for (let along = 0.5; along < clear; along += 0.5) if (inSight(physics, eye.clone().addScaledVector(way, along), sound)) return true
+    for (let along = 0.5; along < clear; along += 0.5)
+      if (inSight(physics, eye.clone().addScaledVector(way, along), sound)) return true
   }
   return false
 }

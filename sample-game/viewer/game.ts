@@ -43,7 +43,16 @@ export async function createGame(level: Level, options: Pick<AudioOptions, 'outp
   const sounds = new Map<SoundName, number>()
   for (const name of SOUND_NAMES) sounds.set(name, await loadSound(audio, soundSource(name)))
 
-  const game: Game = { world, Position, Rotation, player: addEntity(world), audio, sounds, placed: new Map(), stage: createStage(level) }
+  const game: Game = {
+    world,
+    Position,
+    Rotation,
+    player: addEntity(world),
+    audio,
+    sounds,
+    placed: new Map(),
+    stage: createStage(level),
+  }
   addListener(audio, game.player)
   populate(game)
   return game

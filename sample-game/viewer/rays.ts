@@ -8,7 +8,10 @@ export const above = (point: Vector3, metres: number): Vector3 => point.clone().
 
 /** Metres to the first surface along a unit direction, or `Infinity` if there is none within `reach`. */
 export function distanceTo(physics: World, from: Vector3, direction: Vector3, reach: number): number {
-  return physics.castRay(new RAPIER.Ray(from, direction), reach, true, RAPIER.QueryFilterFlags.EXCLUDE_SENSORS)?.timeOfImpact ?? Infinity
+  return (
+    physics.castRay(new RAPIER.Ray(from, direction), reach, true, RAPIER.QueryFilterFlags.EXCLUDE_SENSORS)?.timeOfImpact ??
+    Infinity
+  )
 }
 
 export function inSight(physics: World, from: Vector3, to: Vector3): boolean {

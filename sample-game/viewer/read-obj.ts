@@ -28,7 +28,8 @@ function check(statements: Statement[]): void {
       throw new Error(`line ${line} (${keyword} ${values.join(' ').slice(0, 60)}) ${rule}. Mend it, or export the level again.`)
     }
     if (keyword === 'v') {
-      if (![0, 1, 2].every((axis) => Number.isFinite(Math.fround(Number(values[axis]))))) refuse('must give three numbers, such as 1.5')
+      if (![0, 1, 2].every((axis) => Number.isFinite(Math.fround(Number(values[axis])))))
+        refuse('must give three numbers, such as 1.5')
       vertices++
     } else if (values.length < 3) refuse('must give three corners or more')
     else if (!values.map((corner) => Math.abs(parseInt(corner))).every((index) => index >= 1 && index <= vertices)) {

@@ -135,7 +135,8 @@ function blendDirections(ways: Ways, out: Heard): void {
     const pull = (weights[i] / weights[first]) ** 2
     // No more of its lateness counts than would explain its weakness. Two routes that trade places then pull alike as they do.
     const { length } = round[bestRound]
-    const late = i === count ? 0 : Math.max(0, Math.min(round[i].length - length, length * (Math.sqrt(weights[bestRound] / weights[i]) - 1)))
+    const late =
+      i === count ? 0 : Math.max(0, Math.min(round[i].length - length, length * (Math.sqrt(weights[bestRound] / weights[i]) - 1)))
     vec3.scaleAndAdd(direction, direction, directionOf(ways, i), pull * Math.exp(-((late / PRECEDENCE_METRES) ** 2)))
     vec3.scaleAndAdd(sum, sum, directionOf(ways, i), pull)
     total += pull

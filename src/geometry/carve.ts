@@ -25,16 +25,19 @@ const normal = newPoint(), from = newPoint(), to = newPoint(), corner = newPoint
 
 /** Whether a solid lies on a line through a portal, within `reach` of its plane. `across` and `up` run from −1 to 1. */
 function standsIn(solid: Solid, opening: Opening, reach: number, across = 0, up = 0): boolean {
-  const place = (depth: number, out: Point): Point => opening.toWorld(vec3.set(out, across * opening.halfWidth, up * opening.halfHeight, depth) as Point, out)
+  const place = (depth: number, out: Point): Point =>
+    opening.toWorld(vec3.set(out, across * opening.halfWidth, up * opening.halfHeight, depth) as Point, out)
   axis.set(place(-reach, from), place(reach, to))
   return axis.crossesBox(solid, 0) && (solid.isBox || solid.caster.cast(axis.from, axis.direction, axis.length, true) >= 0)
 }
 
-/** Whether a solid is a wall with no hole for this portal. Something that moves must cover all of it, or it is a crate in the doorway. */
+/** Whether a solid is a wall with no hole for this portal. One that moves must cover all of it, or it is only a crate. */
 function isWall(solid: Solid, opening: Opening): boolean {
   if (solid.room) return standsIn(solid, opening, WALL_REACH)
   if (!solid.moves && standsIn(solid, opening, NEAR_REACH)) return true
-  return [-0.9, 0.9].every((across) => [-0.9, 0.9].every((up) => standsIn(solid, opening, solid.moves ? NEAR_REACH : WALL_REACH, across, up)))
+  return [-0.9, 0.9].every((across) =>
+    [-0.9, 0.9].every((up) => standsIn(solid, opening, solid.moves ? NEAR_REACH : WALL_REACH, across, up)),
+  )
 }
 
 /** For a solid that `carve` left alone. */
@@ -63,14 +66,18 @@ function planesOf(solid: Solid): Plane[] | null {
   if (solid.caster instanceof ConvexCaster) return solid.caster.planes
   const { vertices } = solid.shape as ConvexPolyhedron
   if (solid.kind !== ShapeKind.ConvexPolyhedron || vertices.length > 3 * MOST_HULL_POINTS) return null
-  return hullPlanes(Array.from({ length: vertices.length / 3 }, (_, i) => solid.toWorld(vertices.subarray(3 * i, 3 * i + 3), newPoint())))
+  return hullPlanes(
+    Array.from({ length: vertices.length / 3 }, (_, i) => solid.toWorld(vertices.subarray(3 * i, 3 * i + 3), newPoint())),
+  )
 }
 
 /** The planes of a portal's two jambs, its lintel and its sill, facing away from it. */
-const sidesOf = ({ position, axes, halfWidth, halfHeight }: Opening): Plane[] => boxPlanes(position, axes, [halfWidth, halfHeight, 0]).slice(0, 4)
+const sidesOf = ({ position, axes, halfWidth, halfHeight }: Opening): Plane[] =>
+  boxPlanes(position, axes, [halfWidth, halfHeight, 0]).slice(0, 4)
 
 /** The four pieces round a hole: all that is beyond one side, then of what is left all that is beyond the next, and so on. */
-const roundHole = (planes: Plane[], sides: Plane[]): Plane[][] => sides.map((side, i) => [...planes, flipped(side), ...sides.slice(0, i)])
+const roundHole = (planes: Plane[], sides: Plane[]): Plane[][] =>
+  sides.map((side, i) => [...planes, flipped(side), ...sides.slice(0, i)])
 
 /**
  * What is left of a solid once these portals have had their say, or null if they leave it alone. A door's leaf goes,

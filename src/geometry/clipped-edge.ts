@@ -34,7 +34,8 @@ export class ClippedEdge {
     rays.segment.pointAt(rays.hitDistance, inPoint)
     hitNormal(rays, inNormal)
     // The steeper hit is the nearer to the edge.
-    const inIsSteeper = Math.abs(vec3.dot(inNormal, rays.segment.direction)) > Math.abs(vec3.dot(outNormal, rays.segment.direction)) + 0.01
+    const inIsSteeper =
+      Math.abs(vec3.dot(inNormal, rays.segment.direction)) > Math.abs(vec3.dot(outNormal, rays.segment.direction)) + 0.01
     this.depth = inIsSteeper ? rays.hitDistance : outDepth
     rays.segment.pointAt(this.depth, this.grazed)
 

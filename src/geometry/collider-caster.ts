@@ -54,7 +54,13 @@ export class ColliderCaster implements Caster {
   cast(origin: Point, direction: Point, length: number, solid: boolean): number {
     const { home, collider } = this
     if (!home.has(collider)) return -1
-    return home.world.colliders.raw.coCastRay(collider.handle, write(home.origin, origin), write(home.direction, direction), length, solid)
+    return home.world.colliders.raw.coCastRay(
+      collider.handle,
+      write(home.origin, origin),
+      write(home.direction, direction),
+      length,
+      solid,
+    )
   }
 
   castForSurface(origin: Point, direction: Point, length: number): number {

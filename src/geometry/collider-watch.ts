@@ -94,7 +94,10 @@ export class ColliderWatch {
     if (count <= FAR_READS) return
     if (this.near.length === 0) {
       const solids = nearby().flatMap((bounds) => this.obstacles.listWithin(bounds))
-      this.near = [...this.disabled, ...solids.map(({ whole }) => whole.source as Collider).filter((source) => this.solids.has(source))]
+      this.near = [
+        ...this.disabled,
+        ...solids.map(({ whole }) => whole.source as Collider).filter((source) => this.solids.has(source)),
+      ]
     }
     for (let left = NEAR_READS; left > 0 && this.near.length > 0; left--) {
       const collider = this.near.pop()!

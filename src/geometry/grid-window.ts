@@ -128,7 +128,10 @@ export class GridWindow {
 
   private enqueue(bounds: Bounds): void {
     const { min, max } = overlap(this.cellsOf(bounds, 1), this.placed)
-    const box = { min: eachAxis((axis) => min[axis] - this.placed.min[axis]), max: eachAxis((axis) => max[axis] - this.placed.min[axis]) }
+    const box = {
+      min: eachAxis((axis) => min[axis] - this.placed.min[axis]),
+      max: eachAxis((axis) => max[axis] - this.placed.min[axis]),
+    }
     if (cellsIn(box) > 0) this.queue.push(box)
   }
 

@@ -106,7 +106,9 @@ export class Obstacles {
 
   private carve(solid: Solid): Solid[] | null {
     if (this.portals.size === 0) return null
-    const near = this.portalsWithin(padBounds(solid.bounds, this.widestSway)).filter((opening) => boundsOverlap(swayOf(opening), solid.bounds))
+    const near = this.portalsWithin(padBounds(solid.bounds, this.widestSway)).filter((opening) =>
+      boundsOverlap(swayOf(opening), solid.bounds),
+    )
     const pieces = near.length ? carve(solid, near) : null
     if (!pieces) this.walledUp.push(...near.filter((opening) => wallsUp(solid, opening)))
     return pieces

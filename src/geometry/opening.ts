@@ -58,7 +58,11 @@ export class Opening extends Solid {
   /** Whether the two lie in one plane, side by side. */
   isLevelWith(other: Opening): boolean {
     this.toLocal(other.position, start)
-    return Math.abs(start[2]) < OVERLAP && this.outside(start) > 0 && Math.abs(vec3.dot(this.axis(2, start), other.axis(2, end))) > 0.99
+    return (
+      Math.abs(start[2]) < OVERLAP &&
+      this.outside(start) > 0 &&
+      Math.abs(vec3.dot(this.axis(2, start), other.axis(2, end))) > 0.99
+    )
   }
 
   /** How much of its loss a listener bears: all of it, unless its head is passing through. */

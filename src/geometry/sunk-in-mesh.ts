@@ -21,12 +21,24 @@ function pieceAlong(mesh: Solid, from: Point, direction: Point, length: number):
   return distance < 0 ? null : mesh.shellAt(vec3.scaleAndAdd(probe, from, direction, distance) as Point)
 }
 
-const hasGround = (rays: Rays, point: Point): boolean => rays.blocked(point, vec3.scaleAndAdd(below, point, UP, -DEEPEST_GROUND) as Point)
+const hasGround = (rays: Rays, point: Point): boolean =>
+  rays.blocked(point, vec3.scaleAndAdd(below, point, UP, -DEEPEST_GROUND) as Point)
 
 /** Whether a piece that faces outwards is a room: the way out of it is down through a floor, or `other` is in it. */
 export function isRoom(mesh: Solid, shell: Shell, point: Point, out: Point, other: Point): boolean {
-  if (pieceAlong(mesh, vec3.scaleAndAdd(below, point, out, -SHALLOW / 4) as Point, vec3.negate(back, out) as Point, THICKEST_WALL) === shell) return false
-  return out[1] < -LEVEL || (!Number.isNaN(other[0]) && pieceAlong(mesh, other, UP, 2 * vec3.length(mesh.half)) === shell && mesh.caster.backFace)
+  if (
+    pieceAlong(
+      mesh,
+      vec3.scaleAndAdd(below, point, out, -SHALLOW / 4) as Point,
+      vec3.negate(back, out) as Point,
+      THICKEST_WALL,
+    ) === shell
+  )
+    return false
+  return (
+    out[1] < -LEVEL ||
+    (!Number.isNaN(other[0]) && pieceAlong(mesh, other, UP, 2 * vec3.length(mesh.half)) === shell && mesh.caster.backFace)
+  )
 }
 
 /** `out` leads from the point to the nearest surface, which is `depth` away. `other` is a point known to be in the air. */

@@ -94,7 +94,8 @@ export class Gate {
   /** Whether a point stands in the doorway, on this side. The jambs hide the room from it, and it has no portal to cross. */
   holds(rays: Rays, point: Point): boolean {
     const { half } = this.opening
-    if (!this.faces(point) || Math.abs(probe[0]) > half[0] || Math.abs(probe[1]) > half[1] || Math.abs(probe[2]) > DEEPEST_GATE) return false
+    if (!this.faces(point) || Math.abs(probe[0]) > half[0] || Math.abs(probe[1]) > half[1] || Math.abs(probe[2]) > DEEPEST_GATE)
+      return false
     const depth = Math.abs(probe[2])
     this.place(rays)
     return depth < Math.abs(this.opening.toLocal(this.spots[0], probe)[2]) && !rays.blocked(point, this.spots[0])

@@ -84,7 +84,8 @@ export class PortalGraph implements Field {
       gate.link(rays, this.gates, this.reach)
       for (let i = 0; i < gate.others.length; i++) {
         const other = gate.others[i]
-        if (gate.views[i] !== HIDDEN) this.cross(other, gate.views[i], crossing, crossing.length + vec3.distance(gate.spots[0], other.spots[0]))
+        if (gate.views[i] !== HIDDEN)
+          this.cross(other, gate.views[i], crossing, crossing.length + vec3.distance(gate.spots[0], other.spots[0]))
       }
     }
     return true
@@ -108,7 +109,16 @@ export class PortalGraph implements Field {
     if (!kept) {
       this.kept.set(crossing.gate, this.reached[this.reached.length] = [crossing])
       const { gate: { opening: { position, axes }, side }, length, lossDb } = crossing
-      this.glance.push(position[0], position[1], position[2], side * axes[6], side * axes[7], side * axes[8], length, 10 ** (lossDb / 20))
+      this.glance.push(
+        position[0],
+        position[1],
+        position[2],
+        side * axes[6],
+        side * axes[7],
+        side * axes[8],
+        length,
+        10 ** (lossDb / 20),
+      )
       return true
     }
     const behind = weakness(crossing.length + STILL_TO_GO, crossing.lossDb) - weakness(kept[0].length + STILL_TO_GO, kept[0].lossDb)

@@ -4,7 +4,18 @@ import type { Point } from '../point.js'
 import { type FloodField, UNREACHED } from './flood.js'
 
 /** The lines that are walked from a cell: eight level ones, up and down. */
-const LINES: Point[] = [[1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [1, 0, 1], [-1, 0, 1], [1, 0, -1], [-1, 0, -1], [0, 1, 0], [0, -1, 0]]
+const LINES: Point[] = [
+  [1, 0, 0],
+  [-1, 0, 0],
+  [0, 0, 1],
+  [0, 0, -1],
+  [1, 0, 1],
+  [-1, 0, 1],
+  [1, 0, -1],
+  [-1, 0, -1],
+  [0, 1, 0],
+  [0, -1, 0],
+]
 
 const LONGEST_WALK = 12
 
@@ -30,7 +41,13 @@ export class RidgeFinder {
   readonly ridges: Ridge[] = []
 
   /** Walks out from one cell, and notes each ridge whose other route would be at most `mostLonger` metres longer. */
-  search({ walls, size, cellSize }: VoxelGrid, { box: { min, max }, steps, metresPerStep }: FloodField, cell: number[], site: number, mostLonger: number): void {
+  search(
+    { walls, size, cellSize }: VoxelGrid,
+    { box: { min, max }, steps, metresPerStep }: FloodField,
+    cell: number[],
+    site: number,
+    mostLonger: number,
+  ): void {
     const wide = max[0] - min[0], tall = max[1] - min[1]
     const start = cell[0] - min[0] + wide * (cell[1] - min[1] + tall * (cell[2] - min[2]))
     for (const line of LINES) {

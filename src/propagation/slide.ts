@@ -80,7 +80,11 @@ export function slide(rays: Rays, path: Path): void {
       const isCorner = nearer > 0 && nearer < path.count - 1
       if (isCorner && vec3.distance(point, points[nearer]) < AT_CORNER) {
         if (stops[nearer]++ === 0) vec3.copy(edges[nearer], edge)
-      } else if (isBeside(point, points[at], points[at + 1]) && !rays.blocked(points[at], point) && !rays.blocked(point, points[at + 1])) {
+      } else if (
+        isBeside(point, points[at], points[at + 1]) &&
+        !rays.blocked(points[at], point) &&
+        !rays.blocked(point, points[at + 1])
+      ) {
         path.insert(at + 1, point, edge)
         stops.splice(at + 1, 0, 0)
       } else if (isCorner) stops[nearer] = 2

@@ -74,10 +74,13 @@ export class Physics {
   use(call: string, options: PhysicsOptions | undefined): void {
     const { rapier, world, groups, materialOf } = options ?? {}
     if (options && !rapier?.VectorOps) refuse(`${call}: physics.rapier`, rapier, "must be the game's Rapier module")
-    if (world && !(world instanceof rapier!.World)) refuse(`${call}: physics.world`, world, 'must be a World of the module in physics.rapier')
+    if (world && !(world instanceof rapier!.World))
+      refuse(`${call}: physics.world`, world, 'must be a World of the module in physics.rapier')
     if (world && !world.colliders) refuse(`${call}: physics.world`, world, 'has been freed')
-    if (groups !== undefined && !Number.isInteger(groups)) refuse(`${call}: physics.groups`, groups, 'must be a Rapier collision filter')
-    if (materialOf !== undefined && typeof materialOf !== 'function') refuse(`${call}: physics.materialOf`, materialOf, 'must be a function')
+    if (groups !== undefined && !Number.isInteger(groups))
+      refuse(`${call}: physics.groups`, groups, 'must be a Rapier collision filter')
+    if (materialOf !== undefined && typeof materialOf !== 'function')
+      refuse(`${call}: physics.materialOf`, materialOf, 'must be a function')
     this.game?.dispose()
     this.options = options && { ...options }
     this.game = world ? new ColliderWatch(rapier!, world, this.obstacles, this.classify) : null
@@ -196,7 +199,8 @@ export class Physics {
   private readonly classify = (collider: Collider): Material | null => {
     const groups = this.options?.groups
     const blocks = this.bindingOf.has(collider)
-      || (collider.parent()?.isFixed() !== false && !collider.isSensor() && (groups === undefined || passes(collider.collisionGroups(), groups)))
+      || (collider.parent()?.isFixed() !== false && !collider.isSensor()
+        && (groups === undefined || passes(collider.collisionGroups(), groups)))
     return blocks && collider.isEnabled() ? this.materialFor(collider, true) : null
   }
 
@@ -205,7 +209,9 @@ export class Physics {
     let material = this.defaultMaterial
     try {
       if (binding?.material) {
-        material = this.materials.get(binding.material) ?? this.materialOfId(`entity ${binding.entity}: Occluder.material`, binding.material)
+        material =
+          this.materials.get(binding.material) ??
+          this.materialOfId(`entity ${binding.entity}: Occluder.material`, binding.material)
       } else if (askGame) {
         const name = this.options?.materialOf?.(collider)
         if (name != null) material = this.materials.named('physics.materialOf: material', name)

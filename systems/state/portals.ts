@@ -112,7 +112,10 @@ export class Portals extends Roster {
     const read = this.reads.get(row)!, entity = this.names[row]
     if (!poses.readPosition(entity, position) || !poses.readRotation(entity, rotation)) return false
     const leaf = physics.colliderOf(row)
-    const same = Object.is(Portal.width[row], read.width) && Object.is(Portal.height[row], read.height) && Portal.material[row] === read.material
+    const same =
+      Object.is(Portal.width[row], read.width) &&
+      Object.is(Portal.height[row], read.height) &&
+      Portal.material[row] === read.material
     if (!same || (read.opening && read.opening.leaf !== leaf)) this.make(read, leaf)
     this.readOpenness(read)
     if (!read.opening || read.opening.isAt(position, rotation)) return false
@@ -142,7 +145,8 @@ export class Portals extends Roster {
     const { row, opening } = read
     const openness = Math.max(0, Math.min(1, Portal.openness[row]))
     if (!opening || openness === read.openness) return
-    if (Number.isNaN(openness)) return queue.faultOnce(`entity ${this.names[row]}: Portal.openness is NaN; the last good value holds`, this.names[row])
+    if (Number.isNaN(openness))
+      return queue.faultOnce(`entity ${this.names[row]}: Portal.openness is NaN; the last good value holds`, this.names[row])
     const wasShut = opening.shut
     opening.setOpenness((read.openness = openness))
     this.swung = true

@@ -51,7 +51,8 @@ export class Poses {
       point[1] = +position.y[row]
       point[2] = +position.z[row]
     }
-    if (!(Math.abs(point[0]) + Math.abs(point[1]) + Math.abs(point[2]) < FARTHEST)) return this.report(eid, `position is [${point.join(', ')}]`)
+    if (!(Math.abs(point[0]) + Math.abs(point[1]) + Math.abs(point[2]) < FARTHEST))
+      return this.report(eid, `position is [${point.join(', ')}]`)
     for (let axis = 0; axis < 3; axis++) out[axis] = point[axis]
     return true
   }

@@ -25,7 +25,8 @@ export class Rooms extends Roster {
   private readonly fresh = new Set<number>()
   private readonly rota = new Rota<number>({
     read: (row) => this.read(row),
-    glance: (row) => this.audio.poses.readPosition(this.names[row], position) && !vec3.exactEquals(position, this.built.get(row)!.from as Point),
+    glance: (row) =>
+      this.audio.poses.readPosition(this.names[row], position) && !vec3.exactEquals(position, this.built.get(row)!.from as Point),
     reads: 8,
     glances: 96,
   })

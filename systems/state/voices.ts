@@ -156,7 +156,8 @@ export class Voices extends Roster {
     if (state.status[row] === Status.Playing) this.playing--
     else state.sound[row] = Voice.sound[row]
     // A handle's owner always learns of its end. An entity's voice that never started has no end to tell of.
-    if (pooled || state.status[row] === Status.Playing) this.queue.push({ type: 'voice-ended', voice: this.names[row], sound: state.sound[row], reason })
+    if (pooled || state.status[row] === Status.Playing)
+      this.queue.push({ type: 'voice-ended', voice: this.names[row], sound: state.sound[row], reason })
     if (reason === 'finished' && state.key[row]) this.finishedKeys.push(state.key[row])
     state.status[row] = Status.Ended
     state.ear[row] = UNHEARD

@@ -1,4 +1,17 @@
-import { $internal, addComponent, entityExists, type InternalWorld, noCommit, observe, onAdd, onGet, onRemove, onSet, query, hasComponent } from 'bitecs'
+import {
+  $internal,
+  addComponent,
+  entityExists,
+  type InternalWorld,
+  noCommit,
+  observe,
+  onAdd,
+  onGet,
+  onRemove,
+  onSet,
+  query,
+  hasComponent,
+} from 'bitecs'
 import { capacityOf } from '../../components/index.js'
 import { MAX_LISTENERS } from '../../components/listener.js'
 import { readRow, resetRow, type Store, writeRow } from '../../components/store.js'
@@ -15,7 +28,15 @@ interface Member {
 }
 
 function members(audio: Audio): Member[] {
-  const { components: { Voice, Group, Listener, Occluder, Portal, Room, Arrival }, voices, groups, listeners, physics, portals, rooms } = audio
+  const {
+    components: { Voice, Group, Listener, Occluder, Portal, Room, Arrival },
+    voices,
+    groups,
+    listeners,
+    physics,
+    portals,
+    rooms,
+  } = audio
   return [
     {
       name: 'Voice',
@@ -41,7 +62,8 @@ function members(audio: Audio): Member[] {
       store: Listener,
       added(row, eid) {
         listeners.add(row, eid)
-        if (listeners.count > MAX_LISTENERS) audio.queue.fault(`entity ${eid}: only ${MAX_LISTENERS} listeners hear at once; this one waits`, eid)
+        if (listeners.count > MAX_LISTENERS)
+          audio.queue.fault(`entity ${eid}: only ${MAX_LISTENERS} listeners hear at once; this one waits`, eid)
         assignEars(audio)
       },
       removed(row, eid) {
@@ -50,7 +72,12 @@ function members(audio: Audio): Member[] {
         assignEars(audio)
       },
     },
-    { name: 'Occluder', store: Occluder, added: (row, eid) => physics.bindCollider(row, eid, null), removed: (row) => physics.unbind(row) },
+    {
+      name: 'Occluder',
+      store: Occluder,
+      added: (row, eid) => physics.bindCollider(row, eid, null),
+      removed: (row) => physics.unbind(row),
+    },
     { name: 'Portal', store: Portal, added: (row, eid) => portals.begin(row, eid), removed: (row) => portals.end(row) },
     { name: 'Room', store: Room, added: (row, eid) => rooms.begin(row, eid, null), removed: (row) => rooms.end(row) },
   ]
@@ -68,7 +95,8 @@ function assignEars(audio: Audio): void {
   audio.epoch++
 }
 
-const indexOf = (audio: Audio): InternalWorld[typeof $internal]['entityIndex'] => (audio.world as InternalWorld)[$internal]?.entityIndex
+const indexOf = (audio: Audio): InternalWorld[typeof $internal]['entityIndex'] =>
+  (audio.world as InternalWorld)[$internal]?.entityIndex
 
 /** The observers on the game's world. They act at once, so an id that is removed and reused in one frame is two entities. */
 export class WorldLink {
@@ -104,7 +132,8 @@ export class WorldLink {
   /** The row of a live entity that the stores can hold. */
   rowOf(what: string, eid: number): number {
     const row = eid & this.idMask
-    if (Number.isInteger(eid) && row > this.capacity) refuse(what, eid, `is past the capacity (${this.capacity}): raise capacity in createAudio`)
+    if (Number.isInteger(eid) && row > this.capacity)
+      refuse(what, eid, `is past the capacity (${this.capacity}): raise capacity in createAudio`)
     if (!Number.isInteger(eid) || !entityExists(this.audio.world, eid)) refuse(what, eid, 'is not an entity of this world')
     return row
   }

@@ -84,7 +84,11 @@ export class AutoChoice {
     }
     if (this.stage !== 'trying' || !ear?.placed) return
     const { candidate, floodsMs, audio: { physics } } = this
-    const trial: Search = (this.trial ??= new Search(physics.rays, false, (signals) => candidate!.createSolver!(signals, false), () => {
+    const trial: Search = (this.trial ??= new Search(
+      physics.rays,
+      false,
+      (signals) => candidate!.createSolver!(signals, false),
+      () => {
       floodsMs.push(trial.solveMs)
       trial.invalidate()
     }))

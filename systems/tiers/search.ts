@@ -89,7 +89,9 @@ export class Search {
     const moved = vec3.distance(origin, this.origin)
     this.behind = moved !== 0
     const interval = settling || dt === 0 ? 0 : this.needed || moved > STRIDE ? LEAST_INTERVAL_SECONDS : CATCH_UP_SECONDS
-    const lagging = this.field !== null && (vec3.distance(origin, this.field.origin) > FAR_BEHIND || (this.solving && this.sinceSolve > LATE_SECONDS))
+    const lagging =
+      this.field !== null &&
+      (vec3.distance(origin, this.field.origin) > FAR_BEHIND || (this.solving && this.sinceSolve > LATE_SECONDS))
     const effort = settling ? Effort.All : this.unsure || lagging ? Effort.Urgent : Effort.Calm
     if ((this.needed || this.behind) && !this.solving && this.sinceSolve >= interval) {
       const reach = this.reach.wanted

@@ -23,7 +23,12 @@ export class VoxelSolver implements Solver {
   private last = NOWHERE
   private readonly window: GridWindow
 
-  constructor(private readonly host: TierHost, private readonly signals: SolverSignals, shutPortals: boolean, private readonly disposed: () => void) {
+  constructor(
+    private readonly host: TierHost,
+    private readonly signals: SolverSignals,
+    shutPortals: boolean,
+    private readonly disposed: () => void,
+  ) {
     const { cellSize, bounds } = host.options.voxel
     const fixed = bounds && ([...Array.from(bounds.min), ...Array.from(bounds.max)] as Bounds)
     this.window = new GridWindow(host.rays.obstacles, shutPortals, cellSize, fixed)

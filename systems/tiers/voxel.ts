@@ -87,6 +87,9 @@ export async function loadVoxelTier(host: TierHost): Promise<Tier> {
 /** For `auto`: the tier on a hardware GPU, or null if there is none or the game has ruled it out. */
 export async function loadOnHardware(host: TierHost): Promise<Tier | null> {
   const { device = 'auto' } = host.options.voxel
-  const hardware = typeof device === 'object' ? !isSoftware({ info: (device as GPUDevice).adapterInfo }) : device !== 'cpu' && (await probeGpu()) === 'hardware'
+  const hardware =
+    typeof device === 'object'
+      ? !isSoftware({ info: (device as GPUDevice).adapterInfo })
+      : device !== 'cpu' && (await probeGpu()) === 'hardware'
   return hardware ? loadVoxelTier(host) : null
 }

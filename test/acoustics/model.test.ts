@@ -16,7 +16,8 @@ describe('distance', () => {
   const levelAt = async (metres, options) => (await hearOnce({}, [0, 0, 0], [metres, 0, 0], options)).levelDb + 0.005 * metres
 
   it('takes 6 dB for each doubling beyond minDistance, and eases to silence', async () => {
-    for (const metres of [0, 1, 2, 4, 8, 64]) expectNear(await levelAt(metres, { minDistance: 2 }), -20 * Math.log10(Math.max(1, metres / 2)), 0.001)
+    for (const metres of [0, 1, 2, 4, 8, 64])
+      expectNear(await levelAt(metres, { minDistance: 2 }), -20 * Math.log10(Math.max(1, metres / 2)), 0.001)
     expect(await levelAt(99.9)).toBeLessThan(-75)
     expect(await hearOnce({}, [0, 0, 0], [100, 0, 0])).toMatchObject({ levelDb: -200, real: 0 })
   })
@@ -43,7 +44,11 @@ describe('round', () => {
     expectNear([0, 0.1, 1, 10].map((fresnel) => screenLossDb((fresnel * 343) / 2000, 1)), [5, 6.6, 13.1, 23], 0.05)
   })
 
-  it.each([[0.9, [100, 100, 100]], [3, [100, 100, 100]], [3, [10, 16, 24]]])('costs a screen %s m above the line what the formula says, up to %s', async (rise, limits) => {
+  it.each([
+    [0.9, [100, 100, 100]],
+    [3, [100, 100, 100]],
+    [3, [10, 16, 24]],
+  ])('costs a screen %s m above the line what the formula says, up to %s', async (rise, limits) => {
     const boxes = [[[-60, -30, -0.005], [60, 1.5 + rise, 0.005]]]
     const heard = await hearOnce({ tier: 'voxel', boxes, diffractionLimitDb: limits }, FROM, TO)
     const length = lengthOf(FROM, [0, 1.5 + rise, 0], TO)
@@ -57,7 +62,12 @@ describe('round', () => {
   })
 
   it('gives way to a thin wall that passes more, and is then heard straight ahead', async () => {
-    const options = { tier: 'voxel', boxes: twoRooms([[8, 9.2]]), defaultMaterial: 'paper', materials: { paper: { lossDb: [2, 3, 4] } } }
+    const options = {
+      tier: 'voxel',
+      boxes: twoRooms([[8, 9.2]]),
+      defaultMaterial: 'paper',
+      materials: { paper: { lossDb: [2, 3, 4] } },
+    }
     const heard = await hearOnce(options, [0, 1.5, 3], [0, 1.5, -3])
     expectNear([...heard.bands, heard.directionZ], [-2, -3, -4, -1], 0.001)
     expect(heard.pathLength).toBeGreaterThan(17)
@@ -78,7 +88,13 @@ describe('through', () => {
   const MIXED = [0, 6, 4, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 3, 2, 0, 1, 3, 4, 5, 7, 4, 7, 6]
   const joined = (...meshes) => RAPIER.ColliderDesc.trimesh(
     Float32Array.from(meshes.flatMap(({ shape }) => [...shape.vertices])),
-    Uint32Array.from(meshes.flatMap(({ shape }, i) => [...shape.indices].map((index) => index + meshes.slice(0, i).reduce((sum, mesh) => sum + mesh.shape.vertices.length / 3, 0)))),
+    Uint32Array.from(
+      meshes.flatMap(({ shape }, i) =>
+        [...shape.indices].map(
+          (index) => index + meshes.slice(0, i).reduce((sum, mesh) => sum + mesh.shape.vertices.length / 3, 0),
+        ),
+      ),
+    ),
   )
   const still = { x: 0, y: 0, z: 0, w: 1 }
   const ridge = Float32Array.from({ length: 10 }, (_, i) => (i % 5 === 2 ? 9 : 0))
@@ -96,10 +112,34 @@ describe('through', () => {
     ['blocks of one mesh that touch and overlap', 1, () => [meshDesc([slab(-2, 1), slab(-1, 2), slab(0.3, 3)])]],
     ['a block and two sheets in one mesh', 3, () => [joined(sheet(-5), meshDesc([slab(-2, 3)]), sheet(4))]],
     ['a ball', 1, () => [RAPIER.ColliderDesc.ball(6)]],
-    ['a cylinder and a cone', 2, () => [RAPIER.ColliderDesc.cylinder(9, 3).setTranslation(0, 0, 5), RAPIER.ColliderDesc.cone(9, 6).setTranslation(0, 0, -4)]],
+    [
+      'a cylinder and a cone',
+      2,
+      () => [RAPIER.ColliderDesc.cylinder(9, 3).setTranslation(0, 0, 5), RAPIER.ColliderDesc.cone(9, 6).setTranslation(0, 0, -4)],
+    ],
     ['a triangle', 1, () => [RAPIER.ColliderDesc.triangle({ x: -20, y: -9, z: 0 }, { x: 20, y: -9, z: 0 }, { x: 0, y: 20, z: 0 })]],
-    ['a compound of two slabs', 2, () => [RAPIER.ColliderDesc.compound([0, 1].map(() => new RAPIER.Cuboid(9, 9, 1)), [-3, 3].map((z) => ({ x: 0, y: 0, z })), [still, still])]],
-    ['voxels, three in a row and one apart', 2, () => [RAPIER.ColliderDesc.voxels(Int32Array.of(0, 0, -2, 0, 0, -1, 0, 0, 0, 0, 0, 2), { x: 4, y: 4, z: 2 }).setTranslation(-2, 0, 0)]],
+    [
+      'a compound of two slabs',
+      2,
+      () => [
+        RAPIER.ColliderDesc.compound(
+          [0, 1].map(() => new RAPIER.Cuboid(9, 9, 1)),
+          [-3, 3].map((z) => ({ x: 0, y: 0, z })),
+          [still, still],
+        ),
+      ],
+    ],
+    [
+      'voxels, three in a row and one apart',
+      2,
+      () => [
+        RAPIER.ColliderDesc.voxels(Int32Array.of(0, 0, -2, 0, 0, -1, 0, 0, 0, 0, 0, 2), { x: 4, y: 4, z: 2 }).setTranslation(
+          -2,
+          0,
+          0,
+        ),
+      ],
+    ],
     ['a hill', 1, () => [RAPIER.ColliderDesc.heightfield(4, 1, ridge, { x: 40, y: 1, z: 30 })]],
   ])('counts %s as %s', async (_, walls, build) => {
     const heard = await hearOnce({ tier: 'raycast', colliders: build() }, FROM, TO)
@@ -107,7 +147,11 @@ describe('through', () => {
   })
 
   it('sums the losses of different materials, and names the nearest', async () => {
-    const scene = await createScene({ tier: 'raycast', boxes: [slab(0, 0.1), slab(0.1, 0.1), slab(3, 0.1)], physics: { materialOf: () => 'metal' } })
+    const scene = await createScene({
+      tier: 'raycast',
+      boxes: [slab(0, 0.1), slab(0.1, 0.1), slab(3, 0.1)],
+      physics: { materialOf: () => 'metal' },
+    })
     addOccluder(scene.audio, scene.entity(TO), { collider: scene.colliders[1], material: 'glass' })
     addOccluder(scene.audio, scene.entity(TO), { collider: scene.colliders[2], material: 'none' })
     scene.listener(FROM)

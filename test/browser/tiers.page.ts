@@ -63,7 +63,11 @@ export async function reuseWithReadPending() {
   removeEntity(scene.world, scene.ear)
   const ear = scene.listener([8, 1.5, -5]), voice = scene.voice([8, 1.5, 5])
   const lengths = new Set()
-  await runUntil(scene, () => scene.heard(voice).pathLength < Infinity && lengths.size > 0, () => lengths.add(scene.heard(voice).pathLength.toFixed(1)))
+  await runUntil(
+    scene,
+    () => scene.heard(voice).pathLength < Infinity && lengths.size > 0,
+    () => lengths.add(scene.heard(voice).pathLength.toFixed(1)),
+  )
   disposeAudio(scene.audio)
   return { reused: [ear, voice].sort().join() === [scene.ear, scene.far].sort().join(), lengths: [...lengths] }
 }

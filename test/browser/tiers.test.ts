@@ -36,13 +36,20 @@ describeInBrowser('the voxel tier in Chromium', () => {
   it("goes on with the CPU twin when the device is lost, keeping the player's tier (L13)", async () => {
     const { before, levels, events, sealed } = await page.call('loseDevice', 'voxel', false)
     expect([before, sealed]).toEqual([{ tier: 'voxel', device: 'gpu' }, true])
-    expect(events).toMatchObject([{ type: 'fault', message: expect.stringContaining('lost') }, { type: 'tier-changed', tier: 'voxel', device: 'cpu' }])
+    expect(events).toMatchObject([
+      { type: 'fault', message: expect.stringContaining('lost') },
+      { type: 'tier-changed', tier: 'voxel', device: 'cpu' },
+    ])
     expectSteady(levels)
   })
 
   it('steps up under auto when a graphics card proves fast, and down for good when it is lost (L13)', async () => {
     const { levels, events, sealed } = await page.call('loseDevice', 'auto', true)
-    expect(events.filter(({ type }) => type === 'tier-changed').map(({ tier, device }) => `${tier} ${device}`)).toEqual(['voxel gpu', 'voxel cpu', 'navmesh cpu'])
+    expect(events.filter(({ type }) => type === 'tier-changed').map(({ tier, device }) => `${tier} ${device}`)).toEqual([
+      'voxel gpu',
+      'voxel cpu',
+      'navmesh cpu',
+    ])
     expect(sealed).toBe(true)
     expectSteady(levels)
   })

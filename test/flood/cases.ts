@@ -12,7 +12,12 @@ export async function floodRandomGrid(solvers, seed, check) {
   const below = (limit) => Math.floor(random() * limit)
   const size = [3 + below(45), 1 + below(9), 3 + below(45)]
   const scattered = (share) => scatterLinks(openGrid(size, 0.3), wholeBox({ size }), share, random)
-  const grid = [() => roomsGrid(size, [7, 5, 8], seed), () => clutteredGrid(size, 25, 6, seed), () => scattered(0.2), () => scattered(0.55)][seed % 4]()
+  const grid = [
+    () => roomsGrid(size, [7, 5, 8], seed),
+    () => clutteredGrid(size, 25, 6, seed),
+    () => scattered(0.2),
+    () => scattered(0.55),
+  ][seed % 4]()
   for (const solver of solvers) solver.setGrid(grid)
   for (const reach of [Infinity, 2 + 8 * random(), 0, 1000]) {
     const request = requestFrom(grid, size.map((cells) => random() * (cells - 1)), reach, seed % 3 ? 2 : 1)

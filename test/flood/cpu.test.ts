@@ -4,7 +4,17 @@ import { createCpuFlood } from '../../src/propagation/flood-cpu.js'
 import { MAX_REACH_CELLS } from '../../src/propagation/flood-range.js'
 import { UNREACHED } from '../../src/propagation/flood.js'
 import { faultsOfAll, floodRandomGrid, HARD_CASES, RANDOM_SEEDS } from './cases.js'
-import { cellAt, forEachCell, openGrid, requestFrom, roomsGrid, scatterLinks, seededRandom, serpentineGrid, wholeBox } from './grids.js'
+import {
+  cellAt,
+  forEachCell,
+  openGrid,
+  requestFrom,
+  roomsGrid,
+  scatterLinks,
+  seededRandom,
+  serpentineGrid,
+  wholeBox,
+} from './grids.js'
 import { floodOn, metresOf, reachableFrom } from './reference.js'
 
 function solverOn(grid) {

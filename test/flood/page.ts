@@ -89,7 +89,8 @@ export async function gpuMishap(kind) {
   const createBuffer = device.createBuffer
   if (kind === 'lost already') device.destroy()
   if (kind === 'a refused buffer') {
-    device.createBuffer = (wanted) => createBuffer(wanted.label.endsWith('cells') ? { ...wanted, size: 2 * device.limits.maxBufferSize } : wanted)
+    device.createBuffer = (wanted) =>
+      createBuffer(wanted.label.endsWith('cells') ? { ...wanted, size: 2 * device.limits.maxBufferSize } : wanted)
   }
   const afterStart = { 'lost in a flood': () => device.destroy(), 'disposed in a flood': (solver) => solver.dispose() }[kind]
   const ended = kind === 'disposed in a flood' ? () => device.queue.onSubmittedWorkDone() : undefined
@@ -102,5 +103,7 @@ export const workerOutcome = (url) => outcomeOf((onFailure) => createWorkerFlood
 
 /** Leaves the page under the policy, so it must be the page's last use of an inlined worker. */
 export function forbidBlobWorkers() {
-  document.head.append(Object.assign(document.createElement('meta'), { httpEquiv: 'Content-Security-Policy', content: "worker-src 'self'" }))
+  document.head.append(
+    Object.assign(document.createElement('meta'), { httpEquiv: 'Content-Security-Policy', content: "worker-src 'self'" }),
+  )
 }

@@ -50,7 +50,8 @@ export const SHAPES = {
   Cylinder: (random) => ColliderDesc.cylinder(random(0.05, 2), random(0.5, 2)),
   Cone: (random) => ColliderDesc.cone(random(0.3, 2), random(0.5, 2)),
   RoundCuboid: (random) => ColliderDesc.roundCuboid(random(0.5, 1.5), random(0.1, 1), random(0.5, 1.5), random(0.1, 0.8)),
-  RoundTriangle: (random) => ColliderDesc.roundTriangle(anyVector(random, 2), anyVector(random, 2), anyVector(random, 2), random(0.1, 0.8)),
+  RoundTriangle: (random) =>
+    ColliderDesc.roundTriangle(anyVector(random, 2), anyVector(random, 2), anyVector(random, 2), random(0.1, 0.8)),
   RoundCylinder: (random) => ColliderDesc.roundCylinder(random(0.1, 1.5), random(0.5, 1.5), random(0.1, 0.8)),
   RoundCone: (random) => ColliderDesc.roundCone(random(0.3, 1.5), random(0.5, 1.5), random(0.1, 0.8)),
   RoundConvexPolyhedron: (random) => ColliderDesc.roundConvexHull(cloud(random, 12, 1.5), random(0.1, 0.8)),

@@ -16,7 +16,9 @@ test('an empty grid has only the links out of it cut', () => {
   grid.walls.fill(255)
   draw(grid, [])
   for (const [cell, bits] of grid.walls.entries()) {
-    const sides = coordinates(grid, cell).map((index, axis) => lowerWall(axis) * (Number(index === 0) + 2 * Number(index === grid.size[axis] - 1)))
+    const sides = coordinates(grid, cell).map(
+      (index, axis) => lowerWall(axis) * (Number(index === 0) + 2 * Number(index === grid.size[axis] - 1)),
+    )
     expect(bits).toBe(sides[0] + sides[1] + sides[2])
   }
 })
@@ -26,7 +28,11 @@ describe('a closed shell holds', () => {
   /** Six slabs outside a cube, which meet one another only along its edges. */
   const slabs = (thickness) => (middle, quaternion) => [0, 1, 2].flatMap((axis) => [-1, 1].map((side) => {
     const half = [HALF, HALF, HALF].with(axis, thickness / 2)
-    return place(ColliderDesc.cuboid(...half), turned([0, 0, 0].with(axis, side * (HALF + thickness / 2)), quaternion, middle), quaternion)
+    return place(
+      ColliderDesc.cuboid(...half),
+      turned([0, 0, 0].with(axis, side * (HALF + thickness / 2)), quaternion, middle),
+      quaternion,
+    )
   }))
   /** The corners of an octahedron's faces. On the lattice, whole rows of centres lie in its faces and on its edges. */
   const faces = [-2, 2].flatMap((x) => [-2, 2].flatMap((y) => [-2, 2].map((z) => [[x, 0, 0], [0, y, 0], [0, 0, z]])))
@@ -48,7 +54,10 @@ describe('a closed shell holds', () => {
     ['a mesh of eight triangles', mesh(faces)],
     ['a mesh of triangles far smaller than a cell', mesh(faces.flatMap(split).flatMap(split).flatMap(split).flatMap(split))],
     ['a mesh with T-junctions', mesh(faces.flatMap((face, index) => (index % 3 ? [face] : split(face).flatMap(split))))],
-    ['separate triangles', (middle, quaternion) => faces.map((face) => place(ColliderDesc.triangle(...face.map(vector)), middle, quaternion))],
+    [
+      'separate triangles',
+      (middle, quaternion) => faces.map((face) => place(ColliderDesc.triangle(...face.map(vector)), middle, quaternion)),
+    ],
     ['a hull', (middle, quaternion) => [place(ColliderDesc.convexHull(Float32Array.from(faces.flat(2))), middle, quaternion)]],
     ['voxels', (middle, quaternion) => {
       const description = ColliderDesc.voxels(Int32Array.from(diamond.flat()), vector([1, 1, 1]))
@@ -56,12 +65,26 @@ describe('a closed shell holds', () => {
     }],
   ])('when made of %s', (_, build) => {
     const random = seeded(3)
-    const turns = [UNTURNED, turn([0, 1, 0], Math.PI / 2), turn([0, 1, 0], Math.PI / 4), turn([1, 0, 0], 1e-4), anyTurn(random), anyTurn(random)]
+    const turns = [
+      UNTURNED,
+      turn([0, 1, 0], Math.PI / 2),
+      turn([0, 1, 0], Math.PI / 4),
+      turn([1, 0, 0], 1e-4),
+      anyTurn(random),
+      anyTurn(random),
+    ]
     for (const middle of [[0, 0, 0], FAR, [60_000, 0, 0]]) {
       for (const quaternion of turns) {
         const colliders = build(middle, quaternion)
         for (const [shift, cellSize] of [[0, 0.5], [0.25, 0.5], [random(-0.2, 0.2), 0.5], [0, 0.3]]) {
-          const grid = draw(gridAround(middle.map((value) => value + shift), Array(3).fill(Math.ceil(4 / cellSize)), cellSize), colliders)
+          const grid = draw(
+            gridAround(
+              middle.map((value) => value + shift),
+              Array(3).fill(Math.ceil(4 / cellSize)),
+              cellSize,
+            ),
+            colliders,
+          )
           const inside = reachable(grid, middle)
           expect(inside.size).toBeGreaterThan(6)
           expect(inside.has(0)).toBe(false)
@@ -125,7 +148,8 @@ describe('a small box of a large shape reads little of it', () => {
     const array = shape[field]
     shape[field] = new Proxy(array, { get: (_, key) => (reads++, array[key]) })
     const grid = gridAround([0, 0, 0], [3, 3, 3])
-    const drawBox = () => rasterise(grid, { min: [0, 0, 0], max: grid.size }, [{ shape, position: [0, 0, 0], rotation: turn([0, 1, 0], 0.7) }])
+    const drawBox = () =>
+      rasterise(grid, { min: [0, 0, 0], max: grid.size }, [{ shape, position: [0, 0, 0], rotation: turn([0, 1, 0], 0.7) }])
     drawBox()
     reads = 0
     drawBox()
@@ -139,14 +163,20 @@ describe('a small box of a large shape reads little of it', () => {
   })
 
   test('for a mesh whose triangles come in no order', () => {
-    const vertices = Array.from({ length: (SIDE + 1) ** 2 }, (_, at) => [at % (SIDE + 1) - SIDE / 2, 0, Math.floor(at / (SIDE + 1)) - SIDE / 2])
+    const vertices = Array.from({ length: (SIDE + 1) ** 2 }, (_, at) => [
+      (at % (SIDE + 1)) - SIDE / 2,
+      0,
+      Math.floor(at / (SIDE + 1)) - SIDE / 2,
+    ])
     const SCATTER = 7919
     const indices = Array.from({ length: SIDE ** 2 }, (_, index) => {
       const square = (index * SCATTER) % SIDE ** 2
       const corner = square + Math.floor(square / SIDE)
       return [corner, corner + 1, corner + SIDE + 1, corner + 1, corner + SIDE + 2, corner + SIDE + 1]
     })
-    expect(readsOf(new RAPIER.TriMesh(Float32Array.from(vertices.flat()), Uint32Array.from(indices.flat())), 'indices')).toBeLessThan(0.01)
+    expect(
+      readsOf(new RAPIER.TriMesh(Float32Array.from(vertices.flat()), Uint32Array.from(indices.flat())), 'indices'),
+    ).toBeLessThan(0.01)
   })
 })
 

@@ -14,7 +14,11 @@ function reach(collider, axis, side) {
   const START = 10
   const plate = new RAPIER.Cuboid(...[8, 8, 8].with(axis, 1))
   const along = (length) => vector([0, 0, 0].with(axis, side * length))
-  return side * (START - collider.castShape(along(0), plate, along(START + 1), rotation(UNTURNED), along(-1), 0, 2 * START, true).time_of_impact)
+  return (
+    side *
+    (START -
+      collider.castShape(along(0), plate, along(START + 1), rotation(UNTURNED), along(-1), 0, 2 * START, true).time_of_impact)
+  )
 }
 
 test.each(Object.keys(SHAPES).filter((name) => name !== 'HalfSpace'))("a %s's bounds are as far as it reaches", (name) => {

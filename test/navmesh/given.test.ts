@@ -71,7 +71,8 @@ it.each([
 })
 
 describe('a malformed mesh', () => {
-  const SQUARE = [0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1], tileOf = (vertices, corners) => ({ tiles: { 3: { vertices, polys: [{ vertices: corners }] } } })
+  const SQUARE = [0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1],
+    tileOf = (vertices, corners) => ({ tiles: { 3: { vertices, polys: [{ vertices: corners }] } } })
 
   it.each([
     [null, /navmesh\.mesh \(null\) must be a NavMesh of navcat/],
@@ -92,7 +93,11 @@ describe('a malformed mesh', () => {
   })
 
   it('leaves the tier in use as it was', async () => {
-    const { audio } = await createScene({ tier: 'raycast', boxes: twoRooms(), navmesh: { mesh: { positions: SQUARE, indices: [7, 8, 9] } } })
+    const { audio } = await createScene({
+      tier: 'raycast',
+      boxes: twoRooms(),
+      navmesh: { mesh: { positions: SQUARE, indices: [7, 8, 9] } },
+    })
     await expect(setTier(audio, tier)).rejects.toThrow(/navmesh\.mesh\.indices\[0\]/)
     expect(audio.tier).toBe('raycast')
   })

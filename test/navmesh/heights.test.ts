@@ -14,14 +14,41 @@ const FLAT = { x: Math.SQRT1_2, y: 0, z: 0, w: Math.SQRT1_2 }
 const STEPS = Array.from({ length: 16 }, (_, i) => [[-4 + i * 0.4, 0, -5], [-3.6 + i * 0.4, 0.2 * (i + 1), -3]])
 const SCENES = {
   'up stairs to the storey above': {
-    boxes: [...shell([-5, 0, -5], [5, 6.2, 5]), [[-5, 3, -3], [5, 3.2, 5]], [[2.4, 3, -5], [5, 3.2, -3]], [[-5, 0, -3], [-4.9, 3, -2.9]],
+    boxes: [
+      ...shell([-5, 0, -5], [5, 6.2, 5]),
+      [
+        [-5, 3, -3],
+        [5, 3.2, 5],
+      ],
+      [
+        [2.4, 3, -5],
+        [5, 3.2, -3],
+      ],
+      [
+        [-5, 0, -3],
+        [-4.9, 3, -2.9],
+      ],
       [[-3.5, 0, -3], [5, 3, -2.8]], [[-5, 3.2, -3], [2.4, 6.2, -2.8]], ...STEPS],
-    floors: [[-5, -2.8, 5, 5, 0], [-4.9, -3, -3.5, -2.8, 0], [-5, -5, -4, -3, 0], [-4, -5, 2.4, -3, 0, 3.2], [2.4, -5, 5, -2.8, 3.2], [-5, -2.8, 5, 5, 3.2]],
+    floors: [
+      [-5, -2.8, 5, 5, 0],
+      [-4.9, -3, -3.5, -2.8, 0],
+      [-5, -5, -4, -3, 0],
+      [-4, -5, 2.4, -3, 0, 3.2],
+      [2.4, -5, 5, -2.8, 3.2],
+      [-5, -2.8, 5, 5, 3.2],
+    ],
     ends: [[0, 1.5, 2], [0, 4.7, 2]],
   },
   'over a counter that fills the only doorway': {
     boxes: [...twoRooms(), [[4, 0, -0.5], [5.2, 1.1, 0.5]]],
-    floors: [[-9.7, 0.8, 9.7, 9.7, 0], [-9.7, -9.7, 9.7, -0.8, 0]].flatMap(([a, b, c, d]) => [[a, b, 4, d, 0], [4, b, 5.2, d, 0], [5.2, b, c, d, 0]]),
+    floors: [
+      [-9.7, 0.8, 9.7, 9.7, 0],
+      [-9.7, -9.7, 9.7, -0.8, 0],
+    ].flatMap(([a, b, c, d]) => [
+      [a, b, 4, d, 0],
+      [4, b, 5.2, d, 0],
+      [5.2, b, c, d, 0],
+    ]),
     ends: [EAR, BEHIND],
   },
   'across a pit with no bottom': {
@@ -63,7 +90,10 @@ it('measures in three dimensions between two heights, and says when that is exac
 })
 
 it('goes over a hill, with clear legs', async () => {
-  const heights = Float32Array.from({ length: 41 * 41 }, (_, i) => 6 * Math.exp(-((i % 41 - 20) ** 2 + (Math.floor(i / 41) - 20) ** 2) / 60))
+  const heights = Float32Array.from(
+    { length: 41 * 41 },
+    (_, i) => 6 * Math.exp(-(((i % 41) - 20) ** 2 + (Math.floor(i / 41) - 20) ** 2) / 60),
+  )
   const level = { colliders: [RAPIER.ColliderDesc.heightfield(40, 40, heights, { x: 40, y: 1, z: 40 })] }
   const from = [-17, 1.5, 0], to = [17, 1.5, 0]
   expect((await createRig(level)).main.solve(from).waysTo(to)[0].blocked).toBe(0)
@@ -74,7 +104,20 @@ it('goes over a hill, with clear legs', async () => {
 
 it('goes over a garden wall, and round a house or on to its roof, but not over it', async () => {
   const ground = [[-40, -1, -40], [40, 0, 40]], from = [0, 1.5, 6], to = [0, 1.5, -6]
-  const behind = async (height, at) => (await createRig({ boxes: [ground, [[-20, 0, -1], [20, height, 1]]] })).main.solve(from).lengthTo(at)
+  const behind = async (height, at) =>
+    (
+      await createRig({
+        boxes: [
+          ground,
+          [
+            [-20, 0, -1],
+            [20, height, 1],
+          ],
+        ],
+      })
+    ).main
+      .solve(from)
+      .lengthTo(at)
   expect(await behind(2.2, to)).toBeLessThan(12.5)
   expectNear(await behind(6, to), 2 * Math.hypot(20, 5) + 2, 0.001)
   expect(await behind(6, [0, 6.2, 0])).toBeLessThan(8.5)
@@ -84,7 +127,9 @@ it.each([1, 2, 7, 11])('leaves no polygon out among slabs and walls at random he
   const random = seeded(seed), height = seed % 2 ? 3 : 8, within = (half) => half * (2 * random() - 1)
   const colliders = Array.from({ length: 60 }, (_, i) => {
     const half = i % 2 ? [1 + 4 * random(), height * random(), 0.2 * random()] : [3 * random(), 0.3 * random(), 3 * random()]
-    return RAPIER.ColliderDesc.cuboid(...half).setTranslation(within(15), height * random(), within(15)).setRotation(yaw(within(Math.PI)))
+    return RAPIER.ColliderDesc.cuboid(...half)
+      .setTranslation(within(15), height * random(), within(15))
+      .setRotation(yaw(within(Math.PI)))
   })
   const { main } = await createRig({ boxes: shell([-15, 0, -15], [15, height, 15]), colliders })
   const anywhere = () => [within(14), height * (0.1 + 0.8 * random()), within(14)]
@@ -101,17 +146,37 @@ it.each([1, 2, 7, 11])('leaves no polygon out among slabs and walls at random he
 })
 
 describe('a point off the mesh', () => {
-  const boxes = [...shell([-10, 0, -10], [10, 9, 10]), [[-10, 0, -0.1], [4, 9, 0.1]], [[-9, 2.5, -9], [-6, 2.7, -6]], ...shell([-2, 0.7, -8], [-1, 1.4, -7], 0.1)]
+  const boxes = [
+    ...shell([-10, 0, -10], [10, 9, 10]),
+    [
+      [-10, 0, -0.1],
+      [4, 9, 0.1],
+    ],
+    [
+      [-9, 2.5, -9],
+      [-6, 2.7, -6],
+    ],
+    ...shell([-2, 0.7, -8], [-1, 1.4, -7], 0.1),
+  ]
   const navmesh = { mesh: floorsOf([[-9, 1, 9, 9, 0], [5, -1, 9, 1, 0], [-9, -9, 9, -1, 0]]) }
 
-  it.each([['above', [-3, 8, -4]], ['beside', [-9.9, 1, -0.3]], ['over a shelf', [-6.2, 3.5, -6.2]]])('joins it from %s', async (_, at) => {
+  it.each([
+    ['above', [-3, 8, -4]],
+    ['beside', [-9.9, 1, -0.3]],
+    ['over a shelf', [-6.2, 3.5, -6.2]],
+  ])('joins it from %s', async (_, at) => {
     for (const [from, to] of [[EAR, at], [at, EAR]]) {
       const truth = await hearOnce({ tier: 'voxel', boxes }, from, to)
-      for (const options of [{}, navmesh]) expectNear((await hearOnce({ tier, boxes, navmesh: options }, from, to)).pathLength, truth.pathLength, 0.1)
+      for (const options of [{}, navmesh])
+        expectNear((await hearOnce({ tier, boxes, navmesh: options }, from, to)).pathLength, truth.pathLength, 0.1)
     }
   })
 
-  it.each([['a wall', [10.5, 1, -3]], ['the floor', [0, -0.6, -3]], ['the sides of a crate', [-1.5, 1, -7.5]]])('never joins it through %s', async (_, at) => {
+  it.each([
+    ['a wall', [10.5, 1, -3]],
+    ['the floor', [0, -0.6, -3]],
+    ['the sides of a crate', [-1.5, 1, -7.5]],
+  ])('never joins it through %s', async (_, at) => {
     for (const options of [{}, navmesh]) {
       const { main } = await createRig({ boxes, navmesh: options })
       expect([main.solve(EAR).lengthTo(at), main.solve(at).lengthTo(EAR)]).toEqual([Infinity, Infinity])
@@ -145,7 +210,17 @@ describe.each(['built', 'given'])('portals on a %s mesh', (kind) => {
   }
 
   it('join two rooms by a window high in the wall', async () => {
-    const boxes = [...shell([-10, 0, -10], [10, 6, 10]), [[-10, 0, -0.3], [10, 6, 0.3]]], floors = [[-9, 1, 9, 9, 0], [-9, -9, 9, -1, 0]]
+    const boxes = [
+        ...shell([-10, 0, -10], [10, 6, 10]),
+        [
+          [-10, 0, -0.3],
+          [10, 6, 0.3],
+        ],
+      ],
+      floors = [
+        [-9, 1, 9, 9, 0],
+        [-9, -9, 9, -1, 0],
+      ]
     expectJoined(await rigWith(boxes, floors, [3, 4.5, 0], yaw(0), { width: 0.4, height: 0.4 }), [EAR, BEHIND], [3, 4.5, 0])
   })
 
@@ -164,7 +239,8 @@ describe.each(['built', 'given'])('portals on a %s mesh', (kind) => {
 })
 
 describe('further ways', () => {
-  const firstCorners = (ways, from) => ways.map(({ points }) => points.findLast((point) => distance(point, from) > 0.1 && Math.abs(point[2]) < 0.5))
+  const firstCorners = (ways, from) =>
+    ways.map(({ points }) => points.findLast((point) => distance(point, from) > 0.1 && Math.abs(point[2]) < 0.5))
 
   it('come through each of two equal doors, and none through one', async () => {
     const from = [0, 1.5, 5], to = [0.3, 1.5, -5]
@@ -174,7 +250,21 @@ describe('further ways', () => {
   })
 
   it.each([[[-8, 1.5, -9]], [[0.2, 1.5, -9.5]], [[3, 1.5, -9]]])('are found where they merge before the voice at %j', async (to) => {
-    const boxes = [...twoRooms([[-4, -3], [3, 4]]), [[-10, 0, -6.1], [-0.5, 3, -5.9]], [[0.5, 0, -6.1], [10, 3, -5.9]]], from = [0.4, 1.5, 5]
+    const boxes = [
+        ...twoRooms([
+          [-4, -3],
+          [3, 4],
+        ]),
+        [
+          [-10, 0, -6.1],
+          [-0.5, 3, -5.9],
+        ],
+        [
+          [0.5, 0, -6.1],
+          [10, 3, -5.9],
+        ],
+      ],
+      from = [0.4, 1.5, 5]
     const ways = (await createRig({ boxes })).main.solve(from).waysTo(to)
     expect(firstCorners(ways, from).map(([x]) => Math.sign(x)).sort()).toEqual([-1, 1])
     expect(ways.map((way) => way.blocked)).toEqual([0, 0])

@@ -7,7 +7,8 @@ export function randomMap(seed, width = 36, height = 40) {
   const cells = new Uint8Array(width * height)
   for (let bars = (width * height) / (14 + whole(30)); bars > 0; bars--) {
     const x = whole(width), y = whole(height), long = 1 + whole(7), lying = whole(2)
-    for (let i = 0; i < long; i++) cells[Math.min(height - 1, y + (lying ? 0 : i)) * width + Math.min(width - 1, x + (lying ? i : 0))] = 1
+    for (let i = 0; i < long; i++)
+      cells[Math.min(height - 1, y + (lying ? 0 : i)) * width + Math.min(width - 1, x + (lying ? i : 0))] = 1
   }
   const blocked = (x, y) => x < 0 || y < 0 || x >= width || y >= height || cells[y * width + x] === 1
   const spots = Array.from({ length: 150 }, () => [whole(width), whole(height)])

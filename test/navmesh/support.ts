@@ -43,7 +43,12 @@ export async function createRig({ navmesh, ...level } = {}) {
           path.push(point)
           more = own.field.trace(rays, path)
           const points = path.points.slice(0, path.count)
-          if (more) ways.push({ points, length: lengthOf(...points), blocked: points.filter((at, i) => i && rays.blocked(points[i - 1], at)).length })
+          if (more)
+            ways.push({
+              points,
+              length: lengthOf(...points),
+              blocked: points.filter((at, i) => i && rays.blocked(points[i - 1], at)).length,
+            })
         }
         return ways
       }),

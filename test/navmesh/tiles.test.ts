@@ -15,11 +15,15 @@ describe.each(Object.keys(SHAPES))('round a %s', (name) => {
   it('no leg touches it, and the air beside it is kept', async () => {
     const random = seeded(name.length)
     for (const turn of [yaw(0), { x: 0.3, y: 0.5, z: 0.1, w: Math.sqrt(0.65) }]) {
-      const level = { boxes: shell([8, 0, -8], [24, 5, 8]), colliders: [SHAPES[name]().setTranslation(16.1, 2, 0.2).setRotation(turn)] }
+      const level = {
+        boxes: shell([8, 0, -8], [24, 5, 8]),
+        colliders: [SHAPES[name]().setTranslation(16.1, 2, 0.2).setRotation(turn)],
+      }
       const { main, rays } = await createRig(level)
       let hidden = 0
       for (let i = 0; i < 20; i++) {
-        const angle = 2 * Math.PI * random(), at = (side) => [16 + side * 6 * Math.cos(angle), 1.5 + random(), side * 6 * Math.sin(angle)]
+        const angle = 2 * Math.PI * random(),
+          at = (side) => [16 + side * 6 * Math.cos(angle), 1.5 + random(), side * 6 * Math.sin(angle)]
         const from = at(1), to = at(-1), ways = main.solve(from).waysTo(to)
         hidden += rays.blocked(from, to)
         expect(ways.map((way) => way.blocked)).toEqual(ways.map(() => 0))
@@ -42,7 +46,11 @@ it('keeps a doorway of 1 by 2 m open at any angle and offset, whichever way its 
   for (let i = 0; i < 24; i++) {
     const angle = (i * Math.PI) / 48, shift = [random(), random(), random()], mesh = meshDesc(boxes), { indices } = mesh.shape
     for (let at = 0; at < indices.length; at += 3) if (random() < 0.5) indices.subarray(at, at + 3).reverse()
-    const place = (x, z) => [x * Math.cos(angle) + z * Math.sin(angle) + shift[0], 1.5 + shift[1], z * Math.cos(angle) - x * Math.sin(angle) + shift[2]]
+    const place = (x, z) => [
+      x * Math.cos(angle) + z * Math.sin(angle) + shift[0],
+      1.5 + shift[1],
+      z * Math.cos(angle) - x * Math.sin(angle) + shift[2],
+    ]
     const { main } = await createRig({ colliders: [mesh.setTranslation(...shift).setRotation(yaw(angle))] })
     expect(main.solve(place(-2, 5)).waysTo(place(-3, -4)).map((way) => way.blocked)).toEqual([0])
   }
@@ -86,8 +94,12 @@ it('follows a wall that is taken out while more doors swing than a frame can reb
   const scene = await createScene({ tier, boxes: [...shell([-60, 0, -60], [60, 3, 60]), [[-60, 0, -0.1], [4, 3, 0.1]]] })
   const plug = scene.box([[4, 0, -0.1], [60, 3, 0.1]])
   const doors = Array.from({ length: 36 }, (_, i) => {
-    const body = scene.physics.createRigidBody(RAPIER.RigidBodyDesc.kinematicPositionBased().setTranslation(16 * (i % 6) - 40, 1, 16 * Math.floor(i / 6) - 40))
-    addOccluder(scene.audio, scene.entity([0, 0, 0]), { collider: scene.physics.createCollider(RAPIER.ColliderDesc.cuboid(0.5, 1, 0.05), body) })
+    const body = scene.physics.createRigidBody(
+      RAPIER.RigidBodyDesc.kinematicPositionBased().setTranslation(16 * (i % 6) - 40, 1, 16 * Math.floor(i / 6) - 40),
+    )
+    addOccluder(scene.audio, scene.entity([0, 0, 0]), {
+      collider: scene.physics.createCollider(RAPIER.ColliderDesc.cuboid(0.5, 1, 0.05), body),
+    })
     return body
   })
   scene.listener([-2, 1.5, 5])

@@ -20,7 +20,10 @@ describeInBrowser('the navmesh worker', () => {
     expect(tiles).toBeGreaterThan(10)
   })
 
-  it.each([['/missing.js', /did not load from \/missing\.js/], ['/breaks.js', /out of memory/]])('gives way to this thread if %s fails', async (url, message) => {
+  it.each([
+    ['/missing.js', /did not load from \/missing\.js/],
+    ['/breaks.js', /out of memory/],
+  ])('gives way to this thread if %s fails', async (url, message) => {
     const { lengths, followed, faults } = await page.call('routes', true, url)
     expect({ lengths, followed }).toEqual({ lengths: onThread.lengths, followed: true })
     expect(faults).toEqual([expect.stringMatching(message)])

@@ -58,7 +58,8 @@ describeInBrowser("the browser's head", () => {
   })
 
   it('plays on a live context before the head is measured, and takes the head up when it comes', async () => {
-    const { before, after, faults } = await browser.run(async ({ giveHowler, openOutput, record, clip, sine, frameOf, lagSeconds }) => {
+    const { before, after, faults } = await browser.run(
+      async ({ giveHowler, openOutput, record, clip, sine, frameOf, lagSeconds }) => {
       const { startRendering } = OfflineAudioContext.prototype
       const { promise: held, resolve: release } = Promise.withResolvers()
       // The first try is late, and silent, as in a browser that is still loading its responses.

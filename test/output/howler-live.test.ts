@@ -34,7 +34,11 @@ describeInBrowser('the Howler output on a live context', () => {
       output.close()
       return { durations, during, after: { autoSuspend: Howler.autoSuspend, howls: Howler._howls.length } }
     })
-    expect(seen).toEqual({ durations: [2], during: { same: true, autoSuspend: false, howls: 1 }, after: { autoSuspend: true, howls: 0 } })
+    expect(seen).toEqual({
+      durations: [2],
+      during: { same: true, autoSuspend: false, howls: 1 },
+      after: { autoSuspend: true, howls: 0 },
+    })
   })
 
   it('finds the private parts of Howler that the adapter uses', async () => {
@@ -60,7 +64,19 @@ describeInBrowser('the Howler output on a live context', () => {
       return { fields, play: String(howl.play) }
     })
     expect(fields).toEqual(expect.arrayContaining([
-      'state', '_howls', '_state', '_playLock', '_sprite', '_sounds', '_getSoundIds', '_emit', '_id', '_node', '_seek', '_paused', '_ended',
+      'state',
+      '_howls',
+      '_state',
+      '_playLock',
+      '_sprite',
+      '_sounds',
+      '_getSoundIds',
+      '_emit',
+      '_id',
+      '_node',
+      '_seek',
+      '_paused',
+      '_ended',
     ]))
     expect(play).toMatch(/\._refreshBuffer\([^]*bufferSource\.start\([^]*!== Infinity/)
   })

@@ -35,7 +35,11 @@ export async function renderOffline({ seconds, sampleRate = 48000, fps = 60 }, s
   let failure
   await step(0, 0)
   for (let frame = 1; frame / fps < seconds - 0.01; frame++) {
-    context.suspend(frame / fps).then(() => step(frame / fps, frame)).catch((error) => (failure ??= error)).then(() => context.resume())
+    context
+      .suspend(frame / fps)
+      .then(() => step(frame / fps, frame))
+      .catch((error) => (failure ??= error))
+      .then(() => context.resume())
   }
   const rendered = await context.startRendering()
   if (failure) throw failure

@@ -111,7 +111,14 @@ describe('ramps', () => {
   it.each(['stereo', 'binaural'])('carry a %s voice through jumps of side, spread and spatiality', (mode) => {
     const heard = stepMixer({ mode, seconds: 0.5 }, (time) => {
       const frame = Math.floor(time * 60)
-      return [{ channels: [tone], direction: towards(90 + 180 * frame), spread: Number(frame % 7 === 6), spatial: Number(frame % 5 < 4) }]
+      return [
+        {
+          channels: [tone],
+          direction: towards(90 + 180 * frame),
+          spread: Number(frame % 7 === 6),
+          spatial: Number(frame % 5 < 4),
+        },
+      ]
     })
     expect(clickRatio(heard, RATE, 0.5)).toBeLessThan(1.2)
   })

@@ -52,7 +52,15 @@ test('its Howler entry imports', () => {
 })
 
 test.each([['bundler', 'esnext'], ['node16', 'node16']])('its types need only the peers, under %s', (resolution, module) => {
-  const { stdout, status } = tsc('--skipLibCheck', '--listFiles', '--moduleResolution', resolution, '--module', module, 'typed-user.mts')
+  const { stdout, status } = tsc(
+    '--skipLibCheck',
+    '--listFiles',
+    '--moduleResolution',
+    resolution,
+    '--module',
+    module,
+    'typed-user.mts',
+  )
   expect(status, stdout).toBe(0)
   // With skipLibCheck a missing type is silently `any`, so the files that the user's compiler reached are read here.
   const reached = stdout.split(/\r?\n/).filter((path) => path.includes('node_modules/bitecs-earshot/'))

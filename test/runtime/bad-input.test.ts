@@ -1,5 +1,16 @@
 import { addComponent, addEntity, createWorld } from 'bitecs'
-import { addGroup, addListener, addOccluder, addVoice, createAudio, loadSound, playSound, setTier, stopVoice, updateAudio } from 'bitecs-earshot'
+import {
+  addGroup,
+  addListener,
+  addOccluder,
+  addVoice,
+  createAudio,
+  loadSound,
+  playSound,
+  setTier,
+  stopVoice,
+  updateAudio,
+} from 'bitecs-earshot'
 import { beforeEach, describe, expect, it, vi } from 'vitest'
 import { CONCRETE, expectNear, WALL_TIERS } from '../support/expect.js'
 import { recordingOutput } from '../support/recording-output.js'
@@ -35,7 +46,10 @@ it('refuses bad calls by name, and nothing is disturbed', async () => {
   for (const [call, message] of [
     [() => addVoice(audio, tooHigh, { sound }), `addVoice: entity (${tooHigh}) is past the capacity (20)`],
     [() => addListener(audio, 0), 'addListener: entity (0) is not an entity'],
-    [() => addVoice(audio, voice, { sound, minDistance: 8, maxDistance: 5 }), 'addVoice: maxDistance (5) must be greater than minDistance (8)'],
+    [
+      () => addVoice(audio, voice, { sound, minDistance: 8, maxDistance: 5 }),
+      'addVoice: maxDistance (5) must be greater than minDistance (8)',
+    ],
     [() => addVoice(audio, voice, { sound: loadSound(audio, 'forgot to await') }), 'addVoice: sound ([object Promise]) is not loaded'],
     [() => addVoice(audio, voice, { sound, group: 'musik' }), 'group ("musik") is unknown'],
     [() => addVoice(audio, voice, { sound, priority: 'high' }), 'priority ("high") is unknown'],
@@ -131,7 +145,10 @@ it('plays on without walls when the Rapier world is freed', async () => {
 
 it('reads transforms through a reader, and survives one that throws', async () => {
   const places = new Map()
-  const scene = await createScene({ position: (eid, out) => places.get(eid).forEach((value, axis) => (out[axis] = value)), rotation: undefined })
+  const scene = await createScene({
+    position: (eid, out) => places.get(eid).forEach((value, axis) => (out[axis] = value)),
+    rotation: undefined,
+  })
   const [ear, voice, lost] = [scene.listener(HERE), scene.voice(HERE), scene.voice(HERE)]
   places.set(ear, [0, 0, 0]).set(voice, [3, 4, 0])
   scene.step(2)

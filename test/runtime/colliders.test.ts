@@ -63,7 +63,11 @@ describe.each(WALL_TIERS)('on the %s tier', (tier) => {
 it('notices changes near the listener within a few frames among 20,000 colliders', async () => {
   const scene = await doorway({ tier: 'raycast' })
   const plug = scene.physics.createCollider(meshDesc([PLUG]))
-  for (let i = 0; i < 20_000; i++) scene.box([[100 + (i % 200), 0, Math.floor(i / 200)], [100.5 + (i % 200), 1, 0.5 + Math.floor(i / 200)]])
+  for (let i = 0; i < 20_000; i++)
+    scene.box([
+      [100 + (i % 200), 0, Math.floor(i / 200)],
+      [100.5 + (i % 200), 1, 0.5 + Math.floor(i / 200)],
+    ])
   expect(scene.isShutAfter(1)).toBe(true)
   plug.setEnabled(false)
   expect(scene.isShutAfter(3)).toBe(false)

@@ -1,4 +1,15 @@
-import { addComponent, addEntity, addPrefab, createEntityIndex, createWorld, getAllEntities, IsA, removeEntity, resetWorld, withVersioning } from 'bitecs'
+import {
+  addComponent,
+  addEntity,
+  addPrefab,
+  createEntityIndex,
+  createWorld,
+  getAllEntities,
+  IsA,
+  removeEntity,
+  resetWorld,
+  withVersioning,
+} from 'bitecs'
 import { createSnapshotDeserializer, createSnapshotSerializer } from 'bitecs/serialization'
 import * as earshot from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
@@ -6,13 +17,30 @@ import { CONCRETE, expectNear, expectSameArrival } from '../support/expect.js'
 import { recordingOutput } from '../support/recording-output.js'
 import { boxDesc, createScene, DT, newPhysics, RAPIER, twoRooms, yaw } from '../support/scene.js'
 
-const { addGroup, addOccluder, addVoice, disposeAudio, loadSound, playSound, resetAudio, setPhysics, stopVoice, teleport, unloadSound, voiceRow } = earshot
+const {
+  addGroup,
+  addOccluder,
+  addVoice,
+  disposeAudio,
+  loadSound,
+  playSound,
+  resetAudio,
+  setPhysics,
+  stopVoice,
+  teleport,
+  unloadSound,
+  voiceRow,
+} = earshot
 const HERE = [0, 1.5, 5], NEAR = [2, 1.5, 5], BEHIND = [-3, 1.5, -4]
 
 async function recorded(options) {
   const output = recordingOutput()
   const scene = await createScene({ output, tier: 'raycast', ...options })
-  return Object.assign(scene, { output, ear: scene.listener(HERE), ends: () => scene.eventsOf('voice-ended').map(({ voice, reason }) => [voice, reason]) })
+  return Object.assign(scene, {
+    output,
+    ear: scene.listener(HERE),
+    ends: () => scene.eventsOf('voice-ended').map(({ voice, reason }) => [voice, reason]),
+  })
 }
 
 describe('a voice', () => {
@@ -88,7 +116,12 @@ describe('a voice', () => {
     removeEntity(scene.world, voice)
     scene.step()
     expect([scene.ends(), scene.output.voices, scene.output.finished]).toEqual([[[voice, 'removed']], [], []])
-    expect([scene.audio.stats.realVoices, scene.audio.stats.virtualVoices, scene.Voice.volumeDb[voice], scene.Arrival.real[voice]]).toEqual([0, 0, 0, 0])
+    expect([
+      scene.audio.stats.realVoices,
+      scene.audio.stats.virtualVoices,
+      scene.Voice.volumeDb[voice],
+      scene.Arrival.real[voice],
+    ]).toEqual([0, 0, 0, 0])
   })
 
   it('ends when its sound is unloaded', async () => {
@@ -157,7 +190,9 @@ describe('playSound', () => {
 
   it('takes the quietest place when the pool is full', async () => {
     const scene = await recorded()
-    const handles = Array.from({ length: 8192 }, (_, i) => playSound(scene.audio, scene.sound, { at: NEAR, volumeDb: i === 77 ? -30 : 0 }))
+    const handles = Array.from({ length: 8192 }, (_, i) =>
+      playSound(scene.audio, scene.sound, { at: NEAR, volumeDb: i === 77 ? -30 : 0 }),
+    )
     scene.step()
     playSound(scene.audio, scene.sound, { at: NEAR })
     scene.step()
@@ -166,7 +201,10 @@ describe('playSound', () => {
 })
 
 describe('a reused id (L8)', () => {
-  it.each([['plain', () => createWorld()], ['versioned', () => createWorld(createEntityIndex(withVersioning()))]])('inherits nothing when ids are %s', async (_, makeWorld) => {
+  it.each([
+    ['plain', () => createWorld()],
+    ['versioned', () => createWorld(createEntityIndex(withVersioning()))],
+  ])('inherits nothing when ids are %s', async (_, makeWorld) => {
     const scene = await recorded({ world: makeWorld(), tier: 'voxel', boxes: twoRooms() })
     let eid = scene.voice(BEHIND, { volumeDb: -20, rate: 2 })
     for (let round = 0; round < 140; round++) {
@@ -190,7 +228,11 @@ describe('a reused id (L8)', () => {
     const voices = [walled.voice(BEHIND, { volumeDb: -3 }), open.voice(BEHIND)]
     for (let i = 0; i < 5; i++) for (const scene of [walled, open]) scene.step()
     expect(voices[0]).toBe(voices[1])
-    expectNear([...walled.heard(voices[0]).bands, ...open.heard(voices[1]).bands, open.Voice.volumeDb[voices[1]]], [...CONCRETE, 0, 0, 0, 0], 0.01)
+    expectNear(
+      [...walled.heard(voices[0]).bands, ...open.heard(voices[1]).bands, open.Voice.volumeDb[voices[1]]],
+      [...CONCRETE, 0, 0, 0, 0],
+      0.01,
+    )
   })
 })
 
@@ -246,7 +288,8 @@ it('runs the same frame from its exported systems', async () => {
   for (const scene of [whole, stepped]) scene.voice(BEHIND)
   whole.step(20)
   for (let frame = 0; frame < 20; frame++) {
-    for (const name of ['lifecycle', 'transform', 'geometry', 'propagation', 'loudness', 'priority', 'refine', 'output']) earshot[`${name}System`](stepped.audio, DT)
+    for (const name of ['lifecycle', 'transform', 'geometry', 'propagation', 'loudness', 'priority', 'refine', 'output'])
+      earshot[`${name}System`](stepped.audio, DT)
   }
   expect(stepped.output.voices).toEqual(whole.output.voices)
   expect(whole.output.voices).toHaveLength(1)

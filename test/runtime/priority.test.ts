@@ -31,7 +31,12 @@ it.each(WALL_TIERS)('ranks by what is heard, so a crowd behind a wall does not d
 it('puts priority before level, and keeps a vital voice real under the noise floor', async () => {
   const scene = await createScene({ maxRealVoices: 2 })
   scene.listener(HERE)
-  const voices = [['optional', 0], ['important', -30], ['vital', -90], ['important', -70]].map(([priority, volumeDb]) => scene.voice(HERE, { priority, volumeDb }))
+  const voices = [
+    ['optional', 0],
+    ['important', -30],
+    ['vital', -90],
+    ['important', -70],
+  ].map(([priority, volumeDb]) => scene.voice(HERE, { priority, volumeDb }))
   scene.step()
   expect(realOf(scene, voices)).toEqual([voices[1], voices[2]])
 })
@@ -73,7 +78,10 @@ it("gives a voice to its group's listener, or else to the nearest", async () => 
   addGroup(scene.audio, addEntity(scene.world), { name: 'left player', listener: left })
   const [free, bound] = [scene.voice([7, 0, 0]), scene.voice([7, 0, 0], { group: 'left player' })]
   scene.step()
-  expect([scene.heard(free), scene.heard(bound)]).toMatchObject([{ listener: right, directLength: 3 }, { listener: left, directLength: 17 }])
+  expect([scene.heard(free), scene.heard(bound)]).toMatchObject([
+    { listener: right, directLength: 3 },
+    { listener: left, directLength: 17 },
+  ])
 })
 
 it('keeps to the ray budget, and casts no ray while nothing moves', async () => {

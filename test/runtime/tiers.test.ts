@@ -20,8 +20,16 @@ async function playing(options) {
 
 it('lists every tier, and says why one is not to be had', async () => {
   const { audio } = await createScene({ boxes: twoRooms() })
-  expect(listTiers(audio).filter(({ available }) => available).map(({ tier }) => tier)).toEqual(['auto', 'off', 'raycast', 'navmesh', 'voxel'])
-  expect(listTiers(audio).at(-1)).toMatchObject({ tier: 'wave', available: false, reason: expect.stringContaining('does not include') })
+  expect(
+    listTiers(audio)
+      .filter(({ available }) => available)
+      .map(({ tier }) => tier),
+  ).toEqual(['auto', 'off', 'raycast', 'navmesh', 'voxel'])
+  expect(listTiers(audio).at(-1)).toMatchObject({
+    tier: 'wave',
+    available: false,
+    reason: expect.stringContaining('does not include'),
+  })
   expect(await setTier(audio, 'wave')).toBe('navmesh')
 })
 
@@ -96,11 +104,15 @@ it('steps down under auto after a sustained overload, not after a spike, and sta
   await run(scene, 4)
   slowClock(0)
   await run(scene, 20)
-  expect(scene.eventsOf('tier-changed')).toMatchObject([{ from: 'navmesh', tier: 'raycast', reason: expect.stringContaining('too slow') }])
+  expect(scene.eventsOf('tier-changed')).toMatchObject([
+    { from: 'navmesh', tier: 'raycast', reason: expect.stringContaining('too slow') },
+  ])
   expect(await setTier(scene.audio, 'navmesh')).toBe('navmesh')
 })
 
-it.each([[{ tier: 'navmesh' }], [{ output: undefined }]])("never steps down from the player's choice, or in a headless run: %o", async (options) => {
+it.each([[{ tier: 'navmesh' }], [{ output: undefined }]])(
+  "never steps down from the player's choice, or in a headless run: %o",
+  async (options) => {
   const scene = await playing(options)
   slowClock(50)
   await run(scene, 10)

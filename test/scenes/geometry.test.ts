@@ -3,7 +3,20 @@ import { removeEntity } from 'bitecs'
 import { addOccluder, playSound, voiceRow } from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
 import { CONCRETE, expectNear, expectSameArrival, ROUTING_TIERS, WALL_TIERS } from '../support/expect.js'
-import { boxDesc, createScene, degreesBetween, DT, hearOnce, lengthOf, meshDesc, RAPIER, sheetDesc, shell, towards, twoRooms } from '../support/scene.js'
+import {
+  boxDesc,
+  createScene,
+  degreesBetween,
+  DT,
+  hearOnce,
+  lengthOf,
+  meshDesc,
+  RAPIER,
+  sheetDesc,
+  shell,
+  towards,
+  twoRooms,
+} from '../support/scene.js'
 
 const EAR = [-2, 1.5, 5], BEHIND = [-3, 1.5, -4]
 const SEALED = twoRooms([])
@@ -115,7 +128,10 @@ describe.each(WALL_TIERS)('on the %s tier', (tier) => {
     const scene = await createScene({ tier, boxes: twoRooms() })
     const door = scene.voice([4.6, 1.5, 0])
     const body = scene.physics.createRigidBody(RAPIER.RigidBodyDesc.kinematicPositionBased().setTranslation(4.6, 1.5, 0))
-    addOccluder(scene.audio, door, { collider: scene.physics.createCollider(RAPIER.ColliderDesc.cuboid(0.6, 1.5, 0.3), body), material: 'wood' })
+    addOccluder(scene.audio, door, {
+      collider: scene.physics.createCollider(RAPIER.ColliderDesc.cuboid(0.6, 1.5, 0.3), body),
+      material: 'wood',
+    })
     const ear = scene.listener([4.6, 1.5, 3])
     const other = scene.voice([4.6, 1.5, -5])
     expect((await scene.settled(door)).bands).toEqual([0, 0, 0])
@@ -125,11 +141,21 @@ describe.each(WALL_TIERS)('on the %s tier', (tier) => {
   })
 
   it.each(['kinematic', 'bare'])('is not blocked by a %s capsule round the listener, or by a sensor (G10)', async (kind) => {
-    const scene = await createScene({ tier, boxes: [GROUND], colliders: [RAPIER.ColliderDesc.ball(2).setTranslation(0, 1, -3).setSensor(true)] })
+    const scene = await createScene({
+      tier,
+      boxes: [GROUND],
+      colliders: [RAPIER.ColliderDesc.ball(2).setTranslation(0, 1, -3).setSensor(true)],
+    })
     const body = kind === 'bare' ? undefined : scene.physics.createRigidBody(RAPIER.RigidBodyDesc.kinematicPositionBased())
     scene.physics.createCollider(RAPIER.ColliderDesc.capsule(0.5, 0.4).setTranslation(0, 0.9, 0), body)
     scene.listener([0, 1.5, 0])
-    for (const at of [[0, 1.2, -0.2], [0, 1, -3], [0, 1, -8], [5, 0.5, 5]]) expect((await scene.settled(scene.voice(at))).bands).toEqual([0, 0, 0])
+    for (const at of [
+      [0, 1.2, -0.2],
+      [0, 1, -3],
+      [0, 1, -8],
+      [5, 0.5, 5],
+    ])
+      expect((await scene.settled(scene.voice(at))).bands).toEqual([0, 0, 0])
   })
 
   it.each([
@@ -200,7 +226,11 @@ describe.each(WALL_TIERS)('on the %s tier', (tier) => {
   ])('lets sound through an invisible wall that %s exempts (G18)', async (_, physics) => {
     const invisible = boxDesc([[-10, 0, 1], [10, 3, 1.2]]).setCollisionGroups(0x0002ffff)
     const level = { tier, boxes: twoRooms(), colliders: [invisible] }
-    expectSameArrival(await hearOnce({ ...level, physics }, EAR, BEHIND), await hearOnce({ tier, boxes: twoRooms() }, EAR, BEHIND), 0.01)
+    expectSameArrival(
+      await hearOnce({ ...level, physics }, EAR, BEHIND),
+      await hearOnce({ tier, boxes: twoRooms() }, EAR, BEHIND),
+      0.01,
+    )
     expect((await hearOnce(level, EAR, BEHIND)).pathLength).toBe(Infinity)
   })
 

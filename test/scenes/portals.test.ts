@@ -18,7 +18,9 @@ function portal(scene, position, options, turn = 0) {
 /** The two rooms, with a portal in each gap. */
 async function withDoors(tier, gaps, options = []) {
   const scene = await createScene({ tier, boxes: twoRooms(gaps) })
-  return Object.assign(scene, { doors: gaps.map(([from, to], i) => portal(scene, at((from + to) / 2, 0), { width: to - from, ...options[i] })) })
+  return Object.assign(scene, {
+    doors: gaps.map(([from, to], i) => portal(scene, at((from + to) / 2, 0), { width: to - from, ...options[i] })),
+  })
 }
 
 describe.each(WALL_TIERS)('portals on the %s tier', (tier) => {
@@ -117,7 +119,17 @@ describe.each(WALL_TIERS)('portals on the %s tier', (tier) => {
 
   it('chain through several rooms', async () => {
     const walls = [[[-10, 0, 3.9], [6, 3, 4.1]], [[7.2, 0, 3.9], [10, 3, 4.1]], [[-10, 0, -4.1], [-7.2, 3, -3.9]], [[-6, 0, -4.1], [10, 3, -3.9]]]
-    const scene = await createScene({ tier, boxes: [...shell([-10, 0, -10], [10, 3, 10]), ...walls, [[-0.3, 0, -0.3], [0.3, 3, 0.3]]] })
+    const scene = await createScene({
+      tier,
+      boxes: [
+        ...shell([-10, 0, -10], [10, 3, 10]),
+        ...walls,
+        [
+          [-0.3, 0, -0.3],
+          [0.3, 3, 0.3],
+        ],
+      ],
+    })
     const first = portal(scene, at(6.6, 4))
     portal(scene, at(-6.6, -4))
     scene.listener(at(0, 8))
@@ -139,7 +151,11 @@ describe.each(WALL_TIERS)('portals on the %s tier', (tier) => {
     const storeys = await createScene({ tier, boxes: [...shell([-5, 0, -5], [5, 6, 5]), ...slab] })
     storeys.turn(portal(storeys, [2.5, 3.1, 0], { width: 1, height: 1 }), { x: Math.SQRT1_2, y: 0, z: 0, w: Math.SQRT1_2 })
     storeys.listener(at(-2, 0))
-    expectNear((await storeys.settled(storeys.voice([-2, 4.5, 0]))).pathLength, lengthOf(at(-2, 0), [2, 3, 0], [2, 3.2, 0], [-2, 4.5, 0]), 0.1)
+    expectNear(
+      (await storeys.settled(storeys.voice([-2, 4.5, 0]))).pathLength,
+      lengthOf(at(-2, 0), [2, 3, 0], [2, 3.2, 0], [-2, 4.5, 0]),
+      0.1,
+    )
   })
 
   it('cut their own hole in a solid wall, and leave it whole when they go', async () => {
@@ -161,7 +177,9 @@ describe.each(WALL_TIERS)('portals on the %s tier', (tier) => {
     const bare = await scene.settled(voice)
     if (kind === 'fixed') scene.box([[4, 0, -0.03], [5.2, 3, 0.03]])
     else {
-      const hinge = scene.physics.createRigidBody(RAPIER.RigidBodyDesc.kinematicPositionBased().setTranslation(4, 1.5, 0).setRotation(yaw(0.7)))
+      const hinge = scene.physics.createRigidBody(
+        RAPIER.RigidBodyDesc.kinematicPositionBased().setTranslation(4, 1.5, 0).setRotation(yaw(0.7)),
+      )
       const collider = scene.physics.createCollider(RAPIER.ColliderDesc.cuboid(0.6, 1.5, 0.03).setTranslation(0.6, 0, 0), hinge)
       addOccluder(scene.audio, scene.entity(at(4, 0)), { collider, material: 'wood' })
     }
@@ -191,7 +209,8 @@ describe.each(WALL_TIERS)('portals on the %s tier', (tier) => {
   it.each([0, 0.3])('carry sound through rooms that stand %s m apart, with no physics at all', async (gap) => {
     const scene = await createScene({ tier })
     setPhysics(scene.audio)
-    for (const side of [-1, 1]) addRoom(scene.audio, scene.entity(at(0, side * (5 + gap / 2))), { width: 20, height: 3, depth: 10, walls: 'brick' })
+    for (const side of [-1, 1])
+      addRoom(scene.audio, scene.entity(at(0, side * (5 + gap / 2))), { width: 20, height: 3, depth: 10, walls: 'brick' })
     scene.listener(EAR)
     const voice = scene.voice(BEHIND)
     expectNear((await scene.settled(voice)).bands, [-36, -36, -36], 0.01)
@@ -238,7 +257,11 @@ describe.each(ROUTING_TIERS)('on the %s tier', (tier) => {
     const scene = await createScene({ tier, boxes: twoRooms([[-3, -1.8], [8, 9.2]]) })
     portal(scene, at(-2.4, 0), { openness: 0 })
     scene.listener(at(-5, 2))
-    expectNear((await scene.settled(scene.voice(at(-5, -2)))).pathLength, lengthOf(at(-5, 2), at(8, 0.1), at(8, -0.1), at(-5, -2)), 0.1)
+    expectNear(
+      (await scene.settled(scene.voice(at(-5, -2)))).pathLength,
+      lengthOf(at(-5, 2), at(8, 0.1), at(8, -0.1), at(-5, -2)),
+      0.1,
+    )
   })
 
   it('hears through a shut portal that neither end can see', async () => {

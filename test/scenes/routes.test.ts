@@ -3,10 +3,28 @@ import { addPortal } from 'bitecs-earshot'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { expectNear, expectSameArrival, ROUTING_TIERS, WALL_TIERS } from '../support/expect.js'
-import { boxDesc, createScene, degreesBetween, hearOnce, lengthOf, meshDesc, RAPIER, seeded, sheetDesc, shell, towards, twoRooms, yaw } from '../support/scene.js'
+import {
+  boxDesc,
+  createScene,
+  degreesBetween,
+  hearOnce,
+  lengthOf,
+  meshDesc,
+  RAPIER,
+  seeded,
+  sheetDesc,
+  shell,
+  towards,
+  twoRooms,
+  yaw,
+} from '../support/scene.js'
 import { shortestPath } from '../support/visibility.js'
 
-const forSeeds = (numRuns, check) => fc.assert(fc.asyncProperty(fc.integer(), (seed) => check(seeded(seed))), { seed: 1, numRuns, endOnFailure: true })
+const forSeeds = (numRuns, check) =>
+  fc.assert(
+    fc.asyncProperty(fc.integer(), (seed) => check(seeded(seed))),
+    { seed: 1, numRuns, endOnFailure: true },
+  )
 
 /** The shortest way through a rectangular hole in a wall, by pattern search over where it enters and leaves. */
 function throughHole(from, to, [x0, y0, x1, y1], half) {
@@ -31,10 +49,19 @@ const WALLS = {
 }
 
 describe.each(WALL_TIERS)('on the %s tier', (tier) => {
-  it.each(Object.keys(WALLS))('a route through a window in a wall of %s is the shortest, in three dimensions', (kind) => forSeeds(12, async (random) => {
+  it.each(Object.keys(WALLS))('a route through a window in a wall of %s is the shortest, in three dimensions', (kind) =>
+    forSeeds(12, async (random) => {
     const [half, build] = WALLS[kind]
     const x0 = 6 * random() - 3, y0 = 0.5 + 3 * random(), x1 = x0 + 1 + random(), y1 = y0 + 1
-    const wall = [[-10, 0, x0, 6], [x1, 0, 10, 6], [x0, y1, x1, 6], [x0, 0, x1, y0]].map(([a, b, c, d]) => [[a, b, -half], [c, d, half]])
+    const wall = [
+      [-10, 0, x0, 6],
+      [x1, 0, 10, 6],
+      [x0, y1, x1, 6],
+      [x0, 0, x1, y0],
+    ].map(([a, b, c, d]) => [
+      [a, b, -half],
+      [c, d, half],
+    ])
     const scene = await createScene({ tier, boxes: shell([-10, 0, -10], [10, 6, 10]), colliders: build(wall) })
     if (tier !== 'voxel') addPortal(scene.audio, scene.entity([(x0 + x1) / 2, (y0 + y1) / 2, 0]), { width: x1 - x0, height: 1 })
     const [from, to] = [1, -1].map((side) => [18 * random() - 9, 0.3 + 5 * random(), side * (1 + 8 * random())])
@@ -94,8 +121,16 @@ describe.each(ROUTING_TIERS)('on the %s tier', (tier) => {
 
   it('keeps a 1 m doorway open, and a wall 1 mm thick shut, at any angle', () => forSeeds(12, async (random) => {
     const angle = 2 * Math.PI * random(), shift = [random(), random(), random()]
-    const place = ([x, y, z]) => [x * Math.cos(angle) + z * Math.sin(angle), y, z * Math.cos(angle) - x * Math.sin(angle)].map((value, axis) => value + shift[axis])
-    const turned = (boxes) => boxes.map(([min, max]) => boxDesc([min, max]).setRotation(yaw(angle)).setTranslation(...place(min.map((least, i) => (least + max[i]) / 2))))
+    const place = ([x, y, z]) =>
+      [x * Math.cos(angle) + z * Math.sin(angle), y, z * Math.cos(angle) - x * Math.sin(angle)].map(
+        (value, axis) => value + shift[axis],
+      )
+    const turned = (boxes) =>
+      boxes.map(([min, max]) =>
+        boxDesc([min, max])
+          .setRotation(yaw(angle))
+          .setTranslation(...place(min.map((least, i) => (least + max[i]) / 2))),
+      )
     const [from, to, jamb] = [[-2, 1.5, 5], [-3, 1.5, -4], [4, 1.5, 0]].map(place)
     const lintel = [[4, 2, -0.0005], [5, 3, 0.0005]]
     const heard = await hearOnce({ tier, colliders: turned([...twoRooms([[4, 5]], 0.001), lintel]) }, from, to)

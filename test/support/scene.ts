@@ -20,11 +20,17 @@ const OUTWARD_FACES = [0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4, 2, 
 
 /** The same boxes as one triangle mesh. */
 export function meshDesc(boxes, faces = OUTWARD_FACES) {
-  const vertices = boxes.flatMap((box) => [0, 1, 2, 3, 4, 5, 6, 7].flatMap((corner) => [0, 1, 2].map((axis) => box[(corner >> axis) & 1][axis])))
-  return RAPIER.ColliderDesc.trimesh(Float32Array.from(vertices), Uint32Array.from(boxes.flatMap((_, i) => faces.map((index) => 8 * i + index))))
+  const vertices = boxes.flatMap((box) =>
+    [0, 1, 2, 3, 4, 5, 6, 7].flatMap((corner) => [0, 1, 2].map((axis) => box[(corner >> axis) & 1][axis])),
+  )
+  return RAPIER.ColliderDesc.trimesh(
+    Float32Array.from(vertices),
+    Uint32Array.from(boxes.flatMap((_, i) => faces.map((index) => 8 * i + index))),
+  )
 }
 
-export const sheetDesc = (a, b, c, d) => RAPIER.ColliderDesc.trimesh(Float32Array.of(...a, ...b, ...c, ...d), Uint32Array.of(0, 1, 2, 0, 2, 3))
+export const sheetDesc = (a, b, c, d) =>
+  RAPIER.ColliderDesc.trimesh(Float32Array.of(...a, ...b, ...c, ...d), Uint32Array.of(0, 1, 2, 0, 2, 3))
 
 /** The floor, ceiling and four walls round a space. */
 export function shell([x0, y0, z0], [x1, y1, z1], thickness = 0.2) {
@@ -58,7 +64,14 @@ export function seeded(seed) {
   }
 }
 
-export async function createScene({ boxes = [], colliders = [], world = createWorld(), physics: physicsOptions, source = 'tone', ...options } = {}) {
+export async function createScene({
+  boxes = [],
+  colliders = [],
+  world = createWorld(),
+  physics: physicsOptions,
+  source = 'tone',
+  ...options
+} = {}) {
   const rows = (options.capacity ?? 2000) + 1
   const columns = (names) => Object.fromEntries([...names].map((name) => [name, new Float32Array(rows)]))
   const Position = columns('xyz'), Rotation = columns('xyzw')
@@ -106,7 +119,11 @@ export async function createScene({ boxes = [], colliders = [], world = createWo
     /** Every field of a voice's Arrival, and its direction and bands as arrays. */
     heard(eid) {
       const fields = Object.fromEntries(Object.entries(audio.components.Arrival).map(([name, values]) => [name, values[row(eid)]]))
-      return { ...fields, direction: [fields.directionX, fields.directionY, fields.directionZ], bands: [fields.lowDb, fields.midDb, fields.highDb] }
+      return {
+        ...fields,
+        direction: [fields.directionX, fields.directionY, fields.directionZ],
+        bands: [fields.lowDb, fields.midDb, fields.highDb],
+      }
     },
     async settled(eid) {
       await scene.settle()

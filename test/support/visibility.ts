@@ -2,7 +2,8 @@
 
 /** Whether a line between two grid points stays out of the blocks. It may run along them, but not between two that touch. */
 function inView({ blocked }, [x0, y0], [x1, y1]) {
-  const pinched = (x, y) => blocked(x, y) === blocked(x - 1, y - 1) && blocked(x - 1, y) === blocked(x, y - 1) && blocked(x, y) !== blocked(x - 1, y)
+  const pinched = (x, y) =>
+    blocked(x, y) === blocked(x - 1, y - 1) && blocked(x - 1, y) === blocked(x, y - 1) && blocked(x, y) !== blocked(x - 1, y)
   const [wide, tall] = [Math.abs(x1 - x0), Math.abs(y1 - y0)]
   const [stepX, stepY] = [Math.sign(x1 - x0), Math.sign(y1 - y0)]
   for (let i = 0, j = 0; i < wide || j < tall;) {
@@ -37,7 +38,10 @@ export function shortestPath(map, from, to) {
   const corners = graphs.get(map)
   // A shortest path only ever grazes a corner.
   const grazes = (corner, other) => (corner.slant ?? 0) * (other.at[0] - corner.at[0]) * (other.at[1] - corner.at[1]) <= 0
-  const linksOf = (node) => (node.links ??= corners.filter((other) => other !== node && grazes(node, other) && grazes(other, node) && inView(map, node.at, other.at)))
+  const linksOf = (node) =>
+    (node.links ??= corners.filter(
+      (other) => other !== node && grazes(node, other) && grazes(other, node) && inView(map, node.at, other.at),
+    ))
   const start = { at: from }
   const known = new Map([[start, { length: 0, bound: 0, corners: [] }]])
   for (const open = new Set([start]); open.size;) {

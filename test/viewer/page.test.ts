@@ -26,7 +26,9 @@ async function tapMasterGain() {
     ears.connect(band, input % 2).connect(node, 0, input)
   }
   node.connect(ctx.destination)
-  const [bassLeft, bassRight, trebleLeft, trebleRight] = await new Promise((resolve) => (node.port.onmessage = ({ data }) => resolve(data)))
+  const [bassLeft, bassRight, trebleLeft, trebleRight] = await new Promise(
+    (resolve) => (node.port.onmessage = ({ data }) => resolve(data)),
+  )
   masterGain.disconnect(ears)
   return { bass: (bassLeft + bassRight) / 2, treble: (trebleLeft + trebleRight) / 2, toTheRight: trebleRight - trebleLeft }
 }

@@ -7,7 +7,12 @@ import { startServer } from './server.js'
 
 const folder = mkdtempSync(join(tmpdir(), 'earshot-serve-'))
 afterAll(() => rmSync(folder, { recursive: true }))
-for (const [name, text] of [['My Hall é.OBJ', HALL], ['notes.txt', 'private'], ['empty.obj', '']]) writeFileSync(join(folder, name), text)
+for (const [name, text] of [
+  ['My Hall é.OBJ', HALL],
+  ['notes.txt', 'private'],
+  ['empty.obj', ''],
+])
+  writeFileSync(join(folder, name), text)
 const typedThere = { npm_lifecycle_event: 'start', INIT_CWD: folder }
 
 test('it serves the level that was named, from where that was typed, and no other file', async () => {

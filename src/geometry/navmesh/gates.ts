@@ -50,7 +50,9 @@ export class Gates {
         if (!other) continue
         if (maxX < other.x * TILE || minX > (other.x + 1) * TILE || maxZ < other.z * TILE || minZ > (other.z + 1) * TILE) continue
         for (let i = 0, count = other.near(minX, minZ, maxX, maxZ, nearby); i < count; i++) {
-          const target = nearby[i], floor = other.bounds[BOUNDS_STRIDE * target + 1], top = other.bounds[BOUNDS_STRIDE * target + MAX + 1]
+          const target = nearby[i],
+            floor = other.bounds[BOUNDS_STRIDE * target + 1],
+            top = other.bounds[BOUNDS_STRIDE * target + MAX + 1]
           if (floor > bounds[at + MAX + 1] + own.headrooms[polygon] || top + other.headrooms[target] < bounds[at + 1]) continue
           if (tile > 0 || target !== polygon) addGates(ends, own, polygon, other, target, leastGap)
           while (GATE_STRIDE * targets.length < ends.length) {

@@ -72,7 +72,14 @@ const stretch: Stretch = { axis: 0, point: new Float64Array(3), end: 0.5 }
  * stretch. Slabs parallel to the lines form the outline, which gives each row's range of u; so only lines that hit are
  * visited, however slanted the solid. The other slabs give the depth at which each line enters and leaves.
  */
-function cutAlong(canvas: Canvas, { bounds, slabs, count, deep }: Polytope, axis: number, uAxis: number, vAxis: number, narrow?: Narrow): void {
+function cutAlong(
+  canvas: Canvas,
+  { bounds, slabs, count, deep }: Polytope,
+  axis: number,
+  uAxis: number,
+  vAxis: number,
+  narrow?: Narrow,
+): void {
   const { first, last, strides } = canvas
   const uFirst = Math.max(Math.ceil(bounds[uAxis]), first[uAxis])
   const uLast = Math.min(Math.floor(bounds[MAX + uAxis]), last[uAxis])
@@ -136,7 +143,15 @@ function cutAlong(canvas: Canvas, { bounds, slabs, count, deep }: Polytope, axis
   }
 }
 
-function addLimit(limits: Float64Array, at: number, slabs: Float64Array, slab: number, solved: number, uAxis: number, vAxis: number): number {
+function addLimit(
+  limits: Float64Array,
+  at: number,
+  slabs: Float64Array,
+  slab: number,
+  solved: number,
+  uAxis: number,
+  vAxis: number,
+): number {
   const scale = 1 / slabs[slab + solved]
   limits[at + LOW] = scale * slabs[slab + (scale > 0 ? SLAB_LOW : SLAB_HIGH)]
   limits[at + HIGH] = scale * slabs[slab + (scale > 0 ? SLAB_HIGH : SLAB_LOW)]

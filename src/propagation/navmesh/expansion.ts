@@ -253,7 +253,10 @@ export class Expansion {
       if (holder !== NONE) fans.roots[ROOT_STRIDE * holder + BEATEN] = 1
       const end = link.points[link.points.length - 1]
       linkHolders[i] = fans.addRoot(end, fans.tags[TAG_STRIDE * best + ROOT], 0, link)
-      this.open.push(fans.makeSource(fans.add(linkHolders[i], this.visits.enter(link.toSheet), link.to, best, NONE, 0), length), length)
+      this.open.push(
+        fans.makeSource(fans.add(linkHolders[i], this.visits.enter(link.toSheet), link.to, best, NONE, 0), length),
+        length,
+      )
     }
   }
 }

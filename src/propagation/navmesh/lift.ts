@@ -9,7 +9,8 @@ export const HIGH_LIFT = 1
 const HIGH_WALL = 2.5
 
 /** The height at which a route passes a gate. Small misses are left to the tracing of the route. */
-export const liftedTo = (y: number, floor: number, ceiling: number): number => (y < floor - FLOAT ? floor : y > ceiling + FLOAT ? ceiling : y)
+export const liftedTo = (y: number, floor: number, ceiling: number): number =>
+  y < floor - FLOAT ? floor : y > ceiling + FLOAT ? ceiling : y
 
 /** A turn is for going round something. Climbing on to a roof, or down under the ground, is not. */
 export const leavesTheGround = (lift: number, floor: number, ceiling: number): boolean => (
