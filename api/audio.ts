@@ -31,7 +31,7 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
   const settings = settingsOf(options)
   const materials = new Materials(options.materials)
   const queue = new EventQueue()
-  const poses = new Poses(options.position, options.rotation, queue)
+  const poses = new Poses(options, queue)
   const components = options.components ?? createAudioComponents(options.capacity)
   const capacity = capacityOf(components)
   if ((options.capacity ?? 0) > capacity)
@@ -64,7 +64,7 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
     listeners: new Roster(capacity + 1),
     ears: [],
     shortlist: new Shortlist(components.Voice.sound.length),
-    frame: { count: 0, voices: new Float64Array(VOICE_STRIDE * settings.maxRealVoices), finished: [] },
+    frame: { time: 0, count: 0, voices: new Float64Array(VOICE_STRIDE * settings.maxRealVoices), finished: [] },
     epoch: 1,
     geometryVersion: 0,
     settling: false,

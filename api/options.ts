@@ -6,15 +6,11 @@ import { MAX_CELLS } from '../src/geometry/voxel-grid.js'
 import { type AudioOutput, SILENCE_DB } from '../src/output/output.js'
 import type { Settings } from '../systems/state/audio.js'
 import type { PhysicsOptions } from '../systems/state/physics.js'
-import type { PositionReader, PositionStore, RotationReader, RotationStore } from '../systems/state/poses.js'
+import type { PoseOptions } from '../systems/state/poses.js'
 import type { TierChoice } from '../systems/tiers/switch.js'
 import type { NavmeshOptions, VoxelOptions } from '../systems/tiers/tier.js'
 
-export interface AudioOptions {
-  /** The game's own `{ x, y, z }` arrays, in metres, or a reader. */
-  position: PositionStore | PositionReader
-  /** The game's own `{ x, y, z, w }` arrays, or a reader. Absent or all zero means no rotation. */
-  rotation?: RotationStore | RotationReader
+export interface AudioOptions extends PoseOptions {
   /** Absent, there are no walls. */
   physics?: PhysicsOptions
   /** Absent, the audio is headless. */

@@ -1,12 +1,42 @@
 /** What `loadSound` takes: an address, Howler's options, a `Howl`, a `MediaStream` or an `AudioNode`. */
 export type SoundSource = string | object
 
+/** Howler's table of sprites: the start and the length in milliseconds, and whether it loops. */
+export type Sprites = Record<string, [number, number] | [number, number, boolean]>
+
 export interface LoadedSound {
   /** Seconds at rate 1. `Infinity` for a live source. */
   duration: number
+  /** At rate 1, like `duration`. */
+  sprites?: Sprites
 }
 
-/** Offsets of one real voice's numbers in `OutputFrame.voices`. */
+/** A stretch of a loaded sound, in seconds at rate 1. */
+export interface SoundPart {
+  sound: number
+  from: number
+  to: number
+}
+
+/** A sound that is made of loaded ones. */
+export interface Recipe {
+  /** They play back to back, with no gap. A sprite is one part. */
+  parts: SoundPart[]
+  /** Above 0, it plays without end as overlapping grains of this length, taken from around each voice's `grainPosition`. */
+  grainSeconds: number
+}
+
+/** The values of `VoiceField.spatial`. */
+export const Placing = {
+  /** Its channels play as they are. */
+  flat: 0,
+  panned: 1,
+  /** A first-order bed of four channels. */
+  ambix: 2,
+  fuma: 3,
+} as const
+
+/** Offsets of one real voice's numbers in `OutputFrame.voices`. From `loopStartSeconds` on, 0 means that the feature is not used. */
 export const VoiceField = {
   /** Names one stretch of playback. A key not in the last frame starts; a key no longer listed fades out. */
   key: 0,
@@ -16,27 +46,61 @@ export const VoiceField = {
   /** Where in the sound the voice is. 0 at a first start; later when a virtual voice comes back. */
   offsetSeconds: 3,
   rate: 4,
-  /** The final level at 250 Hz, 1 kHz and 4 kHz: volumes, distance, air and geometry together. */
+  /** The final level at 250 Hz, 1 kHz and 4 kHz: volumes, tone, distance, air and geometry together. */
   lowDb: 5,
   midDb: 6,
   highDb: 7,
-  /** 1 to pan the voice; 0 to play its channels as they are. */
+  /** A value of `Placing`. */
   spatial: 8,
-  /** A unit vector to the sound in the listener's frame: +x right, +y up, −z ahead. */
+  /** A unit vector in the listener's frame, +x right, +y up, −z ahead: to the sound, or to where a bed is dimmed. */
   directionX: 9,
   directionY: 10,
   directionZ: 11,
   /** From 0, a point, to 1, all round the listener. */
   spread: 12,
+  /** The stretch that a loop repeats. An end of 0 is the sound's end. */
+  loopStartSeconds: 13,
+  loopEndSeconds: 14,
+  /** The voice is listed ahead of its start, which comes this long after the frame's `time`. */
+  delaySeconds: 15,
+  /** Of a granular sound: from 0, its start, to 1, its end. */
+  grainPosition: 16,
+  /**
+   * What is left of a fade, for an output to finish if frames stop coming: the levels change by `fadeDb` more, evenly in
+   * decibels, over `fadeSeconds`. `SILENCE_DB` is a fade to a stop, which is even in amplitude.
+   */
+  fadeDb: 17,
+  fadeSeconds: 18,
+  /** Of a bed: the quaternion that turns its directions into the listener's frame, and the share taken off towards `direction`. */
+  turnX: 19,
+  turnY: 20,
+  turnZ: 21,
+  turnW: 22,
+  dim: 23,
+  /** The corners of its group's second-order filter. */
+  lowpassHz: 24,
+  highpassHz: 25,
+  /** Linear gains, after the levels, of extra feeds to the centre speaker and to the LFE channel. */
+  centreGain: 26,
+  lfeGain: 27,
+  /** The `nameId` of the endpoint that it plays on in place of the main mix. */
+  endpoint: 28,
+  /** Two more endpoints that get a copy, each with a linear gain. */
+  firstSend: 29,
+  firstSendGain: 30,
+  secondSend: 31,
+  secondSendGain: 32,
 } as const
 
-export const VOICE_STRIDE = 13
+export const VOICE_STRIDE = 33
 
 /** The lowest level that Earshot writes. An output treats it as silence. */
 export const SILENCE_DB = -200
 
 /** Everything that should be sounding now. Plain data; Earshot reuses it, so copy what you keep. */
 export interface OutputFrame {
+  /** The seconds that updates have counted so far. */
+  time: number
   count: number
   /** `count` rows of `VOICE_STRIDE` finite numbers. */
   voices: Float64Array
@@ -49,13 +113,22 @@ export interface OutputSetup {
   maxRealVoices: number
 }
 
+/** `'locked'` waits for the first gesture; `'interrupted'` is the system's doing, as in a phone call. */
+export type OutputState = 'running' | 'locked' | 'suspended' | 'interrupted'
+
 /** Whatever makes the sound: Howler, nothing at all, or a game's bridge to other middleware. */
 export interface AudioOutput {
+  /** Absent means `'running'`. */
+  readonly state?: OutputState
   /** Called once by `createAudio`. `onFault` puts a message into `audio.events`. */
   open(setup: OutputSetup, onFault: (message: string) => void): void | Promise<void>
   /** Rejects, naming the address and the cause, when the sound cannot be played. */
   load(sound: number, source: SoundSource): Promise<LoadedSound>
+  /** Makes a sound from loaded ones, ready for the next frame. It is unloaded before any of its parts. */
+  derive?(sound: number, recipe: Recipe): void
   unload(sound: number): void
+  /** Seconds of sound played so far. If it runs far ahead of the updates, as in a hidden tab, fades and playheads catch up. */
+  clock?(): number
   /** Asked before each frame: the sounds that were stopped behind Earshot's back, if any. Their voices then end. */
   takeStopped?(): number[] | undefined
   /** Called once in each `updateAudio`. */

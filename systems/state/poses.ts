@@ -1,5 +1,6 @@
 import { quat } from 'gl-matrix'
-import { refuse } from '../../src/check.js'
+import { Axes } from '../../src/axes.js'
+import { checkTriple, refuse } from '../../src/check.js'
 import { newPoint, type Point, type Quaternion } from '../../src/point.js'
 import type { EventQueue } from './events.js'
 
@@ -11,6 +12,15 @@ export type PositionReader = (eid: number, out: Point) => void
 
 /** Writes an entity's rotation into `out`, which holds no rotation to begin with. */
 export type RotationReader = (eid: number, out: Quaternion) => void
+
+export interface PoseOptions {
+  /** The game's own `{ x, y, z }` arrays, or a reader. */
+  position: PositionStore | PositionReader
+  /** The game's own `{ x, y, z, w }` arrays, or a reader. Absent or all zero means no rotation. */
+  rotation?: RotationStore | RotationReader
+  /** The game's own `{ x, y, z }` arrays, in units a second, or a reader. Absent, velocities are derived from positions. */
+  velocity?: PositionStore | PositionReader
+}
 
 /** Past this, a position is a bug and not a place. It also keeps squared distances finite as 32-bit floats. */
 export const FARTHEST = 1e9
@@ -27,21 +37,41 @@ function checkSource(what: string, source: unknown, axes: string[]): void {
 export class Poses {
   /** The bits of an entity id that are not its version. */
   idMask = -1
+  /** The game's position arrays in Earshot's order, still in its units. Null if it gave a reader. */
   readonly stores: PositionStore | null
+  readonly axes = new Axes()
+  private readonly position: PoseOptions['position']
+  private readonly rotation: PoseOptions['rotation']
+  private readonly velocity: PoseOptions['velocity']
   private readonly reported = new Set<number>()
 
-  constructor(
-    private readonly position: PositionStore | PositionReader,
-    private readonly rotation: RotationStore | RotationReader | undefined,
-    private readonly queue: EventQueue,
-  ) {
+  constructor({ position, rotation, velocity }: PoseOptions, private readonly queue: EventQueue) {
+    this.position = position
+    this.rotation = rotation
+    this.velocity = velocity
+    if (velocity !== undefined) checkSource('createAudio: velocity', velocity, ['x', 'y', 'z'])
     checkSource('createAudio: position', position, ['x', 'y', 'z'])
     if (rotation !== undefined) checkSource('createAudio: rotation', rotation, ['x', 'y', 'z', 'w'])
     this.stores = typeof position === 'function' ? null : position
   }
 
+  /** A point that a call was given, checked, in the game's axes and units. */
+  checkPoint(what: string, value: ArrayLike<number>): Point {
+    return checkTriple(what, value, -FARTHEST, FARTHEST)
+  }
+
   readPosition(eid: number, out: Point): boolean {
-    const { position } = this
+    return this.readVector(this.position, 'position', eid, out)
+  }
+
+  /** Metres a second. False if the game gives none for this entity. */
+  readVelocity(eid: number, out: Point): boolean {
+    const { velocity } = this
+    if (!velocity || (typeof velocity !== 'function' && velocity.x[eid & this.idMask] === undefined)) return false
+    return this.readVector(velocity, 'velocity', eid, out)
+  }
+
+  private readVector(position: PositionStore | PositionReader, name: string, eid: number, out: Point): boolean {
     const row = eid & this.idMask
     if (typeof position === 'function') {
       point[0] = point[1] = point[2] = NaN
@@ -52,7 +82,7 @@ export class Poses {
       point[2] = +position.z[row]
     }
     if (!(Math.abs(point[0]) + Math.abs(point[1]) + Math.abs(point[2]) < FARTHEST))
-      return this.report(eid, `position is [${point.join(', ')}]`)
+      return this.report(eid, `${name} is [${point.join(', ')}]`)
     for (let axis = 0; axis < 3; axis++) out[axis] = point[axis]
     return true
   }
