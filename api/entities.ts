@@ -1,8 +1,7 @@
-// Listeners, groups and occluders.
+// Listeners and groups.
 import { addComponent } from 'bitecs'
 import { groupFields, type GroupOptions } from '../components/group.js'
 import { listenerFields, type ListenerOptions, MAX_LISTENERS } from '../components/listener.js'
-import type { OccluderOptions } from '../components/occluder.js'
 import { writeRow } from '../components/store.js'
 import { refuse } from '../src/check.js'
 import type { Audio } from '../systems/state/audio.js'
@@ -34,26 +33,6 @@ export function addGroup(audio: Audio, eid: number, options: GroupOptions = {}):
     if (voice >= 0) writeRow(Voice, voice, { group: eid, volumeDb: ownVolumeDb })
   }
 }
-
-/** Makes a moving body block sound, gives a collider a material, or with `'none'` lets sound through it. */
-export function addOccluder(audio: Audio, eid: number, options: OccluderOptions): void {
-  const { link, physics, materials, components: { Occluder } } = usable('addOccluder', audio)
-  const row = link.rowOf('addOccluder: entity', eid)
-  const { collider, shape, material } = options ?? {}
-  const id = material === undefined ? 0 : materials.named('addOccluder: material', material).id
-  physics.check(collider, shape)
-  const own = shape && physics.createShape(shape)
-  writeRow(Occluder, row, { collider: collider?.handle ?? NaN, material: id })
-  addComponent(audio.world, eid, Occluder)
-  if (own) physics.bindShape(row, eid, own)
-  else physics.bindCollider(row, eid, collider!)
-}
-
-/** The id of a material, as `Occluder.material` and `Arrival.material` hold it. */
-export const materialId = (audio: Audio, name: string): number => audio.materials.named('materialId: material', name).id
-
-/** The name of the material with this id. */
-export const materialName = (audio: Audio, id: number): string | undefined => audio.materials.get(id)?.name
 
 /** The next move of this listener, or of the voices on this entity, is not smoothed. */
 export function teleport(audio: Audio, eid: number): void {

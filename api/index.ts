@@ -1,5 +1,6 @@
 export { createAudio, disposeAudio, resetAudio, setPhysics, settleAudio, updateAudio } from './audio.js'
-export { addGroup, addListener, addOccluder, materialId, materialName, teleport } from './entities.js'
+export { addGroup, addListener, teleport } from './entities.js'
+export { addOccluder, materialId, materialName } from './occluders.js'
 export { addPortal, addRoom } from './places.js'
 export { loadSound, unloadSound } from './sounds.js'
 export { listTiers, setTier, type TierInfo } from './tiers.js'

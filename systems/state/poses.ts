@@ -1,4 +1,4 @@
-import { quat } from 'gl-matrix'
+import { quat, vec3 } from 'gl-matrix'
 import { Axes } from '../../src/axes.js'
 import { checkTriple, refuse } from '../../src/check.js'
 import { newPoint, type Point, type Quaternion } from '../../src/point.js'
@@ -25,8 +25,8 @@ export interface PoseOptions {
 /** Past this, a position is a bug and not a place. It also keeps squared distances finite as 32-bit floats. */
 export const FARTHEST = 1e9
 
-const point = newPoint()
-const turn: Quaternion = [NaN, NaN, NaN, NaN]
+const point = newPoint(), arm = newPoint()
+const turn: Quaternion = [NaN, NaN, NaN, NaN], carried: Quaternion = [NaN, NaN, NaN, NaN]
 
 function checkSource(what: string, source: unknown, axes: string[]): void {
   const isStore = (): boolean => axes.every((axis) => typeof (source as Record<string, unknown>)?.[axis] === 'object')
@@ -62,6 +62,16 @@ export class Poses {
 
   readPosition(eid: number, out: Point): boolean {
     return this.readVector(this.position, 'position', eid, out)
+  }
+
+  /** Where a point that an entity carries is. `offset` is in the entity's own axes, as the game has them, and in the game's units. */
+  readMounted(eid: number, offset: Readonly<Point>, out: Point): boolean {
+    const reach = vec3.squaredLength(offset)
+    if (!(reach > 0 && reach < FARTHEST)) return this.readPosition(eid, out)
+    this.axes.fromGame(vec3.copy(arm, offset) as Point)
+    if (!this.readRotation(eid, carried) || !this.readPosition(eid, out)) return false
+    vec3.add(out, out, vec3.transformQuat(arm, arm, carried))
+    return true
   }
 
   /** Metres a second. False if the game gives none for this entity. */
