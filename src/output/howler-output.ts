@@ -1,10 +1,10 @@
 import { checkChoice } from '../check.js'
+import { clockOf, closeContextWatch, type ContextWatch, createContextWatch, stateOf, watchContext } from './context-state.js'
 import { holdHowler, masterGain } from './howler-adapter.js'
-import { describeSource, loadPlayable } from './load-playable.js'
-import { closeMixerNode, createMixerNode, isOffline, isRunning } from './mixer-node.js'
+import { closeMixerNode, createMixerNode, isRunning } from './mixer-node.js'
 import { OUTPUT_MODES, type OutputMode } from './mixer/controls.js'
 import type { AudioOutput } from './output.js'
-import type { Playable } from './playable.js'
+import { closeLibrary, createLibrary, deriveInto, loadInto, type SoundLibrary, takeStoppedFrom, unloadFrom } from './sound-library.js'
 import {
   closeVoiceSlots, createVoiceSlots, cutVoices, fadeVoices, playFrame, slotsFor, TAIL_SECONDS, type VoiceSlots,
 } from './voice-slots.js'
@@ -24,12 +24,8 @@ interface OpenOutput {
   slots: number
   onFault: (message: string) => void
   releaseHowler: () => void
-  sounds: Map<number, Playable>
-  /** The latest load of each sound that is still under way. */
-  loads: Map<number, Promise<Playable>>
-  /** The sounds whose Howls the game has stopped, and has unloaded, since `takeStopped`. */
-  stopped: Set<number>
-  unloaded: Set<number>
+  library: SoundLibrary
+  watch: ContextWatch
   /** The master gain that the mixer feeds, or is being built for. */
   master?: GainNode
   voices?: VoiceSlots
@@ -46,8 +42,7 @@ async function connect(opened: OpenOutput, mode: OutputMode, workletUrl?: string
   const master = (opened.master = masterGain())
   tearDown(opened.voices)
   opened.voices = undefined
-  // Not awaited: before the first gesture it stays pending, and Howler's unlock does the rest.
-  if (!isOffline(master.context)) (master.context as AudioContext).resume().catch(() => {})
+  watchContext(opened.watch, master.context)
   try {
     const mixer = await createMixerNode(master.context, mode, opened.slots, opened.onFault, workletUrl)
     if (opened.master !== master) return closeMixerNode(mixer)
@@ -65,30 +60,13 @@ export function howlerOutput({ mode = 'binaural', workletUrl }: HowlerOutputOpti
   checkChoice('howlerOutput: mode', mode, OUTPUT_MODES)
   let opened: OpenOutput | undefined
 
-  function unload(sound: number): void {
-    opened?.loads.delete(sound)
-    const playable = opened?.sounds.get(sound)
-    if (!opened || !playable) return
-    opened.sounds.delete(sound)
-    if (opened.voices) fadeVoices(opened.voices, playable)
-    playable.dispose()
-  }
-
-  /** The fade starts now, since a game that stops its sounds may have stopped its frames too. */
-  function noteStop(sound: number, unloaded: boolean): void {
-    const playable = opened?.sounds.get(sound)
-    if (!opened || !playable) return
-    opened[unloaded ? 'unloaded' : 'stopped'].add(sound)
-    if (opened.voices) fadeVoices(opened.voices, playable)
-  }
-
   function close(): void {
     if (!opened) return
-    const { voices, sounds, loads, releaseHowler } = opened
+    const { voices, library, watch, releaseHowler } = opened
     opened.master = undefined
     opened = undefined
-    loads.clear()
-    for (const playable of sounds.values()) playable.dispose()
+    closeLibrary(library)
+    closeContextWatch(watch)
     releaseHowler()
     if (voices && fadeVoices(voices) && voices.mixer.context.state === 'running') setTimeout(tearDown, LAST_FADE_MS, voices)
     else tearDown(voices)
@@ -99,7 +77,7 @@ export function howlerOutput({ mode = 'binaural', workletUrl }: HowlerOutputOpti
       if (opened) throw new Error('howlerOutput: this output is in use. Call howlerOutput() once for each createAudio.')
       opened = {
         slots: slotsFor(maxRealVoices), onFault, releaseHowler: holdHowler(),
-        sounds: new Map(), loads: new Map(), stopped: new Set(), unloaded: new Set(),
+        library: createLibrary((sound) => opened?.voices && fadeVoices(opened.voices, sound)), watch: createContextWatch(),
       }
       try {
         await connect(opened, mode, workletUrl)
@@ -109,42 +87,23 @@ export function howlerOutput({ mode = 'binaural', workletUrl }: HowlerOutputOpti
       }
     },
 
-    async load(sound, source) {
-      if (!opened) throw new Error('loadSound: the output is closed. Load between createAudio and disposeAudio.')
-      const { loads, sounds } = opened
-      const loading = loadPlayable(source, (unloaded) => noteStop(sound, unloaded))
-      loads.set(sound, loading)
-      const playable = await loading.catch((cause: Error) => {
-        if (loads.get(sound) === loading) loads.delete(sound)
-        throw new Error(`loadSound: cannot play ${describeSource(source)}. ${cause.message}`, { cause })
-      })
-      if (loads.get(sound) === loading) {
-        unload(sound)
-        sounds.set(sound, playable)
-      } else playable.dispose() // It was unloaded, loaded again or closed on the way.
-      return { duration: playable.duration }
+    get state() {
+      return stateOf(opened?.watch)
     },
-
-    unload,
-
-    takeStopped() {
-      if (!opened || opened.stopped.size + opened.unloaded.size === 0) return undefined
-      const { stopped, unloaded, master } = opened
-      // `Howler.unload()` unloads every Howl on its way to a new context, where the voices go on.
-      const sounds = [...stopped, ...(masterGain() === master ? unloaded : [])]
-      stopped.clear()
-      unloaded.clear()
-      return sounds
-    },
+    clock: () => clockOf(opened?.watch),
+    load: (sound, source) => loadInto(opened?.library, sound, source),
+    derive: (sound, recipe) => deriveInto(opened?.library, sound, recipe),
+    unload: (sound) => opened && unloadFrom(opened.library, sound),
+    takeStopped: () => opened && takeStoppedFrom(opened.library, opened.master),
 
     render(frame) {
       if (!opened) return
       const { onFault } = opened
       if (masterGain() !== opened.master) connect(opened, mode, workletUrl).catch((error: Error) => onFault(error.message))
-      const { voices, sounds } = opened
+      const { voices, library } = opened
       if (!voices) return
       // The game's time runs on while the context is locked. Afterwards each voice starts afresh, at its frame's offset.
-      if (isRunning(voices.mixer.context)) playFrame(voices, frame, sounds)
+      if (isRunning(voices.mixer.context)) playFrame(voices, frame, library.sounds)
       else cutVoices(voices)
     },
 

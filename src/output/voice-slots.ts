@@ -1,10 +1,11 @@
 // Turns frames into playbacks on the mixer's inputs. A slot is free, listed (its key is in the frames), or leaving
 // (fading, or playing out) until a time on the audio clock.
 import { messageOf } from '../check.js'
-import { closePage, type ControlPage, createControlPage, sendPage, writeControl } from './control-sender.js'
-import { BLOCK, Control, pageCount, RAMP_SECONDS, SERIALS } from './mixer/controls.js'
-import { type OutputFrame, SILENCE_DB, VOICE_STRIDE, VoiceField } from './output.js'
+import { closePage, type ControlPage, createControlPage, sendPage } from './control-sender.js'
+import { BLOCK, pageCount, RAMP_SECONDS } from './mixer/controls.js'
+import { type OutputFrame, VOICE_STRIDE, VoiceField } from './output.js'
 import type { Playable, Playback } from './playable.js'
+import { type ControlColumn, writeRow, writeSilence, writeTenant, writeVacant } from './voice-controls.js'
 
 /** Covers a fade or a filter's ring, and the blocks that the audio thread renders before it sees a change. */
 export const TAIL_SECONDS = RAMP_SECONDS + 0.024
@@ -15,10 +16,8 @@ const LEAST_SPARE = 16
 /** The spare slots hold voices that are leaving: three frames' worth, or thousands a second. Each idle one costs a little. */
 export const slotsFor = (maxRealVoices: number): number => maxRealVoices + Math.min(3 * maxRealVoices, MOST_SPARE) + LEAST_SPARE
 
-interface Slot {
+interface Slot extends ControlColumn {
   input: number
-  page: ControlPage
-  column: number
   /** Undefined while the slot is free. */
   sound?: Playable
   playback?: Playback
@@ -56,13 +55,13 @@ function free(slot: Slot): void {
   slot.playback?.stop()
   slot.playback = slot.sound = undefined
   slot.freeAt = -Infinity
-  writeControl(slot.page, Control.tenant, slot.column, 0)
+  writeVacant(slot)
 }
 
 function fadeOut(slot: Slot, now: number): void {
   // A voice that the clock has not reached yet has nothing to fade.
   if (slot.startedAt === now) return free(slot)
-  for (let band: number = Control.low; band <= Control.high; band++) writeControl(slot.page, band, slot.column, 0)
+  writeSilence(slot)
   slot.freeAt = Math.min(slot.freeAt, now + TAIL_SECONDS)
 }
 
@@ -74,27 +73,13 @@ function claim({ slots }: VoiceSlots): Slot {
   return best
 }
 
-const gainOfDb = (db: number): number => (db > SILENCE_DB ? Math.exp(db * (Math.LN10 / 20)) : 0)
-
-function writeRow({ page, column, sound, row }: Slot, voices: Float64Array): void {
-  const gain = sound!.gain()
-  writeControl(page, Control.low, column, gain * gainOfDb(voices[row + VoiceField.lowDb]))
-  writeControl(page, Control.mid, column, gain * gainOfDb(voices[row + VoiceField.midDb]))
-  writeControl(page, Control.high, column, gain * gainOfDb(voices[row + VoiceField.highDb]))
-  writeControl(page, Control.x, column, voices[row + VoiceField.directionX])
-  writeControl(page, Control.y, column, voices[row + VoiceField.directionY])
-  writeControl(page, Control.z, column, voices[row + VoiceField.directionZ])
-  writeControl(page, Control.spread, column, voices[row + VoiceField.spread])
-  writeControl(page, Control.spatial, column, voices[row + VoiceField.spatial])
-}
-
 function updateListed(state: VoiceSlots, { count, voices }: OutputFrame, now: number): void {
   for (let row = 0; row < count * VOICE_STRIDE; row += VOICE_STRIDE) {
     const slot = state.byKey.get(voices[row + VoiceField.key])
     if (!slot) continue
     slot.frame = state.frame
     slot.row = row
-    writeRow(slot, voices)
+    writeRow(slot, voices, row, slot.sound!.gain())
     slot.playback?.update(voices[row + VoiceField.rate], voices[row + VoiceField.loop] !== 0, now)
   }
 }
@@ -124,9 +109,8 @@ function admitNew(state: VoiceSlots, { count, voices }: OutputFrame, sounds: Map
     state.byKey.set(key, slot)
     state.starting.push(slot)
     const midway = voices[row + VoiceField.offsetSeconds] > 0 || sound.duration === Infinity
-    writeControl(slot.page, Control.tenant, slot.column, 1 + (slot.tenants++ % SERIALS))
-    writeControl(slot.page, Control.fadeIn, slot.column, Number(midway))
-    writeRow(slot, voices)
+    writeTenant(slot, slot.tenants++, midway)
+    writeRow(slot, voices, row, slot.sound!.gain())
   }
 }
 
