@@ -1,10 +1,10 @@
 // Places to stand in a level that nobody has marked up.
 import RAPIER, { type World } from '@dimforge/rapier3d-compat'
 import { Vector3 } from 'three'
-import { seededRandom } from '../random.js'
+import { seededRandom } from '../shared/random.js'
 import { eachTriangle } from './level.js'
-import { above, distanceTo, UP } from './rays.js'
-import { EYE_HEIGHT } from './walker.js'
+import { above, distanceTo, UP } from '../shared/rays.js'
+import { EYE_HEIGHT } from '../shared/legs.js'
 
 export const HEADROOM = 1.9
 

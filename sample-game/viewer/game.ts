@@ -5,9 +5,10 @@ import {
   addListener, addOccluder, addVoice, type Audio, type AudioOptions, createAudio, loadSound, setPhysics, teleport, updateAudio,
 } from 'bitecs-earshot'
 import { Vector3 } from 'three'
-import { SOUND_NAMES, type SoundName, soundSource } from '../sounds.js'
+import { distanceTo } from '../shared/rays.js'
+import { soundSource } from '../shared/synth.js'
 import type { Level } from './level.js'
-import { distanceTo } from './rays.js'
+import { RECIPES, SOUND_NAMES, type SoundName } from './sounds.js'
 import { createStage, type Stage } from './stage.js'
 import type { Intent } from './walker.js'
 
@@ -41,7 +42,7 @@ export async function createGame(level: Level, options: Pick<AudioOptions, 'outp
   const audio = await createAudio(world, { position: Position, rotation: Rotation, capacity: CAPACITY, tier: 'voxel', ...options })
 
   const sounds = new Map<SoundName, number>()
-  for (const name of SOUND_NAMES) sounds.set(name, await loadSound(audio, soundSource(name)))
+  for (const name of SOUND_NAMES) sounds.set(name, await loadSound(audio, soundSource(name, RECIPES[name])))
 
   const game: Game = {
     world,

@@ -1,5 +1,5 @@
 import { Triangle, type Vector3 } from 'three'
-import type { SoundName } from '../sounds.js'
+import type { SoundName } from './sounds.js'
 
 /** Where a visit begins. */
 export interface Start {

@@ -1,6 +1,8 @@
 // The page: it starts the game with Howler's output, and runs the frames.
 import { howlerOutput } from 'bitecs-earshot/howler'
 import { Howler } from 'howler'
+import { byId, clearMessages, setText, showMessage } from '../shared/page.js'
+import { frameSeconds } from '../shared/screen.js'
 import { bindActions, showActions } from './actions.js'
 import { builtInLevel } from './built-in-level.js'
 import { Controls } from './controls.js'
@@ -8,7 +10,6 @@ import { changeLevel, createGame, type Game, removeSound, updateGame } from './g
 import { servedFile, watchForFiles } from './level-sources.js'
 import type { Level } from './level.js'
 import { drawMarkers } from './markers.js'
-import { byId, clearMessages, setText, showMessage } from './page.js'
 import { Plan } from './plan.js'
 import { readLevel } from './read-level.js'
 import { type Reading, takeReadings } from './readings.js'
@@ -17,9 +18,6 @@ import { type Adapter, describeTier, fillTierMenu, findAdapter } from './tier-me
 import { View } from './view.js'
 
 const READING_SECONDS = 0.15
-
-/** After a stall or a hidden tab, the player should not be flung across the level. */
-const LONGEST_FRAME_SECONDS = 0.25
 
 async function firstLevel(): Promise<Level> {
   try {
@@ -46,7 +44,7 @@ function run(game: Game, adapter: Adapter): void {
 
   requestAnimationFrame(function frame(now) {
     requestAnimationFrame(frame)
-    const dt = Math.min(Math.max(now - last, 0) / 1000, LONGEST_FRAME_SECONDS)
+    const dt = frameSeconds(now, last)
     last = now
     updateGame(game, controls.take(dt), dt)
     for (const event of game.audio.events) if (event.type === 'fault') showMessage(event.message)

@@ -1,31 +1,16 @@
 // Draws the level with three.js.
-import { BoxGeometry, BufferAttribute, BufferGeometry, Color, MathUtils, Mesh, PerspectiveCamera, Scene, WebGLRenderer } from 'three'
+import { BoxGeometry, BufferAttribute, BufferGeometry, Color, Mesh, PerspectiveCamera, Scene, type WebGLRenderer } from 'three'
+import { createRenderer, fitCamera, fitRenderer, Sharpness } from '../shared/screen.js'
 import { clayMaterial, HAZE } from './clay.js'
-import { showMessage } from './page.js'
 import type { Stage } from './stage.js'
 
 const PLAIN = 0xc9c5bd, WOOD = 0xb5703c
-
-/** A run of slow frames takes pixels from the moving picture, and a run of fast ones gives them back. */
-const SLOW_SECONDS = 1 / 20, SLOW_FRAMES = 4, FAST_SECONDS = 1 / 45, FAST_FRAMES = 90
-
-/** Sharpness is pixels for each CSS pixel. */
-const LEAST_SHARPNESS = 0.4
 
 function painted(geometry: BufferGeometry, colour: number, colours?: Float32Array): BufferGeometry {
   const channels = new Color(colour).toArray()
   colours ??= Float32Array.from(geometry.attributes.position.array, (_, i) => channels[i % 3])
   geometry.computeVertexNormals()
   return geometry.setAttribute('color', new BufferAttribute(colours, 3))
-}
-
-function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer | null {
-  try {
-    return new WebGLRenderer({ canvas, antialias: true })
-  } catch {
-    showMessage('This browser has no WebGL 2, so the walls are not drawn. The sound, the routes and the plan still work.')
-    return null
-  }
 }
 
 export class View {
@@ -36,9 +21,7 @@ export class View {
   private readonly walls = new Mesh(new BufferGeometry(), this.material)
   private readonly door = new Mesh(new BufferGeometry(), this.material)
   private stage: Stage | null = null
-  private sharpness = Infinity
-  private slowFrames = 0
-  private fastFrames = 0
+  private readonly sharpness = new Sharpness()
   /** What the last picture showed, and whether it had all its pixels. */
   private shown = ''
   private rough = false
@@ -66,29 +49,17 @@ export class View {
     const moved = showing !== this.shown
     this.shown = showing
     this.stillSeconds = moved ? 0 : this.stillSeconds + dt
-    if (moved) this.render(this.adapt(dt))
-    else if (this.rough && this.stillSeconds > 0.5) this.render(Math.max(1, this.sharpness))
+    if (moved) this.render(this.sharpness.adapt(dt))
+    else if (this.rough && this.stillSeconds > 0.5) this.render(Math.max(1, this.sharpness.value))
     return moved
-  }
-
-  private adapt(dt: number): number {
-    this.slowFrames = dt > SLOW_SECONDS ? this.slowFrames + 1 : 0
-    this.fastFrames = dt < FAST_SECONDS ? this.fastFrames + 1 : 0
-    const change = this.slowFrames === SLOW_FRAMES ? 0.7 : this.fastFrames === FAST_FRAMES ? 1 / 0.7 : 1
-    if (change !== 1) this.slowFrames = this.fastFrames = 0
-    return (this.sharpness = MathUtils.clamp(change * this.sharpness, LEAST_SHARPNESS, Math.min(devicePixelRatio, 2)))
   }
 
   private render(sharpness: number): void {
     const { camera, renderer } = this
-    camera.aspect = innerWidth / innerHeight
-    // An upright phone would otherwise see only a slit.
-    camera.fov = MathUtils.clamp(70 / camera.aspect, 70, 105)
-    camera.updateProjectionMatrix()
+    fitCamera(camera, innerWidth / innerHeight)
     camera.updateMatrixWorld()
     this.rough = sharpness < 1
-    const width = Math.round(innerWidth * sharpness), height = Math.round(innerHeight * sharpness)
-    if (renderer?.domElement.width !== width || renderer.domElement.height !== height) renderer?.setSize(width, height, false)
+    if (renderer) fitRenderer(renderer, sharpness)
     renderer?.render(this.scene, camera)
   }
 

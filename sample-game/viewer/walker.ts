@@ -1,15 +1,11 @@
-// A first-person body on Rapier's character controller.
-import RAPIER, { type Collider, type KinematicCharacterController, type World } from '@dimforge/rapier3d-compat'
+// The visitor, who walks or flies.
+import type { World } from '@dimforge/rapier3d-compat'
 import { Euler, MathUtils, Quaternion, Vector3 } from 'three'
+import { EYE_HEIGHT, inShortSteps, Legs } from '../shared/legs.js'
+import { above, distanceTo, DOWN, UP } from '../shared/rays.js'
 import type { Start } from './level.js'
-import { above, distanceTo, DOWN, UP } from './rays.js'
 
-export const EYE_HEIGHT = 1.6
-export const STEP_HEIGHT = 0.55
-
-const HEIGHT = 1.76, RADIUS = 0.28, SKIN = 0.02
-const WALK_SPEED = 3.5, FLY_SPEED = 7, JUMP_SPEED = 6, GRAVITY = 18
-const LONGEST_STEP_SECONDS = 1 / 60
+const WALK_SPEED = 3.5, FLY_SPEED = 7, JUMP_SPEED = 6
 
 /** What the player asks for in one frame. */
 export interface Intent {
@@ -25,27 +21,16 @@ export interface Intent {
 
 export const STILL: Readonly<Intent> = { forward: 0, right: 0, up: 0, running: false, turn: 0, tilt: 0 }
 
-export class Walker {
-  readonly feet = new Vector3()
+export class Walker extends Legs {
   yaw = 0
   pitch = 0
   /** In flight nothing is solid, so it is also the way out of any hole. */
   flying = false
-  private rising = 0
-  private grounded = false
   private readonly lastFooting = new Vector3()
-  private readonly body: Collider
-  private readonly controller: KinematicCharacterController
 
   /** Under `lowest` there is nothing left to land on. */
   constructor(private readonly physics: World, private readonly start: Start, private readonly lowest: number) {
-    // A sensor, so that it stops neither sound nor the viewer's own rays.
-    this.body = physics.createCollider(RAPIER.ColliderDesc.capsule(HEIGHT / 2 - RADIUS, RADIUS).setSensor(true))
-    this.controller = physics.createCharacterController(SKIN)
-    this.controller.enableAutostep(STEP_HEIGHT, 0.05, false)
-    this.controller.enableSnapToGround(STEP_HEIGHT)
-    this.controller.setMaxSlopeClimbAngle(MathUtils.degToRad(55))
-    this.controller.setMinSlopeSlideAngle(MathUtils.degToRad(55))
+    super(physics)
     this.restart()
   }
 
@@ -62,7 +47,7 @@ export class Walker {
   }
 
   restart(): void {
-    this.lastFooting.copy(above(this.start.feet, 2 * SKIN))
+    this.lastFooting.copy(this.start.feet)
     this.yaw = this.start.yaw
     this.pitch = 0
     this.recover()
@@ -81,32 +66,23 @@ export class Walker {
       return false
     }
     velocity.applyAxisAngle(UP, this.yaw).multiplyScalar(haste * WALK_SPEED)
-    // Short steps, so that stairs and jumps work the same at any frame rate.
-    const steps = Math.ceil(dt / LONGEST_STEP_SECONDS)
-    for (let i = 0; i < steps; i++) this.step(velocity, intent.up > 0, dt / steps)
+    inShortSteps(dt, (seconds) => this.walk(velocity, intent.up > 0, seconds))
     const fell = this.feet.y < this.lowest
     if (fell) this.recover()
     return fell
   }
 
-  private step(velocity: Vector3, jump: boolean, dt: number): void {
+  private walk(velocity: Vector3, jump: boolean, dt: number): void {
     if (this.grounded && jump) this.rising = JUMP_SPEED
     else if (this.grounded && velocity.lengthSq() === 0) return
-    this.rising -= GRAVITY * dt
-    this.body.setTranslation(above(this.feet, HEIGHT / 2))
-    this.controller.computeColliderMovement(this.body, velocity.clone().setY(this.rising).multiplyScalar(dt))
-    this.feet.add(this.controller.computedMovement())
-    this.grounded = this.rising <= 0 && this.controller.computedGrounded()
+    this.step(velocity, dt)
     if (!this.grounded) return
-    this.rising = 0
     // On the very lip of a drop there is no floor under the middle of the body, and that is no place to come back to.
     if (distanceTo(this.physics, above(this.feet, 0.1), DOWN, 0.3) < Infinity) this.lastFooting.copy(this.feet)
   }
 
   private recover(): void {
-    this.feet.copy(this.lastFooting)
+    this.standAt(this.lastFooting)
     this.flying = distanceTo(this.physics, this.eye, DOWN, 2 * EYE_HEIGHT) === Infinity
-    this.rising = 0
-    this.grounded = false
   }
 }

@@ -1,11 +1,12 @@
 import { disposeAudio, settleAudio } from 'bitecs-earshot'
 import { Vector3 } from 'three'
 import { afterAll, expect, test } from 'vitest'
-import { SOUND_NAMES, synthesise } from '../../sample-game/sounds.js'
+import { synthesise } from '../../sample-game/shared/synth.js'
 import { builtInLevel } from '../../sample-game/viewer/built-in-level.js'
 import { changeLevel, createGame, updateGame } from '../../sample-game/viewer/game.js'
 import { readLevel } from '../../sample-game/viewer/read-level.js'
 import { takeReadings } from '../../sample-game/viewer/readings.js'
+import { RECIPES, SOUND_NAMES } from '../../sample-game/viewer/sounds.js'
 import { STILL } from '../../sample-game/viewer/walker.js'
 import { HALL } from './levels.js'
 
@@ -71,7 +72,7 @@ test('nobody falls for ever: not off an edge, and not in a level with no floor',
 })
 
 test.each(SOUND_NAMES)('%s loops with no step at its seam', (name) => {
-  const loop = synthesise(name)
+  const loop = synthesise(RECIPES[name])
   const steps = loop.map((sample, i) => Math.abs(sample - loop.at(i - 1)))
   expect(steps[0]).toBeLessThanOrEqual(Math.max(...steps.slice(-200)))
 })
