@@ -28,7 +28,7 @@ for (const script of ['src/output/mixer-worklet.ts', 'src/propagation/flood-work
   await writeFile(resolve(dist, `${basename(script, '.ts')}.js`), await bundleScript(resolve(root, script)))
 }
 
-const licences = ['gl-matrix', 'navcat', 'mathcat'].map((library) => {
+const licences = ['gl-matrix', 'navcat', 'mathcat', 'papaparse'].map((library) => {
   const folder = resolve(root, 'node_modules', library)
   const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name))
   return `${library}\n\n${readFileSync(resolve(folder, file), 'utf8')}`

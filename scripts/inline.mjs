@@ -8,6 +8,7 @@ export const root = resolve(import.meta.dirname, '..')
 /** The package's entry points as source, for the tests, the benchmarks and the sample. */
 export const sourceAlias = {
   'bitecs-earshot/howler': resolve(root, 'api/howler.ts'),
+  'bitecs-earshot/mix-table': resolve(root, 'api/mix-table.ts'),
   'bitecs-earshot': resolve(root, 'api/index.ts'),
 }
 

@@ -51,6 +51,13 @@ test('its Howler entry imports', () => {
   expect(stdout.trim(), stderr).toBe('function')
 })
 
+test('its mix-table entry reads a table, with the CSV library bundled and credited', () => {
+  const program = "import('bitecs-earshot/mix-table').then((entry) => console.log(entry.parseMixTable('group;menu\\nsfx;-1,5').menu.sfx))"
+  const { stdout, stderr } = node('-e', program)
+  expect(stdout, stderr).toContain('-1.5')
+  expect(readFileSync(join(installed, 'dist/BUNDLED-LICENSES.txt'), 'utf8')).toContain('papaparse')
+})
+
 test.each([['bundler', 'esnext'], ['node16', 'node16']])('its types need only the peers, under %s', (resolution, module) => {
   const { stdout, status } = tsc(
     '--skipLibCheck',

@@ -2,6 +2,7 @@
 import { addEntity, createWorld } from 'bitecs'
 import { addVoice, type Audio, createAudio, listTiers, loadSound, type Point, readRoute, setTier } from 'bitecs-earshot'
 import { howlerOutput } from 'bitecs-earshot/howler'
+import { parseMixTable } from 'bitecs-earshot/mix-table'
 
 const world = createWorld()
 const position = { x: new Float32Array(9), y: new Float32Array(9), z: new Float32Array(9) }
@@ -12,6 +13,7 @@ await setTier(audio, listTiers(audio)[0].tier)
 
 export const route: Point[] = readRoute(audio, eid)
 export const length: number = audio.components.Arrival.pathLength[eid]
+export const musicDb: number = parseMixTable('group,menu\nmusic,-3').menu.music
 
 // Each of these would pass if a type had decayed to `any`.
 // @ts-expect-error There is no such tier.
