@@ -102,24 +102,13 @@ it('goes over a hill, with clear legs', async () => {
   expect(pathLength).toBeLessThan(lengthOf(from, [0, 6.3, 0], to))
 })
 
-it('goes over a garden wall, and round a house or on to its roof, but not over it', async () => {
+it('goes over a garden wall, and over a house or round it, whichever is shorter', async () => {
   const ground = [[-40, -1, -40], [40, 0, 40]], from = [0, 1.5, 6], to = [0, 1.5, -6]
-  const behind = async (height, at) =>
-    (
-      await createRig({
-        boxes: [
-          ground,
-          [
-            [-20, 0, -1],
-            [20, height, 1],
-          ],
-        ],
-      })
-    ).main
-      .solve(from)
-      .lengthTo(at)
+  const behind = async (height, at) => (
+    await createRig({ boxes: [ground, [[-20, 0, -1], [20, height, 1]]] })).main.solve(from).lengthTo(at)
   expect(await behind(2.2, to)).toBeLessThan(12.5)
-  expectNear(await behind(6, to), 2 * Math.hypot(20, 5) + 2, 0.001)
+  expectNear(await behind(6, to), 2 * Math.hypot(4.5, 5) + 2, 0.001)
+  expectNear(await behind(30, to), 2 * Math.hypot(20, 5) + 2, 0.001)
   expect(await behind(6, [0, 6.2, 0])).toBeLessThan(8.5)
 })
 

@@ -9,6 +9,9 @@ const UNEVEN_SHARE = 0.2
 const MOST_UNEVEN = 0.6
 const MOST_UNEVEN_OUTDOORS = 1
 
+/** Over a drop, a ceiling that steps by more than this from one cell to the next may be a lintel, and a box ends there. */
+const LINTEL = 0.4
+
 /** Each column's gaps of air, from the bottom up. They are kept from one tile to the next. */
 let firstGaps = new Int32Array(0)
 let floors = new Float64Array(0), ceilings = new Float64Array(0), taken = new Uint8Array(0)
@@ -37,16 +40,16 @@ export function airBoxes(field: Heightfield): number[] {
       box.lowFloor = box.floor = floors[gap]
       box.ceiling = box.highCeiling = ceilings[gap]
       box.floorSlack = Math.min(UNEVEN_SHARE * height, isSky(ceilings[gap]) ? MOST_UNEVEN_OUTDOORS : MOST_UNEVEN)
-      // The underside of the ground is never heard from, so it may be as rough as it likes.
+      // The underside of the ground is never heard from, so it may rise and fall as it likes.
       box.ceilingSlack = isVoid(floors[gap]) ? 4 * MOST_UNEVEN : Math.min(UNEVEN_SHARE * height, MOST_UNEVEN)
       taken[gap] = 1
       let wide = 1, deep = 1
       // A level floor is taken a whole row at a time. Growing on both sides by turns then keeps the boxes of a slope square.
-      while (x + wide < width && take(column + wide, 1, 1, true)) wide++
+      while (x + wide < width && take(column + wide, 1, 1, 1, true)) wide++
       for (let across = true, down = true; across || down;) {
-        down &&= z + deep < width && take(column + deep * width, wide, 1, false)
+        down &&= z + deep < width && take(column + deep * width, wide, 1, width, false)
         if (down) deep++
-        across &&= x + wide < width && take(column + wide, deep, width, false)
+        across &&= x + wide < width && take(column + wide, deep, width, 1, false)
         if (across) wide++
       }
       boxes.push(x * cellSize, box.floor, z * cellSize, (x + wide) * cellSize, box.ceiling, (z + deep) * cellSize)
@@ -79,8 +82,11 @@ function readGaps({ spans, bounds, cellHeight }: Heightfield): void {
   taken.fill(0, 0, count)
 }
 
-/** Adds a line of columns to the box, if every one has a free gap that fits. With `level`, only one that needs no slack fits. */
-function take(first: number, count: number, stride: number, level: boolean): boolean {
+/**
+ * Adds a line of columns to the box, if every one has a free gap that fits. With `level`, only one that needs no slack fits.
+ * The box's own last line is `back` columns before it.
+ */
+function take(first: number, count: number, stride: number, back: number, level: boolean): boolean {
   let { lowFloor, floor, ceiling, highCeiling } = box
   const floorSlack = level ? 0 : box.floorSlack, ceilingSlack = level ? 0 : box.ceilingSlack
   for (let i = 0, column = first; i < count; i++, column += stride) {
@@ -89,6 +95,7 @@ function take(first: number, count: number, stride: number, level: boolean): boo
     while (gap < end && floors[gap] < floor - floorSlack) gap++
     if (gap === end || taken[gap] || floors[gap] > lowFloor + floorSlack) return false
     if (ceilings[gap] < highCeiling - ceilingSlack || ceilings[gap] > ceiling + ceilingSlack) return false
+    if (isVoid(floor) && Math.abs(ceilings[gap] - ceilings[firstGaps[column - back]]) > LINTEL) return false
     if (floors[gap] < lowFloor) lowFloor = floors[gap]
     if (floors[gap] > floor) floor = floors[gap]
     if (ceilings[gap] < ceiling) ceiling = ceilings[gap]

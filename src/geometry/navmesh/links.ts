@@ -79,6 +79,7 @@ export function portalLinks(opening: Opening, snapper: Snapper<Sheet>, fit: Fit,
       const mouth = vec3.scaleAndAdd(newPoint(), opening.position, normal, step) as Point
       if (rays.blocked(opening.position, mouth)) break
       if (!snapper.holds(rays, mouth)) snapper.around(mouth, Math.min(fit.beside, PORTAL_RANGE), isAhead)
+      snapper.further(mouth)
       const spot = snapper.spots.slice(0, snapper.count).find((each) => snapper.sees(rays, mouth, each))
       if (spot) return { ...spot, point: [...spot.point] as Point, mouth }
     }

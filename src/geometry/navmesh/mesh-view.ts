@@ -2,7 +2,7 @@ import { padBounds } from '../../point.js'
 import type { Rays } from '../rays.js'
 import type { Solid } from '../solid.js'
 import { LEAST_GAP } from './air-boxes.js'
-import { findCrossings, WIDEST_CROSSING } from './crossings.js'
+import { Crossings, WIDEST_CROSSING } from './crossings.js'
 import { AROUND, Gates } from './gates.js'
 import { PORTAL_RANGE, portalLinks, rimLinks } from './links.js'
 import { TILE, tileBounds, tileKey } from './patch.js'
@@ -73,7 +73,7 @@ export class MeshView {
     const { rays, fit } = this
     if (!sheet || (fit.guessed && rays.obstacles.solids.size === 0)) return []
     const { gates } = sheet.joints ?? this.joinUp(sheet)
-    return (sheet.rims ??= fit.guessed ? findCrossings(sheet, gates, this.sheetAt, fit, rays) : rimLinks(sheet, gates))
+    return (sheet.rims ??= fit.guessed ? new Crossings(this.sheetAt, fit, rays).find(sheet, gates) : rimLinks(sheet, gates))
   }
 
   /** True while a search under way keeps a change from showing. No other should begin until then. */
@@ -106,7 +106,7 @@ export class MeshView {
   /** Links through portals, and across a game's mesh, are found with rays, so any solid near them may change them. */
   changed({ isPortal, bounds }: Solid): void {
     if (isPortal && this.shutPortals) eachTileWithin(this.sheets, bounds, 0, ({ x, z }) => this.replaced(x, z))
-    if (this.fit.guessed && !isPortal) {
+    if (this.fit.guessed && (!isPortal || this.shutPortals)) {
       eachTileWithin(this.sheets, bounds, WIDEST_CROSSING, forgetRims)
       eachTileWithin(this.sheets, bounds, WIDEST_CROSSING + TILE, forgetLinks)
     }

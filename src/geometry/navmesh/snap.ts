@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix'
 import { MinHeap } from '../../min-heap.js'
 import { newPoint, type Point } from '../../point.js'
 import type { Rays } from '../rays.js'
+import type { Solid } from '../solid.js'
 import { type Patch, tileOf } from './patch.js'
 
 /** What differs between a mesh built from the colliders, whose air is known, and a game's own floor. In metres. */
@@ -22,12 +23,23 @@ export const STAND_OFF = 0.03
 /** A game's mesh floats about this far over the true floor. */
 export const FLOAT = 0.3
 
+/** The longest side of a collider that routes are taken round, where a game's mesh does not know of it. */
+export const WIDEST_PROP = 8
+
+export const isProp = ({ isPortal, half }: Solid, widest: number): boolean => !isPortal && Math.max(half[0], half[2]) < widest / 2
+
 /** A point this near a polygon in plan is on it. */
 const ON_POLYGON = 1e-4
 
 /** The nearest few polygons are considered, by a distance in which height counts for less: ears and voices are rarely on the floor. */
 const MOST_SPOTS = 16
 const HEIGHT_WEIGHT = 0.5
+
+/** All of those may be behind one slab or wall. Then up to this many more are taken, from other storeys and sides. */
+const MOST_FURTHER = 48
+
+/** Floors this close in height are one storey. */
+export const STOREY = 1.5
 
 /** A place on the mesh, in one of the caller's tiles. */
 export interface Spot<Tile> {
@@ -40,7 +52,8 @@ export interface Spot<Tile> {
 }
 
 const nearby: number[] = []
-const floor = newPoint()
+const sectors: number[] = []
+const floor = newPoint(), aside = newPoint()
 
 /** Finds the places on the mesh that a point may join it at. The caller asks which of them it `sees`, in its own order. */
 export class Snapper<Tile extends { patch: Patch }> {
@@ -56,7 +69,7 @@ export class Snapper<Tile extends { patch: Patch }> {
   holds(rays: Rays, point: Point): boolean {
     const { fit } = this
     const tile = this.tileAt(tileOf(point[0]), tileOf(point[2]))
-    this.count = 0
+    this.count = this.order.size = 0
     if (!tile) return false
     const { patch } = tile
     let found = -1, highest = -Infinity
@@ -75,13 +88,28 @@ export class Snapper<Tile extends { patch: Patch }> {
     return this.count > 0
   }
 
-  /** Whether a point may join the mesh at one of its spots: never through a wall or a slab. */
+  /** Whether a point may join the mesh at one of its spots: never through a wall or a slab. It may move the spot a little. */
   sees(rays: Rays, point: Point, spot: Spot<Tile>): boolean {
-    return spot.distance === 0 ? this.isOverFloor(rays, spot) : !rays.blocked(point, spot.point) && this.isOverFloor(rays, spot)
+    if ((spot.distance === 0 || !rays.blocked(point, spot.point)) && this.isOverFloor(rays, spot)) return true
+    return this.fit.guessed && isProp(rays.hit!, WIDEST_PROP) && this.stepAside(rays, point, spot, rays.hit!)
   }
 
   private isOverFloor(rays: Rays, { point, floor: height }: Spot<Tile>): boolean {
     return !this.fit.guessed || !rays.blocked(point, vec3.set(floor, point[0], height + this.fit.overFloor, point[2]) as Point)
+  }
+
+  /** A crate that the mesh does not know of may stand on the spot. Unlike a roof, it has more of the same polygon round it. */
+  private stepAside(rays: Rays, point: Point, spot: Spot<Tile>, { bounds }: Solid): boolean {
+    for (let side = 0; side < 4; side++) {
+      vec3.set(aside, spot.point[0], point[1], spot.point[2])
+      aside[2 * (side & 1)] = side < 2 ? bounds[2 * side] - STAND_OFF : bounds[2 * side - 1] + STAND_OFF
+      if (spot.tile.patch.nearest(spot.polygon, aside, floor) > 0) continue
+      floor[1] += this.fit.overFloor
+      if (rays.blocked(point, aside) || rays.blocked(aside, floor)) continue
+      spot.distance = vec3.distance(point, vec3.copy(spot.point, aside))
+      return true
+    }
+    return false
   }
 
   /** The nearest point in the air of each polygon that is `wanted` and within `range` in plan, at any height. */
@@ -106,6 +134,20 @@ export class Snapper<Tile extends { patch: Patch }> {
       }
     }
     for (this.count = 0; order.size > 0 && this.count < MOST_SPOTS;) this.spots[this.count++] = this.pool[order.pop()]
+  }
+
+  /** After `around`, adds the nearest spot of each storey, in each of eight directions, from those that it left out. */
+  further(point: Point): void {
+    const { order } = this
+    sectors.length = 0
+    while (order.size > 0 && sectors.length < MOST_FURTHER) {
+      const spot = this.pool[order.pop()]
+      const x = spot.point[0] - point[0], z = spot.point[2] - point[2]
+      const sector = 8 * Math.round(spot.floor / STOREY) + 4 * Number(x > 0) + 2 * Number(z > 0) + Number(Math.abs(x) > Math.abs(z))
+      if (sectors.includes(sector)) continue
+      sectors.push(sector)
+      this.spots[this.count++] = spot
+    }
   }
 
   private spare(index: number, tile: Tile, polygon: number): Spot<Tile> {

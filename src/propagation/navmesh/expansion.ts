@@ -8,9 +8,9 @@ import {
   ALOFT, BASE, BEATEN, EXPANDED, FAN_STRIDE, type Fans, FLAGS, HEIGHT, LEFT_X, LEFT_Z, NEXT, POLYGON, RIGHT_X, RIGHT_Z, ROOT,
   ROOT_STRIDE, ROOT_X, ROOT_Z, RUN, SCORE, SEED, TAG_STRIDE, TURN, VISIT,
 } from './fans.js'
-import { flagsBeyond, HIGH_LIFT, leavesTheGround, liftedTo } from './lift.js'
+import { flagsBeyond, HIGH_LIFT, isBrink, leavesTheGround, liftedTo } from './lift.js'
 import { mendTile } from './mend.js'
-import { claim, Cone, isOutdone } from './pruning.js'
+import { claim, Cone, isNeedlessDescent, isOutdone } from './pruning.js'
 import { HOLDERS, NONE, type Visit, type Visits } from './visits.js'
 
 /** A line that passes this near the end of a gate touches it. */
@@ -21,6 +21,9 @@ const SLIVER = 1e-9
 
 /** What joining up a new polygon costs, in fans; or a ray for a link. */
 const COST_OF_WORK = 5
+
+/** One point stands for a window that is narrower than this, in metres. */
+const NARROW = 2
 
 const spot = newPoint()
 
@@ -178,6 +181,13 @@ export class Expansion {
     const isPlain = y === oldY && !(fans.tags[TAG_STRIDE * fan + FLAGS] & ALOFT)
     const flags = isPlain ? 0 : flagsBeyond(fans, fan, visit, gate, beyond, y)
     if (flags === NONE) return
+    const atBrink = isBrink(floor, beyond, targets[gate])
+    if (atBrink && flags & ALOFT && (to - from) ** 2 * (alongX * alongX + alongZ * alongZ) < NARROW ** 2) {
+      spot[0] = ends[at] + share * alongX
+      spot[2] = ends[at + 2] + share * alongZ
+      fans.limit = length
+      if (isNeedlessDescent(fans, beyond, targets[gate], spot)) return
+    }
 
     const made = fans.add(root, beyond, targets[gate], fan, gate, flags)
     const { values } = fans, own = FAN_STRIDE * made
@@ -185,8 +195,10 @@ export class Expansion {
     values[own + RIGHT_Z] = aZ + from * alongZ
     values[own + LEFT_X] = aX + to * alongX
     values[own + LEFT_Z] = aZ + to * alongZ
-    values[own + BASE] = y === oldY ? values[FAN_STRIDE * fan + BASE] : length
-    values[own + RUN] = y === oldY ? values[FAN_STRIDE * fan + RUN] : -near
+    // A route that has been lying on a roof can begin to come down only at the roof's far edge.
+    const bends = y !== oldY || (y <= floor && atBrink)
+    values[own + BASE] = bends ? length : values[FAN_STRIDE * fan + BASE]
+    values[own + RUN] = bends ? -near : values[FAN_STRIDE * fan + RUN]
     values[own + HEIGHT] = y
     // Waiting until its far end is due gives the fans beside it time to arrive, and be gathered into one.
     const toRight = values[own + RIGHT_X] ** 2 + values[own + RIGHT_Z] ** 2

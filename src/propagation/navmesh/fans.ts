@@ -32,7 +32,7 @@ export const TAG_STRIDE = 7
 /** Its root is on its polygon. */
 export const SEED = 1
 export const EXPANDED = 2
-/** It has been lifted on to a roof or a high wall. */
+/** It has been lifted on to a roof or a high wall, and is still under open sky. */
 export const ALOFT = 4
 
 export const ROOT_X = 0

@@ -1,10 +1,11 @@
 // How floors and ceilings move a route, and where it may not go.
+import { GATE_STRIDE } from '../../geometry/navmesh/gates.js'
 import { isSky, isVoid } from '../../geometry/navmesh/piece.js'
 import { FLOAT } from '../../geometry/navmesh/snap.js'
 import { ALOFT, FAN_STRIDE, type Fans, FLAGS, HEIGHT, POLYGON, TAG_STRIDE } from './fans.js'
 import { NONE, type Visit } from './visits.js'
 
-/** Under open sky, a route that is lifted this far on to something this high does not come down its other side. */
+/** Under open sky, a route that is lifted this far on to something this high is aloft: it is kept only where it is the best. */
 export const HIGH_LIFT = 1
 const HIGH_WALL = 2.5
 
@@ -16,16 +17,21 @@ export const liftedTo = (y: number, floor: number, ceiling: number): number =>
 export const leavesTheGround = (lift: number, floor: number, ceiling: number): boolean => (
   Math.abs(lift) > HIGH_LIFT && (isSky(ceiling) || isVoid(floor)))
 
-/**
- * The flags of a fan once it has passed a gate at height `y`, or `NONE` if it may not. Nothing goes under the world or
- * over its buildings: every root would then reach every polygon.
- */
+/** Whether a gate with this floor is the edge of a roof or a high wall, and the polygon beyond it lies below. */
+export const isBrink = (floor: number, { patch }: Visit, polygon: number): boolean => floor - patch.someFloor(polygon) > HIGH_WALL
+
+/** Air over a drop that opens on a floor is a doorway or a porch, and not the underside of the world. */
+function opensOnAFloor({ gates: { starts, ends } }: Visit, polygon: number): boolean {
+  for (let gate = starts[polygon]; gate < starts[polygon + 1]; gate++) if (!isVoid(ends[GATE_STRIDE * gate + 1])) return true
+  return false
+}
+
+/** The flags of a fan once it has passed a gate at height `y`, or `NONE` if it may not: nothing goes under the world. */
 export function flagsBeyond(fans: Fans, fan: number, visit: Visit, gate: number, beyond: Visit, y: number): number {
   const flags = fans.tags[TAG_STRIDE * fan + FLAGS] & ALOFT, lift = y - fans.values[FAN_STRIDE * fan + HEIGHT]
   const target = visit.gates.targets[gate]
   const there = beyond.patch.someFloor(target), here = visit.patch.someFloor(fans.tags[TAG_STRIDE * fan + POLYGON])
-  if (isVoid(there) && lift < -HIGH_LIFT) return NONE
+  if (isVoid(there) && lift < -HIGH_LIFT && !opensOnAFloor(beyond, target)) return NONE
   if (!isSky(there + beyond.patch.headrooms[target])) return 0
-  if (flags) return here - there > HIGH_WALL ? NONE : flags
-  return lift > HIGH_LIFT && there - here > HIGH_WALL && !isVoid(here) ? ALOFT : 0
+  return flags || (lift > HIGH_LIFT && there - here > HIGH_WALL && !isVoid(here) ? ALOFT : 0)
 }

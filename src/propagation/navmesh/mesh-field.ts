@@ -3,20 +3,24 @@ import type { MeshView } from '../../geometry/navmesh/mesh-view.js'
 import { TILE } from '../../geometry/navmesh/patch.js'
 import { isVoid } from '../../geometry/navmesh/piece.js'
 import type { Sheet } from '../../geometry/navmesh/sheet.js'
-import { Snapper, type Spot } from '../../geometry/navmesh/snap.js'
+import { Snapper, type Spot, STOREY } from '../../geometry/navmesh/snap.js'
 import type { Rays } from '../../geometry/rays.js'
 import type { Solid } from '../../geometry/solid.js'
 import { MinHeap } from '../../min-heap.js'
 import { type Bounds, boundsAround, boundsContain, emptyBounds, newPoint, type Point } from '../../point.js'
 import type { Field } from '../field.js'
 import type { Path } from '../path.js'
+import { avoidProps } from './detour.js'
 import { Expansion } from './expansion.js'
 import { Fans } from './fans.js'
 import { OtherWays } from './other-ways.js'
 import { NONE, type Visit, Visits } from './visits.js'
 import { Way } from './way.js'
 
-/** An origin beside the mesh joins it at up to this many places, since the nearest may be a pocket that leads nowhere. */
+/**
+ * An origin beside the mesh joins it at up to this many places, since the nearest may be a pocket that leads nowhere.
+ * On a game's mesh it also joins each other storey that it sees.
+ */
 const MOST_SEEDS = 3
 
 /** A voice looks this far for the mesh before it looks as far as it may. */
@@ -35,6 +39,7 @@ const MOST_RADIUS = 8
 
 const spotBounds = emptyBounds()
 const order = new MinHeap()
+const seeded: number[] = []
 
 const anywhere = (): boolean => true
 const isReached = (visit: Visit, polygon: number): boolean => visit.heads[polygon] !== NONE
@@ -86,13 +91,16 @@ export class MeshField implements Field {
     this.expansion.begin(origin, reach)
     if (body) onMesh.around(origin, fit.beside + Math.min(vec3.length(body.half), MOST_RADIUS), this.isOutsideBody)
     else if (!onMesh.holds(rays, origin)) onMesh.around(origin, fit.beside, anywhere)
+    onMesh.further(origin)
     let grounded = false
-    for (let i = 0, seeds = 0; i < onMesh.count && (body || seeds < MOST_SEEDS); i++) {
-      const { tile, polygon, point, distance } = onMesh.spots[i]
-      if (!onMesh.sees(rays, origin, onMesh.spots[i])) continue
+    seeded.length = 0
+    for (let i = 0; i < onMesh.count; i++) {
+      const spot = onMesh.spots[i], { tile, polygon, floor } = spot
+      if (!body && seeded.length >= MOST_SEEDS && (!fit.guessed || seeded.some((other) => Math.abs(other - floor) < STOREY))) continue
+      if (!onMesh.sees(rays, origin, spot)) continue
       grounded ||= !isVoid(tile.patch.someFloor(polygon))
-      this.expansion.seed(this.visits.enter(tile), polygon, point, distance)
-      seeds++
+      this.expansion.seed(this.visits.enter(tile), polygon, spot.point, spot.distance)
+      seeded.push(floor)
     }
     if (grounded || this.fans.count === 0) return
     onMesh.around(origin, FLOOR_RANGE, this.isFloorBelow)
@@ -141,8 +149,16 @@ export class MeshField implements Field {
     const { onField, point } = this
     onField.around(point, range, isReached)
     rays.spent += COST_OF_LOOK
+    const nearest = onField.count, length = this.joinBest(rays, 0)
+    if (length < Infinity) return length
+    onField.further(point)
+    return this.joinBest(rays, nearest)
+  }
+
+  private joinBest(rays: Rays, first: number): number {
+    const { onField, point } = this
     order.size = 0
-    for (let i = 0; i < onField.count; i++) order.push(i, this.join(onField.spots[i]))
+    for (let i = first; i < onField.count; i++) order.push(i, this.join(onField.spots[i]))
     while (order.size > 0 && order.scores[0] < Infinity) {
       const spot = onField.spots[order.pop()]
       if (onField.sees(rays, point, spot)) return this.join(spot)
@@ -158,7 +174,9 @@ export class MeshField implements Field {
     else if (this.traces === 1) this.others.begin(best, this.length)
     const way = this.traces++ === 0 ? best : this.spare
     if (way !== best && !this.others.next(rays, best, this.origin, way)) return false
+    const first = out.count - 1
     way.write(out)
+    if (this.view.fit.guessed) avoidProps(rays, out, first)
     rays.spent += COST_OF_STEP * way.count
     return true
   }

@@ -1,9 +1,11 @@
 // What keeps the number of fans in step with the number of polygons.
-import { newPoint } from '../../point.js'
+import { isVoid } from '../../geometry/navmesh/piece.js'
+import { newPoint, type Point } from '../../point.js'
 import {
   ALOFT, BEATEN, EXPANDED, FAN_STRIDE, type Fans, FLAGS, HEIGHT, LEFT_X, LEFT_Z, NEXT, POLYGON, RIGHT_X, RIGHT_Z, ROOT, ROOT_STRIDE,
   ROOT_X, ROOT_Z, SCORE, SEED, TAG_STRIDE,
 } from './fans.js'
+import { HIGH_LIFT } from './lift.js'
 import { LEADERS, NONE, type Visit } from './visits.js'
 
 /** Only this many of a polygon's latest fans are compared. */
@@ -30,6 +32,8 @@ const SECOND_CROWDED = 1
 /** A route from another first corner goes on round a corner if it is within this of the best there: in metres, and as a share. */
 const TIE = 2
 const TIE_SHARE = 0.5
+
+const EAR_HEIGHT = 1.5
 
 const point = newPoint(), right = newPoint(), left = newPoint()
 
@@ -60,13 +64,24 @@ function isBehindLeaders(fans: Fans, fan: number, { leaders }: Visit): boolean {
   const spare = leaders[first + LEADERS - 1] === NONE ? (byRight * SECOND_SHARE) / (1 + SECOND_SHARE) : SECOND_CROWDED
   for (let i = first; i < first + LEADERS && leaders[i] !== NONE; i++) {
     const leader = leaders[i], its = tags[TAG_STRIDE * leader + ROOT]
-    if (tags[TAG_STRIDE * leader + FLAGS] & ~tags[TAG_STRIDE * fan + FLAGS] & ALOFT) continue
     const slack = fans.branchOf(its) === fans.branchOf(root) || tags[TAG_STRIDE * fan + FLAGS] & ALOFT ? 0 : spare
     fans.limit = byRight - slack
     if (!fans.reaches(leader, right)) continue
     fans.limit = byLeft - slack
     if (fans.reaches(leader, left)) return true
   }
+  return false
+}
+
+/**
+ * Whether a route that is about to come down from a roof has been forestalled: another is on the ground below `brink` within
+ * `fans.limit`. Without this, every root would go on over every tree and house.
+ */
+export function isNeedlessDescent(fans: Fans, visit: Visit, polygon: number, brink: Point): boolean {
+  const floor = visit.patch.someFloor(polygon)
+  if (isVoid(floor)) return false
+  brink[1] = floor + EAR_HEIGHT
+  for (let fan = visit.heads[polygon]; fan !== NONE; fan = fans.tags[TAG_STRIDE * fan + NEXT]) if (fans.reaches(fan, brink)) return true
   return false
 }
 
@@ -143,6 +158,8 @@ export class Cone {
           continue
         }
         if (rightX * bZ - rightZ * bX < -slack || aX * leftZ - aZ * leftX < -slack || !serves(fans, fan, other, ahead)) continue
+        // Lines that had to climb over something would go on as if they had passed through it.
+        if (values[its + HEIGHT] - values[at + HEIGHT] > HIGH_LIFT) continue
         rightX = pastRight > 0 ? aX : rightX
         rightZ = pastRight > 0 ? aZ : rightZ
         leftX = pastLeft > 0 ? bX : leftX
@@ -169,7 +186,6 @@ export class Cone {
 
 /** Whether one fan can stand for another from the same root. */
 function serves(fans: Fans, fan: number, other: number, distance: number): boolean {
-  if (fans.tags[TAG_STRIDE * fan + FLAGS] & ~fans.tags[TAG_STRIDE * other + FLAGS] & ALOFT) return false
   const y = fans.values[FAN_STRIDE * other + HEIGHT]
   return fans.lengthAt(fan, distance, y) < fans.lengthAt(other, distance, y) + ALIKE
 }
