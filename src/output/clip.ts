@@ -1,6 +1,7 @@
-import { decodedBuffer, gainOf, type Howl, playThrough, rateOf } from './howler-adapter.js'
+import { decodedBuffer, type Howl, playThrough, rateOf } from './howler-adapter.js'
 import { RAMP_SECONDS } from './mixer/controls.js'
-import { createDownmix, type Playable, type Playback, type Start } from './playable.js'
+import { joinPieces, loopPoint, loudestOf, type Piece, secondsOf, speedOf } from './pieces.js'
+import { BED_CHANNELS, createFeed, type Cue, lapOf, type Playable, type Playback, type Start, wrap } from './playable.js'
 
 /** A cent. While the pitch moves, smaller changes are not worth an automation event; once it rests, it is made exact. */
 const SAME_RATE = 6e-4
@@ -8,75 +9,143 @@ const SAME_RATE = 6e-4
 const SMALL_STEP = 0.0012
 /** The time constant that covers 98% of a glide in one ramp. */
 const GLIDE_SECONDS = RAMP_SECONDS / 4
+/** In frames. A browser rounds a duration up, so one that is a hair too long would play a sample of the next sprite. */
+const HAIR = 1e-3
 
 /** The playhead follows the audio clock, so it stands still with the context and knows nothing of timers. */
-function playClip(howl: Howl, buffer: AudioBuffer, baseRate: number, mixer: AudioNode, input: number, start: Start): Playback {
-  const { context } = mixer
-  let { rate, loop } = start
-  let position = start.offsetSeconds * baseRate
-  if (loop) position %= buffer.duration
-  const startedAt = context.currentTime
-  let positionAt = startedAt
-  let changedAt = -1
-  let glidesUntil = -1
-  let lastAsked = rate
-  let playsOut = false
+class ClipPlayback implements Playback {
+  private readonly source: AudioBufferSourceNode
+  /** Written directly: `howl.rate()` is slow, cannot glide, and sets a timer for the end. */
+  private readonly playbackRate: AudioParam
+  private readonly feed: GainNode | undefined
+  private readonly retire: (event: 'stop' | 'end') => void
+  private readonly speed: number
+  /** The buffer goes on after the piece, so a source that is to end there must be told at its start. */
+  private readonly endsEarly: boolean
+  private readonly startsAt: number
+  /** The frame of the buffer that plays at `positionAt`, and those that a loop repeats. */
+  private position: number
+  private positionAt: number
+  private lapStart = 0
+  private lapEnd = 0
+  private rate: number
+  private lastAsked: number
+  private changedAt = -1
+  private glidesUntil = -1
+  private loop = false
+  private loopStart = 0
+  private loopEnd = 0
+  private playsOut = false
 
-  const downmix = buffer.numberOfChannels > 2 ? createDownmix(context) : undefined
-  const { source, retire } = playThrough(howl, buffer, position, rate * baseRate, (unstarted) => {
+  constructor(private readonly piece: Piece, mixer: AudioNode, input: number, start: Start) {
+    const { howl, buffer, baseRate, from, to } = piece
+    const { context } = mixer
+    const source = (this.source = context.createBufferSource())
+    this.playbackRate = source.playbackRate
+    this.speed = speedOf(piece)
+    this.endsEarly = to < buffer.length
+    this.startsAt = this.positionAt = start.at
+    this.rate = this.lastAsked = start.rate
+    this.readLap(start)
+    const position = from + Math.round(start.offsetSeconds * this.speed)
+    this.position = this.loop ? wrap(position, this.lapStart, this.lapEnd) : Math.min(position, to)
+
+    source.buffer = buffer
+    if (start.rate * baseRate !== 1) this.playbackRate.value = start.rate * baseRate
     // On a starved machine Chromium can retire a very short source before playing it, unless it has ever been a loop.
-    unstarted.loop = true
-    unstarted.loop = loop
-    const last = downmix ? unstarted.connect(downmix) : unstarted
-    last.connect(mixer, 0, input)
-  })
-  // Written directly: `howl.rate()` is slow, cannot glide, and sets a timer for the end.
-  const { playbackRate } = source
-
-  function advance(now: number): void {
-    position += (now - positionAt) * rate * baseRate
-    if (loop) position %= buffer.duration
-    positionAt = now
+    source.loop = true
+    this.writeLap()
+    const fits = start.bed ? buffer.numberOfChannels === BED_CHANNELS : buffer.numberOfChannels <= 2
+    this.feed = fits ? undefined : createFeed(context, start.bed)
+    ;(this.feed ? source.connect(this.feed) : source).connect(mixer, 0, input)
+    const offset = this.position / buffer.sampleRate
+    const duration = this.endsEarly && !this.loop ? Math.max(0, to - this.position - HAIR) / buffer.sampleRate : undefined
+    this.retire = playThrough(howl, source, { when: start.at > start.now ? start.at : 0, offset, duration, rate: start.rate * baseRate })
   }
 
-  return {
-    update(newRate, newLoop, now) {
-      advance(now)
-      if (newLoop !== loop) source.loop = loop = newLoop
-      const change = Math.abs(newRate - rate)
-      const moving = newRate !== lastAsked
-      lastAsked = newRate
-      if (change <= (moving ? SAME_RATE * rate : 0)) return
-      rate = newRate
+  private readLap(cue: Cue): void {
+    const [start, end] = lapOf(cue, secondsOf(this.piece))
+    this.lapEnd = this.piece.from + Math.max(1, Math.round(end * this.speed))
+    this.lapStart = Math.min(this.lapEnd - 1, this.piece.from + Math.round(start * this.speed))
+    this.loop = cue.loop
+    this.loopStart = cue.loopStart
+    this.loopEnd = cue.loopEnd
+  }
+
+  private writeLap(): void {
+    const { source, piece: { buffer } } = this
+    source.loop = this.loop
+    if (!this.loop) return
+    source.loopStart = loopPoint(this.lapStart, buffer)
+    source.loopEnd = loopPoint(this.lapEnd, buffer)
+  }
+
+  private advance(now: number): void {
+    if (now <= this.positionAt) return
+    this.position += (now - this.positionAt) * this.rate * this.speed
+    if (this.loop) this.position = wrap(this.position, this.lapStart, this.lapEnd)
+    this.positionAt = now
+  }
+
+  private changeLap(cue: Cue): number | void {
+    const toggled = cue.loop !== this.loop
+    this.advance(cue.now)
+    this.readLap(cue)
+    // Left beyond its lap, a source would jump back with a click.
+    const beyond = this.loop && this.position >= this.lapEnd
+    if (!beyond && !(toggled && this.endsEarly)) return this.writeLap()
+    return ((beyond ? wrap(this.position, this.lapStart, this.lapEnd) : this.position) - this.piece.from) / this.speed
+  }
+
+  update(cue: Cue): number | void {
+    const { rate, now } = cue
+    const change = Math.abs(rate - this.rate)
+    const moving = rate !== this.lastAsked
+    this.lastAsked = rate
+    if (change > (moving ? SAME_RATE * rate : 0)) {
+      this.advance(now)
+      this.rate = rate
       // Events would pile up while the clock stands still.
-      if (now === changedAt) playbackRate.cancelScheduledValues(now)
-      changedAt = now
-      if (change > SMALL_STEP * rate && now > startedAt) glidesUntil = now + RAMP_SECONDS
-      if (now < glidesUntil) playbackRate.setTargetAtTime(rate * baseRate, now, GLIDE_SECONDS)
-      else playbackRate.setValueAtTime(rate * baseRate, now)
-    },
-    playOut(now) {
-      advance(now)
-      source.loop = loop = false
-      playsOut = true
-      return rate > 0 ? now + Math.max(0, buffer.duration - position) / (rate * baseRate) : now
-    },
-    stop() {
-      retire(playsOut ? 'end' : 'stop')
-      source.stop()
-      source.disconnect()
-      downmix?.disconnect()
-    },
+      if (now === this.changedAt) this.playbackRate.cancelScheduledValues(now)
+      this.changedAt = now
+      if (change > SMALL_STEP * rate && now > this.startsAt) this.glidesUntil = now + RAMP_SECONDS
+      if (now < this.glidesUntil) this.playbackRate.setTargetAtTime(rate * this.piece.baseRate, now, GLIDE_SECONDS)
+      else this.playbackRate.setValueAtTime(rate * this.piece.baseRate, now)
+    }
+    if (cue.loop !== this.loop || cue.loopStart !== this.loopStart || cue.loopEnd !== this.loopEnd) return this.changeLap(cue)
+  }
+
+  playOut(now: number): number {
+    this.advance(now)
+    this.playsOut = true
+    const end = this.positionAt + (this.rate > 0 ? Math.max(0, this.piece.to - this.position) / (this.rate * this.speed) : 0)
+    if (this.loop && this.endsEarly) this.source.stop(end)
+    if (this.loop) this.source.loop = this.loop = false
+    return end
+  }
+
+  stop(): void {
+    this.retire(this.playsOut ? 'end' : 'stop')
+    this.source.stop()
+    this.source.disconnect()
+    this.feed?.disconnect()
+  }
+}
+
+/** The pieces, back to back. */
+export function clipOf(pieces: Piece[], dispose = (): void => {}): Playable {
+  const joined = joinPieces(pieces)
+  return {
+    kind: 'clip',
+    duration: pieces.reduce((sum, piece) => sum + secondsOf(piece), 0),
+    pieces,
+    gain: () => loudestOf(pieces),
+    play: (mixer, input, start) => new ClipPlayback(joined(start.bed), mixer, input, start),
+    dispose,
   }
 }
 
 export async function loadClip(howl: Howl, dispose: () => void): Promise<Playable> {
   const buffer = await decodedBuffer(howl)
-  const baseRate = rateOf(howl)
-  return {
-    duration: buffer.duration / baseRate,
-    gain: () => gainOf(howl),
-    play: (mixer, input, start) => playClip(howl, buffer, baseRate, mixer, input, start),
-    dispose,
-  }
+  return clipOf([{ howl, buffer, baseRate: rateOf(howl), from: 0, to: buffer.length }], dispose)
 }

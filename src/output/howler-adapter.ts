@@ -27,6 +27,7 @@ interface PrivateHowl {
   _webAudio: boolean
   _html5: boolean
   _muted: boolean
+  _volume: number
   _rate: number
   _state: string
   _playLock: boolean
@@ -75,7 +76,7 @@ export const addressesOf = (howl: Howl): string[] => [inside(howl)._src].flat()
 
 export const isStreamed = (howl: Howl): boolean => inside(howl)._html5
 
-export const gainOf = (howl: Howl): number => (inside(howl)._muted ? 0 : howl.volume())
+export const gainOf = (howl: Howl): number => (inside(howl)._muted ? 0 : inside(howl)._volume)
 
 export const rateOf = (howl: Howl): number => inside(howl)._rate
 
@@ -211,44 +212,41 @@ function withFields<Target extends object, Result>(target: Target, fields: Parti
   }
 }
 
-export interface HowlerVoice {
-  source: AudioBufferSourceNode
-  /** Tells Howler that the voice is over. */
-  retire(event: 'stop' | 'end'): void
+/** The arguments of a source's `start`, and its rate. */
+export interface SourceStart {
+  when: number
+  offset: number
+  duration: number | undefined
+  rate: number
 }
 
 /**
- * Plays a shared Howl from `position`, on a context that is running. `route` gets Howler's source before it starts and
- * with no connections, so not one sample is dry or lost.
+ * Has a shared Howl start `source`, on a context that is running. The source is wired already, and Howler never connects it,
+ * so not one sample is dry or lost. The function returned tells Howler that the voice is over.
  */
-export function playThrough(
-  howl: Howl, buffer: AudioBuffer, position: number, rate: number, route: (source: AudioBufferSourceNode) => void,
-): HowlerVoice {
+export function playThrough(howl: Howl, source: AudioBufferSourceNode, start: SourceStart): (event: 'stop' | 'end') => void {
   const own = inside(howl)
   const share = shares.get(howl)!
-  const { _refreshBuffer } = own
   const pool = share.spare.splice(-1).filter(({ _node }) => _node.context === Howler.ctx)
+  const isNew = pool.length === 0
   const id = withFields(own, {
     _sounds: pool,
     // The game's sprites may not cover the whole clip. Naming one also keeps `play` from resuming a paused sound.
-    _sprite: { whole: [0, 1000 * buffer.duration] },
+    _sprite: { whole: [0, 1000 * source.buffer!.duration] },
     // At rate 0 Howler sets no timer for the end.
     _rate: 0,
-    // The sound outlives its Howl's unloading, in `buffer`.
+    // The sound outlives its Howl's unloading, in the source's buffer.
     _state: 'loaded',
     // `play` clears this, which may be set for a sound of the game's.
     _playLock: false,
     _refreshBuffer(sound: PrivateSound) {
-      sound._rate = rate
-      sound._seek = position
-      _refreshBuffer.call(own, sound)
-      const source = sound._node.bufferSource!
-      source.buffer ??= buffer
-      source.disconnect()
-      sound._node.disconnect()
-      // Howler would pass a duration, which ends a loop after a day, and at once if the loop was set in mid-play.
-      source.start = () => AudioBufferSourceNode.prototype.start.call(source, 0, position)
-      route(source)
+      sound._rate = start.rate
+      sound._seek = start.offset
+      sound._node.bufferSource = source
+      // A new sound's gain node leads to the master gain, which would render it for nothing.
+      if (isNew) sound._node.disconnect()
+      // Howler would start it at once, and with a duration that ends a loop after a day.
+      source.start = () => AudioBufferSourceNode.prototype.start.call(source, start.when, start.offset, start.duration)
     },
     // Howler queues a play until it has itself seen the context resume.
   }, () => withFields(privateHowler, { state: 'running' }, () => own.play('whole', true)))
@@ -264,5 +262,5 @@ export function playThrough(
     share.relisted = true
   }
   own._emit('play', id)
-  return { source: sound._node.bufferSource!, retire: (event) => retire(howl, share, id, event) }
+  return (event) => retire(howl, share, id, event)
 }

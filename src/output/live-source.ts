@@ -1,17 +1,20 @@
-import { createDownmix, type Playable } from './playable.js'
+import { createFeed, type Playable } from './playable.js'
 
 /** A sound with no playhead: each voice taps it as it is. */
 function liveSource(nodeIn: (context: BaseAudioContext) => AudioNode, dispose: () => void): Playable {
   return {
+    kind: 'live',
     duration: Infinity,
     gain: () => 1,
-    play(mixer, input) {
+    play(mixer, input, { at, now, bed }) {
       const node = nodeIn(mixer.context)
-      const tap = node.connect(createDownmix(mixer.context))
+      const tap = createFeed(mixer.context, bed)
+      node.connect(tap)
+      if (at > now) tap.gain.setValueAtTime(0, 0).setValueAtTime(1, at)
       tap.connect(mixer, 0, input)
       return {
         update() {},
-        playOut: (now) => now,
+        playOut: (time) => time,
         stop() {
           tap.disconnect()
           try {

@@ -6,6 +6,7 @@ import { loadMediaStream, loadNode } from './live-source.js'
 import { isOffline } from './mixer-node.js'
 import type { SoundSource } from './output.js'
 import type { Playable } from './playable.js'
+import { sourceSprites } from './source-name.js'
 import { loadStream } from './stream.js'
 
 /** A data address can run to megabytes. */
@@ -53,9 +54,10 @@ export async function loadPlayable(source: SoundSource, onStop: OnStop): Promise
   if (addresses.length === 0 || addresses.some((address) => typeof address !== 'string' || address === '')) {
     throw new Error("Give an address, Howler's options with src, a Howl, a MediaStream or an AudioNode.")
   }
+  const sprites = sourceSprites(source)
   // The game's own Howl stays the game's to unload.
-  if (typeof source === 'object' && isHowl(source)) return loadHowl(source, onStop, () => {})
+  if (typeof source === 'object' && isHowl(source)) return { ...await loadHowl(source, onStop, () => {}), sprites }
   const options = (typeof source === 'string' ? { src: source } : source) as HowlOptions & { duration?: number }
   const howl = createHowl(options)
-  return loadHowl(howl, onStop, () => howl.unload(), options.duration)
+  return { ...await loadHowl(howl, onStop, () => howl.unload(), options.duration), sprites }
 }

@@ -1,13 +1,20 @@
 // The sounds that a Howler output has loaded, by id.
+import { refuse } from '../check.js'
+import { clipOf } from './clip.js'
+import { granularOf } from './granular.js'
 import { masterGain } from './howler-adapter.js'
 import { describeSource, loadPlayable } from './load-playable.js'
-import type { LoadedSound, Recipe, SoundSource } from './output.js'
+import type { Recipe, SoundSource } from './output.js'
+import { cutPieces } from './pieces.js'
 import type { Playable } from './playable.js'
+import { checkRecipe, type SoundInfo } from './recipe.js'
 
 export interface SoundLibrary {
   sounds: Map<number, Playable>
   /** The latest load of each sound that is still under way. */
   loads: Map<number, Promise<Playable>>
+  /** The sounds that each derived one is made of. */
+  parts: Map<number, number[]>
   /** The sounds whose Howls the game has stopped, and has unloaded, since `takeStopped`. */
   stopped: Set<number>
   unloaded: Set<number>
@@ -16,14 +23,23 @@ export interface SoundLibrary {
 }
 
 export function createLibrary(fade: (sound: Playable) => void): SoundLibrary {
-  return { sounds: new Map(), loads: new Map(), stopped: new Set(), unloaded: new Set(), fade }
+  return { sounds: new Map(), loads: new Map(), parts: new Map(), stopped: new Set(), unloaded: new Set(), fade }
 }
 
-export function unloadFrom({ loads, sounds, fade }: SoundLibrary, sound: number): void {
+function derivedFrom({ parts }: SoundLibrary, sound: number): number[] {
+  const derived: number[] = []
+  parts.forEach((used, user) => used.includes(sound) && derived.push(user))
+  return derived
+}
+
+export function unloadFrom(library: SoundLibrary, sound: number): void {
+  const { loads, sounds, parts, fade } = library
   loads.delete(sound)
   const playable = sounds.get(sound)
   if (!playable) return
   sounds.delete(sound)
+  parts.delete(sound)
+  for (const derived of derivedFrom(library, sound)) unloadFrom(library, derived)
   fade(playable)
   playable.dispose()
 }
@@ -34,9 +50,10 @@ function noteStop(library: SoundLibrary, sound: number, unloaded: boolean): void
   if (!playable) return
   library[unloaded ? 'unloaded' : 'stopped'].add(sound)
   library.fade(playable)
+  for (const derived of derivedFrom(library, sound)) noteStop(library, derived, unloaded)
 }
 
-export async function loadInto(library: SoundLibrary | undefined, sound: number, source: SoundSource): Promise<LoadedSound> {
+export async function loadInto(library: SoundLibrary | undefined, sound: number, source: SoundSource): Promise<SoundInfo> {
   if (!library) throw new Error('loadSound: the output is closed. Load between createAudio and disposeAudio.')
   const { loads, sounds } = library
   const loading = loadPlayable(source, (unloaded) => noteStop(library, sound, unloaded))
@@ -49,11 +66,30 @@ export async function loadInto(library: SoundLibrary | undefined, sound: number,
     unloadFrom(library, sound)
     sounds.set(sound, playable)
   } else playable.dispose() // It was unloaded, loaded again or closed on the way.
-  return { duration: playable.duration }
+  return { duration: playable.duration, sprites: playable.sprites, kind: playable.kind }
 }
 
-export function deriveInto(_library: SoundLibrary | undefined, _sound: number, _recipe: Recipe): void {
-  throw new Error('howlerOutput: sounds cannot be derived.')
+function cook(recipe: Recipe, sounds: Map<number, Playable>): Playable {
+  const kind = checkRecipe(recipe, sounds)
+  const { parts, grainSeconds } = recipe
+  parts.forEach(({ sound, from }, index) => {
+    const { duration } = sounds.get(sound)!
+    if (from >= duration) refuse(`derive: the start of part ${index + 1}`, from, `must come before its sound's end (${duration})`)
+  })
+  if (kind === 'stream') return sounds.get(parts[0].sound)!.excerpt!(parts[0].from, parts[0].to)
+  const pieces = parts.flatMap(({ sound, from, to }) => cutPieces(sounds.get(sound)!.pieces!, from, to))
+  if (pieces.length === 0) refuse('derive: the length', parts[0].to - parts[0].from, 'must be at least one sample')
+  return kind === 'granular' ? granularOf(pieces, grainSeconds) : clipOf(pieces)
+}
+
+export function deriveInto(library: SoundLibrary | undefined, sound: number, recipe: Recipe): void {
+  if (!library) throw new Error('derive: the output is closed. Make sounds between createAudio and disposeAudio.')
+  const playable = cook(recipe, library.sounds)
+  const used = recipe.parts.map((part) => part.sound)
+  if (used.includes(sound)) refuse('derive: sound', sound, 'is one of its own parts: give it another id')
+  unloadFrom(library, sound)
+  library.sounds.set(sound, playable)
+  library.parts.set(sound, used)
 }
 
 /** `master` is the gain that the mixer feeds. */
@@ -66,7 +102,8 @@ export function takeStoppedFrom({ stopped, unloaded }: SoundLibrary, master: Gai
   return sounds
 }
 
-export function closeLibrary({ loads, sounds }: SoundLibrary): void {
+export function closeLibrary({ loads, sounds, parts }: SoundLibrary): void {
+  parts.clear()
   loads.clear()
   for (const playable of sounds.values()) playable.dispose()
   sounds.clear()

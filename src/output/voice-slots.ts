@@ -3,8 +3,9 @@
 import { messageOf } from '../check.js'
 import { closePage, type ControlPage, createControlPage, sendPage } from './control-sender.js'
 import { BLOCK, pageCount, RAMP_SECONDS } from './mixer/controls.js'
-import { type OutputFrame, VOICE_STRIDE, VoiceField } from './output.js'
-import type { Playable, Playback } from './playable.js'
+import { type OutputFrame, Placing, VOICE_STRIDE, VoiceField } from './output.js'
+import type { Cue, Playable, Playback } from './playable.js'
+import { createStartClock, observeFrame, type StartClock, startTime } from './start-clock.js'
 import { type ControlColumn, writeRow, writeSilence, writeTenant, writeVacant } from './voice-controls.js'
 
 /** Covers a fade or a filter's ring, and the blocks that the audio thread renders before it sees a change. */
@@ -26,7 +27,9 @@ interface Slot extends ControlColumn {
   /** The last frame that listed it, and its row there. */
   frame: number
   row: number
-  startedAt: number
+  bed: boolean
+  startsAt: number
+  offsetSeconds: number
   /** `Infinity` while it is listed. */
   freeAt: number
 }
@@ -39,6 +42,9 @@ export interface VoiceSlots {
   /** The listed slots. */
   byKey: Map<number, Slot>
   starting: Slot[]
+  /** The keys that pass to a new source in this frame, with the offset at which it takes over. */
+  handedOver: Map<number, number>
+  clock: StartClock
   frame: number
 }
 
@@ -46,9 +52,10 @@ export function createVoiceSlots(mixer: AudioWorkletNode, count: number, onFault
   const pages = Array.from({ length: pageCount(count) }, (_, index) => createControlPage(count, index))
   const slots = Array.from({ length: count }, (_, input): Slot => ({
     input, page: pages[Math.floor(input / BLOCK)], column: input % BLOCK, sound: undefined, playback: undefined,
-    key: 0, tenants: 0, frame: 0, row: 0, startedAt: 0, freeAt: -Infinity,
+    key: 0, tenants: 0, frame: 0, row: 0, bed: false, startsAt: 0, offsetSeconds: 0, freeAt: -Infinity,
   }))
-  return { mixer, onFault, pages, slots, byKey: new Map(), starting: [], frame: 0 }
+  const clock = createStartClock(mixer.context.sampleRate)
+  return { mixer, onFault, pages, slots, byKey: new Map(), starting: [], handedOver: new Map(), clock, frame: 0 }
 }
 
 function free(slot: Slot): void {
@@ -60,7 +67,7 @@ function free(slot: Slot): void {
 
 function fadeOut(slot: Slot, now: number): void {
   // A voice that the clock has not reached yet has nothing to fade.
-  if (slot.startedAt === now) return free(slot)
+  if (slot.startsAt >= now) return free(slot)
   writeSilence(slot)
   slot.freeAt = Math.min(slot.freeAt, now + TAIL_SECONDS)
 }
@@ -73,14 +80,35 @@ function claim({ slots }: VoiceSlots): Slot {
   return best
 }
 
+const cue: Cue = { now: NaN, rate: NaN, loop: false, loopStart: NaN, loopEnd: NaN, grainPosition: NaN }
+
+function readCue(voices: Float64Array, row: number): Cue {
+  cue.rate = voices[row + VoiceField.rate]
+  cue.loop = voices[row + VoiceField.loop] !== 0
+  cue.loopStart = voices[row + VoiceField.loopStartSeconds]
+  cue.loopEnd = voices[row + VoiceField.loopEndSeconds]
+  cue.grainPosition = voices[row + VoiceField.grainPosition]
+  return cue
+}
+
+const isBed = (voices: Float64Array, row: number): boolean => voices[row + VoiceField.spatial] >= Placing.ambix
+
+/** The key starts again in another slot, and the mixer cross-fades the two. */
+function handOver({ byKey, handedOver }: VoiceSlots, slot: Slot, offsetSeconds: number, now: number): void {
+  if (slot.startsAt < now) handedOver.set(slot.key, offsetSeconds)
+  byKey.delete(slot.key)
+  fadeOut(slot, now)
+}
+
 function updateListed(state: VoiceSlots, { count, voices }: OutputFrame, now: number): void {
   for (let row = 0; row < count * VOICE_STRIDE; row += VOICE_STRIDE) {
     const slot = state.byKey.get(voices[row + VoiceField.key])
     if (!slot) continue
     slot.frame = state.frame
     slot.row = row
-    writeRow(slot, voices, row, slot.sound!.gain())
-    slot.playback?.update(voices[row + VoiceField.rate], voices[row + VoiceField.loop] !== 0, now)
+    const offset = isBed(voices, row) === slot.bed ? slot.playback?.update(readCue(voices, row)) : voices[row + VoiceField.offsetSeconds]
+    if (offset === undefined) writeRow(slot, voices, row, slot.sound!.gain())
+    else handOver(state, slot, offset, now)
   }
 }
 
@@ -105,10 +133,13 @@ function admitNew(state: VoiceSlots, { count, voices }: OutputFrame, sounds: Map
     const key = voices[row + VoiceField.key]
     const sound = state.byKey.has(key) ? undefined : sounds.get(voices[row + VoiceField.sound])
     if (!sound) continue
-    const slot = Object.assign(claim(state), { sound, key, frame: state.frame, row, startedAt: now, freeAt: Infinity })
+    const slot = Object.assign(claim(state), { sound, key, frame: state.frame, row, bed: isBed(voices, row), freeAt: Infinity })
+    const takesOver = state.handedOver.get(key)
+    slot.offsetSeconds = takesOver ?? voices[row + VoiceField.offsetSeconds]
+    slot.startsAt = takesOver === undefined ? startTime(state.clock, voices[row + VoiceField.delaySeconds]) : now
     state.byKey.set(key, slot)
     state.starting.push(slot)
-    const midway = voices[row + VoiceField.offsetSeconds] > 0 || sound.duration === Infinity
+    const midway = takesOver !== undefined || slot.offsetSeconds > 0 || sound.duration === Infinity
     writeTenant(slot, slot.tenants++, midway)
     writeRow(slot, voices, row, slot.sound!.gain())
   }
@@ -116,11 +147,7 @@ function admitNew(state: VoiceSlots, { count, voices }: OutputFrame, sounds: Map
 
 function startNew({ starting, mixer, onFault }: VoiceSlots, { voices }: OutputFrame): void {
   for (const slot of starting) {
-    const start = {
-      offsetSeconds: voices[slot.row + VoiceField.offsetSeconds],
-      rate: voices[slot.row + VoiceField.rate],
-      loop: voices[slot.row + VoiceField.loop] !== 0,
-    }
+    const start = { ...readCue(voices, slot.row), at: slot.startsAt, offsetSeconds: slot.offsetSeconds, bed: slot.bed }
     try {
       slot.playback = slot.sound!.play(mixer, slot.input, start, onFault)
     } catch (error) {
@@ -132,11 +159,13 @@ function startNew({ starting, mixer, onFault }: VoiceSlots, { voices }: OutputFr
 }
 
 export function playFrame(state: VoiceSlots, frame: OutputFrame, sounds: Map<number, Playable>): void {
-  const now = state.mixer.context.currentTime
+  const now = (cue.now = state.mixer.context.currentTime)
   state.frame++
+  observeFrame(state.clock, frame.time, now)
   updateListed(state, frame, now)
   retireUnlisted(state, frame.finished, now)
   admitNew(state, frame, sounds, now)
+  if (state.handedOver.size > 0) state.handedOver.clear()
   // The pages go first, so that no voice is heard without its numbers.
   for (const page of state.pages) sendPage(page, state.mixer)
   startNew(state, frame)
