@@ -6,11 +6,14 @@ import { Materials } from '../src/acoustics/materials.js'
 import { refuse } from '../src/check.js'
 import { headlessOutput } from '../src/output/headless-output.js'
 import { VOICE_STRIDE } from '../src/output/output.js'
+import { createRandom } from '../src/random.js'
 import { startWaitingVoices } from '../systems/lifecycle.js'
 import { hasWalls } from '../systems/measure.js'
 import { runAcoustics, runFrame } from '../systems/pipeline.js'
 import type { Audio } from '../systems/state/audio.js'
 import { EventQueue } from '../systems/state/events.js'
+import { Hearers } from '../systems/state/hearers.js'
+import { Mix } from '../systems/state/mix.js'
 import { Physics, type PhysicsOptions } from '../systems/state/physics.js'
 import { Portals } from '../systems/state/portals.js'
 import { Poses } from '../systems/state/poses.js'
@@ -51,6 +54,10 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
     events: [],
     stats: { realVoices: 0, virtualVoices: 0, device: 'cpu', rays: 0 },
     tier: 'raycast',
+    time: 0,
+    outputState: 'running',
+    clock: NaN,
+    random: createRandom(settings.seed),
     settings,
     materials,
     queue,
@@ -58,10 +65,12 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
     physics,
     output,
     sounds: new Map(),
-    voices: new Voices(components, queue),
+    voices: new Voices(components, queue, poses.axes),
     groups: new Roster(capacity + 1),
     lostGroups: new Map(),
+    mix: new Mix(capacity + 1),
     listeners: new Roster(capacity + 1),
+    hearers: new Hearers(),
     ears: [],
     shortlist: new Shortlist(components.Voice.sound.length),
     frame: { time: 0, count: 0, voices: new Float64Array(VOICE_STRIDE * settings.maxRealVoices), finished: [] },
@@ -84,6 +93,7 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
     throw error
   }
   queue.drop('tier-changed')
+  audio.outputState = output.state ?? 'running'
   return audio
 }
 
@@ -99,24 +109,25 @@ export function updateAudio(audio: Audio, dt: number): void {
 /** If the game runs on meanwhile, the world may never stand still. Settling gives up the chase after so many changes. */
 const MOST_CHANGES = 12
 
-/** Resolves when `Arrival` is final for the world as it stands: loads and floods done, budgets and smoothing set aside. */
+/** Resolves when `Arrival` and every hearer are final for the world as it stands: loads and floods done, budgets and smoothing set aside. */
 export async function settleAudio(audio: Audio): Promise<void> {
   usable('settleAudio', audio)
   await Promise.allSettled([...audio.sounds.values()].map((sound) => sound.loaded))
   // Results from before may be estimates.
   audio.epoch++
+  audio.hearers.forget()
   for (let last = '', changes = 0; !audio.disposed;) {
     startWaitingVoices(usable('settleAudio', audio))
     audio.settling = true
     try {
-      runAcoustics(audio, 0)
+      runAcoustics(audio)
     } finally {
       audio.settling = false
     }
-    const searches = hasWalls(audio)
-      ? audio.ears.flatMap((ear) => Object.values(ear.searches).map((search) => ear.placed && search?.working()))
-      : []
-    const work = [audio.tiers.changing, ...searches].filter(Boolean)
+    const { scout, job, noises } = audio.hearers
+    const ears = [...(hasWalls(audio) ? audio.ears : []), ...(job?.wanted ? [scout] : [])]
+    const searches = ears.flatMap((ear) => Object.values(ear.searches).map((search) => ear.placed && search?.working()))
+    const work = [audio.tiers.changing, noises.some((noise) => noise.wanted), ...searches].filter(Boolean)
     const world = [audio.geometryVersion, ...audio.ears.flatMap((ear) => ear.position)].join()
     if (work.length === 0 || (world !== last && ++changes > MOST_CHANGES)) return
     last = world
@@ -129,6 +140,7 @@ export async function settleAudio(audio: Audio): Promise<void> {
 export function setPhysics(audio: Audio, physics?: PhysicsOptions): void {
   usable('setPhysics', audio).physics.use('setPhysics', physics)
   audio.rooms.update(true)
+  audio.hearers.forget()
   for (const ear of audio.ears) ear.teleported = true
 }
 
@@ -146,6 +158,7 @@ export function disposeAudio(audio: Audio): void {
   for (const row of audio.voices.list()) audio.voices.end(row, 'removed')
   audio.tiers.dispose()
   for (const ear of audio.ears) ear.dispose()
+  audio.hearers.clear()
   audio.physics.dispose()
   audio.sounds.clear()
   audio.stats.realVoices = audio.stats.virtualVoices = 0

@@ -33,6 +33,8 @@ export interface AudioOptions extends PoseOptions {
   noiseFloorDb?: number
   /** About how many rays one update may cast. Default 600. */
   rayBudget?: number
+  /** For all that is drawn at random. By default 0 with no `output`, so that tests repeat, and otherwise new in each run. */
+  seed?: number
   voxel?: VoxelOptions
   navmesh?: NavmeshOptions
 }
@@ -72,8 +74,10 @@ function voxelSettings(options: VoxelOptions = {}): Settings['voxel'] {
 /** @internal */
 export function settingsOf(options: AudioOptions): Settings {
   const { maxRealVoices = 64, rayBudget = 600, noiseFloorDb = -60, diffractionLimitDb = DIFFRACTION_LIMIT_DB } = options
+  const { seed = options.output ? Math.floor(Math.random() * 2 ** 32) : 0 } = options
   return {
     headless: options.output === undefined,
+    seed: checkCount('createAudio: seed', seed, -Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER),
     maxRealVoices: checkCount('createAudio: maxRealVoices', maxRealVoices, 0, MAX_REAL_VOICES),
     rayBudget: checkRange('createAudio: rayBudget', rayBudget, 1, Infinity),
     noiseFloorDb: checkRange('createAudio: noiseFloorDb', noiseFloorDb, SILENCE_DB, 0),

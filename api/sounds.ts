@@ -1,15 +1,20 @@
-import { refuse } from '../src/check.js'
+import { messageOf, refuse } from '../src/check.js'
 import { nameId } from '../src/name-id.js'
 import type { SoundSource } from '../src/output/output.js'
 import { sourceName } from '../src/output/source-name.js'
 import type { Audio } from '../systems/state/audio.js'
+import type { Sound } from '../systems/state/sounds.js'
 import { usable } from './usable.js'
 
 /**
  * Resolves to the sound's id, which depends on its name and not on the order of loading. The name is the address, or
  * `name` in Howler's options. Headless, nothing is fetched, and a sound lasts `{ duration }` or else a second.
  */
-export async function loadSound(audio: Audio, source: SoundSource): Promise<number> {
+export function loadSound(audio: Audio, source: SoundSource): Promise<number> {
+  return load(audio, source, (sound) => (sound.kept = true))
+}
+
+async function load(audio: Audio, source: SoundSource, hold: (sound: Sound) => void): Promise<number> {
   const { sounds, output } = usable('loadSound', audio)
   if (!source || (typeof source !== 'string' && typeof source !== 'object')) {
     refuse('loadSound: source', source, "must be an address, Howler's options, a Howl, a MediaStream or an AudioNode")
@@ -22,21 +27,63 @@ export async function loadSound(audio: Audio, source: SoundSource): Promise<numb
   if (sound && sound.name !== name)
     refuse('loadSound: name', name, `has the same id as "${sound.name}": give one of them another name`)
   if (!sound) {
-    const loading = (sound = { name, duration: NaN, loaded: Promise.resolve() })
-    loading.loaded = output.load(id, source).then((loaded) => void (loading.duration = loaded.duration), (error) => {
+    const loading: Sound = (sound = { name, duration: NaN, loaded: Promise.resolve() })
+    loading.loaded = output.load(id, source).then(({ duration, sprites }) => Object.assign(loading, { duration, sprites }), (error) => {
       if (sounds.get(id) === loading) sounds.delete(id)
       if (!audio.disposed) throw error
     })
     sounds.set(id, loading)
   }
+  hold(sound)
   await sound.loaded
   return id
 }
 
-/** Ends the voices that play the sound, and frees it. */
+/** Ends the voices that play the sound, and frees it, with every sprite, chain, set or granular sound made from it. */
 export function unloadSound(audio: Audio, sound: number): void {
   const { sounds, voices, output, components: { Voice } } = audio
-  if (!sounds.delete(sound)) return
+  const gone = sounds.get(sound)
+  if (!gone) return
+  sounds.delete(sound)
+  for (const [other, { madeOf }] of sounds) if (madeOf?.includes(sound)) unloadSound(audio, other)
   for (const row of voices.list()) if (Voice.sound[row] === sound) voices.end(row, 'unloaded')
-  output.unload(sound)
+  if (!gone.pick) output.unload(sound)
+}
+
+export interface BankOptions {
+  /** Called as each sound arrives. */
+  onProgress?: (loaded: number, total: number) => void
+}
+
+/** Loads sounds together, and resolves to their ids by the same names. If any fails, none that it brought in stays loaded. */
+export async function loadBank<Name extends string>(
+  audio: Audio, sources: Record<Name, SoundSource>, { onProgress }: BankOptions = {},
+): Promise<Record<Name, number>> {
+  usable('loadBank', audio)
+  if (typeof sources !== 'object' || !sources) refuse('loadBank: sources', sources, 'must give a source for each name')
+  const entries = Object.entries<SoundSource>(sources)
+  let loaded = 0
+  const results = await Promise.allSettled(entries.map(async ([, source]) => {
+    const id = await load(audio, source, (sound) => (sound.banks = (sound.banks ?? 0) + 1))
+    onProgress?.(++loaded, entries.length)
+    return id
+  }))
+  const ids = results.map((result) => (result.status === 'fulfilled' ? result.value : 0))
+  const bank = Object.fromEntries(entries.map(([name], i) => [name, ids[i]])) as Record<Name, number>
+  const errors = results.flatMap((result) => (result.status === 'rejected' ? [result.reason] : []))
+  if (errors.length === 0) return bank
+  unloadBank(audio, bank)
+  throw new AggregateError(errors, `loadBank: ${errors.length} of ${entries.length} sounds failed.\n${errors.map(messageOf).join('\n')}`)
+}
+
+const unloaded = new WeakSet<object>()
+
+/** Unloads a bank's sounds, but for those that another bank has too or that `loadSound` was called for. */
+export function unloadBank(audio: Audio, bank: Record<string, number>): void {
+  if (unloaded.has(bank)) return
+  unloaded.add(bank)
+  for (const id of Object.values(bank)) {
+    const sound = audio.sounds.get(id)
+    if (sound?.banks && --sound.banks === 0 && !sound.kept) unloadSound(audio, id)
+  }
 }

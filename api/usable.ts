@@ -30,7 +30,7 @@ function keepGroupVolumes({ voices, link, lostGroups, components: { Voice, Group
     const group = Voice.group[row] & link.idMask
     if (row < voices.firstPoolRow || group === 0) continue
     lostGroups.set(voices.names[row], { name: Group.name[group], ownVolumeDb: Voice.volumeDb[row] })
-    Voice.volumeDb[row] += Group.volumeDb[group]
+    Voice.volumeDb[row] += Group.muted[group] ? -Infinity : Group.volumeDb[group] + Group.userDb[group]
     Voice.spatial[row] = 0
   }
 }

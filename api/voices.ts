@@ -1,41 +1,43 @@
 import { addComponent } from 'bitecs'
+import { vec3 } from 'gl-matrix'
+import { VoiceState } from '../components/arrival.js'
 import { resetRow, writeRow } from '../components/store.js'
-import { voiceFields, type VoiceOptions } from '../components/voice.js'
-import { checkRange, checkTriple, refuse } from '../src/check.js'
-import { nameId } from '../src/name-id.js'
+import { MAX_SECONDS, type VoiceFields, voiceFields, type VoiceOptions } from '../components/voice-options.js'
+import { MAX_VOLUME_DB } from '../components/voice.js'
+import { checkRange, refuse } from '../src/check.js'
 import type { Point } from '../src/point.js'
 import { strongestPath } from '../systems/find-routes.js'
 import { Detail, measure } from '../systems/measure.js'
 import type { Audio } from '../systems/state/audio.js'
 import { Measurement } from '../systems/state/measurement.js'
-import { FARTHEST } from '../systems/state/poses.js'
-import { Status, UNPLACED } from '../systems/state/voices.js'
+import { UNPLACED } from '../systems/state/voices.js'
 import { placeVoice } from '../systems/transform.js'
+import { spriteOf } from './derived-sounds.js'
+import { groupEntity } from './groups.js'
 import { usable } from './usable.js'
 
 export interface PlayOptions extends Omit<VoiceOptions, 'sound'> {
   /** Where it plays. With neither this nor `follow`, it comes from nowhere, like music. */
   at?: ArrayLike<number>
+  /** With `at` and a `cone`: the direction in the world that it faces. */
+  facing?: ArrayLike<number>
 }
 
-function groupEntity(call: string, { groups, link, components: { Group } }: Audio, group: string | number): number {
-  if (group === 0) return 0
-  const name = typeof group === 'string' ? nameId(group) : NaN
-  const row = typeof group === 'string' ? groups.list().find((each) => Group.name[each] === name) ?? 0 : group & link.idMask
-  if (!groups.has(row) || (typeof group !== 'string' && groups.names[row] !== group))
-    refuse(`${call}: group`, group, 'is unknown: call addGroup first')
-  return groups.names[row]
-}
-
-function checkedFields(call: string, audio: Audio, sound: number | undefined, options: VoiceOptions): ReturnType<typeof voiceFields> {
-  const { group = 0, follow = 0 } = options
-  if (sound !== undefined && !audio.sounds.has(sound))
-    refuse(`${call}: sound`, sound, 'is not loaded: use the id that loadSound resolves to')
-  if (follow !== 0) audio.link.rowOf(`${call}: follow`, follow)
+function checkedFields(call: string, audio: Audio, sound: number | undefined, options: VoiceOptions): VoiceFields {
+  const { link, poses, sounds } = audio
+  const { group = 0, follow = 0, source = 0, sprite, offset, dim } = options
+  if (sound !== undefined && !sounds.has(sound)) refuse(`${call}: sound`, sound, 'is not loaded: use the id that loadSound resolves to')
+  if (follow !== 0) link.rowOf(`${call}: follow`, follow)
+  if (source !== 0) link.rowOf(`${call}: source`, source)
   const fields = voiceFields(call, options)
-  fields.sound = sound ?? 0
-  fields.group = groupEntity(call, audio, group)
+  fields.sound = sprite === undefined ? sound ?? 0 : spriteOf(audio, sound!, sprite)
+  if (sprite !== undefined && sounds.get(sound!)!.sprites![sprite][2]) fields.loop ??= 1
+  fields.group = group === 0 ? 0 : groupEntity(`${call}: group`, audio, group)
   fields.follow = follow
+  fields.source = source
+  if (offset !== undefined && typeof offset !== 'number')
+    [fields.offsetX, fields.offsetY, fields.offsetZ] = poses.checkPoint(`${call}: offset`, offset)
+  if (dim !== undefined) [fields.dimX, fields.dimY, fields.dimZ] = poses.checkPoint(`${call}: dim`, dim)
   return fields
 }
 
@@ -45,6 +47,7 @@ export function addVoice(audio: Audio, eid: number, options: VoiceOptions = {}):
   const row = link.rowOf('addVoice: entity', eid)
   const fields = checkedFields('addVoice', audio, options.sound, options)
   if (voices.has(row)) voices.begin(row, eid)
+  resetRow(Voice, row)
   writeRow(Voice, row, fields)
   addComponent(audio.world, eid, Voice)
   if (fields.follow && voices.has(row)) placeVoice(audio, row)
@@ -52,14 +55,18 @@ export function addVoice(audio: Audio, eid: number, options: VoiceOptions = {}):
 
 /** Plays a sound with no entity. The handle is safe to keep: once the voice has ended, it names nothing. */
 export function playSound(audio: Audio, sound: number, options: PlayOptions = {}): number {
-  const { voices, components: { Voice } } = usable('playSound', audio)
+  const { voices, poses, components: { Voice } } = usable('playSound', audio)
   const fields = checkedFields('playSound', audio, sound ?? null, options)
-  const at = options.at === undefined ? null : checkTriple('playSound: at', options.at, -FARTHEST, FARTHEST)
+  const at = options.at === undefined ? null : poses.axes.fromGame(poses.checkPoint('playSound: at', options.at))
+  const facing = options.facing === undefined ? null : poses.axes.fromGame(poses.checkPoint('playSound: facing', options.facing))
+  if (at && options.cone && !(facing && vec3.length(facing) > 0)) refuse('playSound: facing', options.facing, 'must give the direction of the cone')
   if (at && fields.follow) throw new Error('playSound: give either at or follow; offset moves a voice from what it follows')
   if (!at && !fields.follow) fields.spatial = 0
+  else if (at && options.bed) fields.spatial = +(options.spatial ?? true)
   const row = voices.beginPooled()
   resetRow(Voice, row)
   writeRow(Voice, row, fields)
+  if (facing) voices.facing.set(row, vec3.normalize(facing, facing) as Point)
   if (at) writeRow(voices.state, row, { x: at[0], y: at[1], z: at[2] })
   // The entity may be gone by the next update, as one that explodes is.
   else if (fields.follow) placeVoice(audio, row)
@@ -68,9 +75,42 @@ export function playSound(audio: Audio, sound: number, options: PlayOptions = {}
 
 /** Stops the voice of an entity or a handle. One that has already ended is left alone. */
 export function stopVoice(audio: Audio, voice: number, fadeSeconds = 0): void {
-  checkRange('stopVoice: fadeSeconds', fadeSeconds, 0, 1e6)
+  checkRange('stopVoice: fadeSeconds', fadeSeconds, 0, MAX_SECONDS)
   const row = voiceRow(audio, voice)
   if (row >= 0) audio.voices.stop(row, fadeSeconds, 'stopped')
+}
+
+/** Holds a voice where it is, or with `false` lets it go on. It is the same as writing `Voice.paused`. */
+export function pauseVoice(audio: Audio, voice: number, paused = true): void {
+  const row = voiceRow(audio, voice)
+  if (row >= 0) audio.components.Voice.paused[row] = paused ? 1 : 0
+}
+
+/** Moves a voice to so many seconds into its sound, with a short cross-fade. Past the end, a one-shot ends and a loop wraps. */
+export function seekVoice(audio: Audio, voice: number, seconds: number): void {
+  checkRange('seekVoice: seconds', seconds, 0, MAX_SECONDS)
+  const row = voiceRow(audio, voice)
+  if (row < 0) return
+  const { voices: { state }, components: { Voice, Arrival } } = audio
+  if (!Arrival.sound[row]) Voice.startSeconds[row] = seconds
+  if (Arrival.state[row] === VoiceState.stopped) return
+  state.playhead[row] = seconds
+  state.held[row] = state.begun[row]
+  state.key[row] = state.limit[row] = 0
+}
+
+/** How many seconds into its sound a voice is; NaN once it is gone. */
+export function readPlayhead(audio: Audio, voice: number): number {
+  const row = voiceRow(audio, voice)
+  return row < 0 ? NaN : Math.min(audio.voices.state.playhead[row], audio.voices.state.duration[row])
+}
+
+/** Moves a voice's `volumeDb` to a new value, evenly in decibels. */
+export function fadeVoice(audio: Audio, voice: number, volumeDb: number, seconds: number): void {
+  checkRange('fadeVoice: volumeDb', volumeDb, -Infinity, MAX_VOLUME_DB)
+  checkRange('fadeVoice: seconds', seconds, 0, MAX_SECONDS)
+  const row = voiceRow(audio, voice)
+  if (row >= 0) audio.voices.fades.set(row, { toDb: volumeDb, seconds, lastDb: audio.components.Voice.volumeDb[row] })
 }
 
 /** Where a voice's entity or handle is found in `Voice` and `Arrival`; −1 once the voice is gone. */
@@ -82,8 +122,8 @@ export function voiceRow(audio: Audio, voice: number): number {
 export function readRoute(audio: Audio, voice: number): Point[] {
   const row = voiceRow(audio, voice)
   const { voices, ears, components: { Voice, Arrival } } = audio
-  const { status, ear, measured } = voices.state
-  if (row < 0 || status[row] === Status.Ended || ear[row] >= UNPLACED || ears[ear[row]]?.entity !== Arrival.listener[row]) return []
+  const { ear, measured } = voices.state
+  if (row < 0 || ear[row] >= UNPLACED || ears[ear[row]]?.entity !== Arrival.listener[row]) return []
   const measurement = new Measurement()
   const before = measured[row]
   measure(audio, row, Detail.Exact, Voice.maxDistance[row], measurement)
@@ -93,5 +133,5 @@ export function readRoute(audio: Audio, voice: number): Point[] {
     measurement.blocked || (route.length && Arrival.pathLength[row] > Arrival.directLength[row])
       ? route
       : [ears[ear[row]].position, voices.position(row, [0, 0, 0])]
-  ).map((point) => [...point])
+  ).map((point) => audio.poses.axes.toGame([...point]))
 }

@@ -1,8 +1,24 @@
 import { SILENCE_DB } from '../src/output/output.js'
 import { bytes, floats, ids } from './store.js'
 
-/** How each voice reaches its listener. Only systems write it. */
+/** The values of `Arrival.state`. */
+export const VoiceState = {
+  /** For its sound, its delay or its first update. */
+  waiting: 0,
+  playing: 1,
+  paused: 2,
+  /** Fading to a stop. */
+  stopping: 3,
+  /** An entity's voice stays so until it is given a sound again. */
+  stopped: 4,
+} as const
+
+/** What each voice is doing, and how it reaches its listener. Only systems write it. */
 export type ArrivalStore = {
+  /** A value of `VoiceState`. */
+  state: Uint8Array
+  /** The sound that it plays: `Voice.sound`, or the one picked from that set. 0 until that has loaded. */
+  sound: Uint32Array
   /** The listener whose result this is, or 0. */
   listener: Int32Array
   /** Metres in a straight line. */
@@ -24,7 +40,7 @@ export type ArrivalStore = {
   lowDb: Float32Array
   midDb: Float32Array
   highDb: Float32Array
-  /** The final level: volumes, fade, distance, air and the mean energy of the three bands. −200 is silence. */
+  /** The final level: volumes, fades, tone, cone, pattern, distance, air and the mean energy of the three bands. −200 is silence. */
   levelDb: Float32Array
   /** The share of the voice that is hidden, from 0 to 1. */
   obstruction: Float32Array
@@ -32,13 +48,15 @@ export type ArrivalStore = {
   diffractionAngle: Float32Array
   /** The id of the material of the wall nearest the listener, or 0. */
   material: Uint32Array
-  /** The final rate. */
+  /** The final rate: variation and Doppler included. */
   rate: Float32Array
   /** 1 while it has a real voice. */
   real: Uint8Array
 }
 
 export const createArrivalStore = (rows: number): ArrivalStore => ({
+  state: bytes(rows),
+  sound: ids(rows),
   listener: new Int32Array(rows),
   directLength: floats(rows),
   pathLength: floats(rows),

@@ -1,45 +1,158 @@
-import { checkCount, checkRange, refuse } from '../src/check.js'
+import { checkCount, checkName, checkRange, checkTriple, refuse } from '../src/check.js'
 import { nameId } from '../src/name-id.js'
+import { SILENCE_DB } from '../src/output/output.js'
 import { bytes, entities, floats, ids } from './store.js'
 import { MAX_VOLUME_DB } from './voice.js'
+
+export const MAX_HZ = 24_000
 
 /** Settings shared by a set of voices. The game writes every field. Row 0 serves the voices that have no group. */
 export type GroupStore = {
   /** The id of its name, or 0. */
   name: Uint32Array
   volumeDb: Float32Array
+  /** The player's own setting, added to the designer's `volumeDb`. */
+  userDb: Float32Array
+  /** 1 holds its voices where they are. */
+  paused: Uint8Array
+  /** 1 silences it. Its voices keep time. */
+  muted: Uint8Array
+  /** While any group has 1, those with 0 are silent. */
+  solo: Uint8Array
   /** Past this many, its quietest important voices count as optional. Default `Infinity`. */
   maxImportant: Float32Array
-  /** The entity of the listener that hears it, or 0 for the nearest. */
+  /** The entity of the listener that hears it, or 0 for whichever hears each voice loudest. */
   listener: Int32Array
   /** 0 plays its voices from nowhere, like music. Default 1. */
   spatial: Uint8Array
+  /** The corners of its filter; 0 for none. */
+  lowpassHz: Float32Array
+  highpassHz: Float32Array
+  /** A tone control: added at 250 Hz, 1 kHz and 4 kHz. */
+  lowDb: Float32Array
+  midDb: Float32Array
+  highDb: Float32Array
+  /** The id of the name of a group. While that one is heard above `duckThresholdDb`, this one changes by `duckDb`. */
+  duckedBy: Uint32Array
+  duckDb: Float32Array
+  duckThresholdDb: Float32Array
+  duckAttackSeconds: Float32Array
+  duckReleaseSeconds: Float32Array
+  /** The id of the name of the endpoint that it plays on, or 0 for the main mix. */
+  endpoint: Uint32Array
+  /** Linear gains of its extra feeds: to the centre speaker, to the LFE channel, and to two endpoints by the ids of their names. */
+  centreGain: Float32Array
+  lfeGain: Float32Array
+  firstSend: Uint32Array
+  firstSendGain: Float32Array
+  secondSend: Uint32Array
+  secondSendGain: Float32Array
+  /** The bit of `Hearer.channels` that hears it. `addHearer` gives one to each group that it names. */
+  channel: Uint8Array
 }
 
 export const createGroupStore = (rows: number): GroupStore => ({
   name: ids(rows),
   volumeDb: floats(rows),
+  userDb: floats(rows),
+  paused: bytes(rows),
+  muted: bytes(rows),
+  solo: bytes(rows),
   maxImportant: floats(rows, Infinity),
   listener: entities(rows),
   spatial: bytes(rows, 1),
+  lowpassHz: floats(rows),
+  highpassHz: floats(rows),
+  lowDb: floats(rows),
+  midDb: floats(rows),
+  highDb: floats(rows),
+  duckedBy: ids(rows),
+  duckDb: floats(rows),
+  duckThresholdDb: floats(rows),
+  duckAttackSeconds: floats(rows),
+  duckReleaseSeconds: floats(rows),
+  endpoint: ids(rows),
+  centreGain: floats(rows),
+  lfeGain: floats(rows),
+  firstSend: ids(rows),
+  firstSendGain: floats(rows),
+  secondSend: ids(rows),
+  secondSendGain: floats(rows),
+  channel: bytes(rows),
 })
 
 export interface GroupOptions {
   name?: string
   volumeDb?: number
+  paused?: boolean
+  muted?: boolean
+  solo?: boolean
   maxImportant?: number
   listener?: number
   spatial?: boolean
+  lowpassHz?: number
+  highpassHz?: number
+  /** `[low, mid, high]` */
+  toneDb?: ArrayLike<number>
+  /** `by` names the group that ducks this one. The times are in seconds. */
+  duck?: { by: string, db?: number, thresholdDb?: number, attack?: number, release?: number }
+  /** The name of one of the output's endpoints. */
+  endpoint?: string
+  /** Decibels by name: `centre`, `lfe`, and up to two of the output's endpoints. */
+  sends?: Record<string, number>
 }
 
-export function groupFields(options: GroupOptions): Record<keyof GroupStore, number> {
-  const { name, volumeDb = 0, maxImportant = Infinity, listener = 0, spatial = true } = options
-  if (name !== undefined && typeof name !== 'string') refuse('addGroup: name', name, 'must be a string')
+type GroupFields = Partial<Record<keyof GroupStore, number>>
+
+const idOf = (what: string, name: string | undefined): number => (name === undefined ? 0 : nameId(checkName(`addGroup: ${what}`, name)))
+
+function duckFields(duck: GroupOptions['duck']): GroupFields {
+  const { db = -12, thresholdDb = -45, attack = 0.08, release = 0.6 } = duck ?? {}
   return {
-    name: name === undefined ? 0 : nameId(name),
+    duckedBy: duck === undefined ? 0 : idOf('duck.by', duck?.by ?? ''),
+    duckDb: checkRange('addGroup: duck.db', db, SILENCE_DB, 0),
+    duckThresholdDb: checkRange('addGroup: duck.thresholdDb', thresholdDb, SILENCE_DB, MAX_VOLUME_DB),
+    duckAttackSeconds: checkRange('addGroup: duck.attack', attack, 0, 60),
+    duckReleaseSeconds: checkRange('addGroup: duck.release', release, 0, 60),
+  }
+}
+
+function sendFields(sends: Record<string, number>): GroupFields {
+  if (typeof sends !== 'object' || !sends || Array.isArray(sends)) refuse('addGroup: sends', sends, 'must give decibels by name')
+  const gainOf = (name: string | undefined): number =>
+    name !== undefined && name in sends ? 10 ** (checkRange(`addGroup: sends.${name}`, sends[name], -Infinity, MAX_VOLUME_DB) / 20) : 0
+  const named = Object.keys(sends).filter((name) => name !== 'centre' && name !== 'lfe')
+  if (named.length > 2) refuse('addGroup: sends', named, 'are more than the limit of two endpoints')
+  return {
+    centreGain: gainOf('centre'),
+    lfeGain: gainOf('lfe'),
+    firstSend: idOf('sends', named[0]),
+    firstSendGain: gainOf(named[0]),
+    secondSend: idOf('sends', named[1]),
+    secondSendGain: gainOf(named[1]),
+  }
+}
+
+/** All but `userDb` and `channel`, which outlast a second `addGroup`. */
+export function groupFields(options: GroupOptions): GroupFields {
+  const { volumeDb = 0, maxImportant = Infinity, listener = 0, spatial = true, lowpassHz = 0, highpassHz = 0 } = options
+  const [lowDb, midDb, highDb] = checkTriple('addGroup: toneDb', options.toneDb ?? [0, 0, 0], SILENCE_DB, MAX_VOLUME_DB)
+  return {
+    name: idOf('name', options.name),
     volumeDb: checkRange('addGroup: volumeDb', volumeDb, -Infinity, MAX_VOLUME_DB),
+    paused: options.paused ? 1 : 0,
+    muted: options.muted ? 1 : 0,
+    solo: options.solo ? 1 : 0,
     maxImportant: maxImportant === Infinity ? maxImportant : checkCount('addGroup: maxImportant', maxImportant, 0, 1e6),
     listener,
     spatial: spatial ? 1 : 0,
+    lowpassHz: checkRange('addGroup: lowpassHz', lowpassHz, 0, MAX_HZ),
+    highpassHz: checkRange('addGroup: highpassHz', highpassHz, 0, MAX_HZ),
+    lowDb,
+    midDb,
+    highDb,
+    endpoint: idOf('endpoint', options.endpoint),
+    ...duckFields(options.duck),
+    ...sendFields(options.sends ?? {}),
   }
 }

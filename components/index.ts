@@ -1,6 +1,7 @@
 import { checkCount } from '../src/check.js'
 import { type ArrivalStore, createArrivalStore } from './arrival.js'
 import { createGroupStore, type GroupStore } from './group.js'
+import { createHearerStore, type HearerStore } from './hearer.js'
 import { createListenerStore, type ListenerStore } from './listener.js'
 import { createOccluderStore, type OccluderStore } from './occluder.js'
 import { createPortalStore, type PortalStore } from './portal.js'
@@ -11,6 +12,7 @@ export interface AudioComponents {
   Voice: VoiceStore
   Group: GroupStore
   Listener: ListenerStore
+  Hearer: HearerStore
   Occluder: OccluderStore
   Portal: PortalStore
   Room: RoomStore
@@ -33,6 +35,7 @@ export function createAudioComponents(capacity = DEFAULT_CAPACITY): AudioCompone
     Voice: createVoiceStore(rows + POOL_SIZE),
     Group: createGroupStore(rows),
     Listener: createListenerStore(rows),
+    Hearer: createHearerStore(rows),
     Occluder: createOccluderStore(rows),
     Portal: createPortalStore(rows),
     Room: createRoomStore(rows),

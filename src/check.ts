@@ -35,6 +35,18 @@ export function checkTriple(what: string, value: ArrayLike<number>, min = -Infin
   return triple as [number, number, number]
 }
 
+/** `[least, most]`, or one number for both. */
+export function checkSpan(what: string, value: number | ArrayLike<number>, min: number, max: number): [number, number] {
+  const [least, most] = typeof value === 'number' ? [value, value] : value?.length === 2 ? Array.from(value) : []
+  if (typeof least !== 'number' || typeof most !== 'number' || !(min <= least && least <= most && most <= max))
+    refuse(what, value, `must be [least, most], from ${min} to ${max}`)
+  return [least, most]
+}
+
+export function checkName(what: string, value: string): string {
+  return typeof value === 'string' && value ? value : refuse(what, value, 'must be a string that is not empty')
+}
+
 /** The place of `value` among `choices`. */
 export function checkChoice(what: string, value: unknown, choices: readonly string[]): number {
   const index = choices.indexOf(value as string)

@@ -1,25 +1,33 @@
 import { type Bounds, boundsAround } from '../src/point.js'
 import type { Audio } from './state/audio.js'
+import type { Ear } from './state/ear.js'
+import { FARTHEST } from './state/poses.js'
 
 /** A listener may go this far before the portals round it are listed again. */
 const MARGIN = 8
 
-/** Colliders this near a listener are reread more often than the rest. */
+/** Colliders this near a listener or a hearer are reread more often than the rest. */
 const CLOSE = 30
 
-const around = ({ ears }: Audio, radius: number): Bounds[] =>
-  ears.filter((ear) => ear.placed).map((ear) => boundsAround(ear.position, radius))
+const around = (ears: Iterable<Ear>, radius: number): Bounds[] =>
+  [...ears].filter((ear) => ear.placed).map((ear) => boundsAround(ear.position, radius))
+
+function earshot({ ears, voices, hearers: { byRow, job, scout } }: Audio): Bounds[] {
+  return [
+    ...around(ears, Math.max(voices.earshot, CLOSE) + MARGIN),
+    ...around(byRow.values(), CLOSE + MARGIN),
+    ...around(job ? [scout] : [], Math.min(job?.maxDistance ?? 0, FARTHEST)),
+  ]
+}
 
 /** Notices colliders, occluders, rooms and portals that were added, changed or removed. */
 export function geometrySystem(audio: Audio): void {
   const { physics, portals, rooms, settling } = audio
   rooms.update(settling)
   portals.update(settling)
-  physics.update(settling, () => around(audio, CLOSE))
-  portals.survey(
-    () => around(audio, Math.max(audio.voices.earshot, CLOSE) + MARGIN),
-    settling || audio.ears.some((ear) => ear.teleported),
-  )
+  physics.update(settling, () => around([...audio.ears, ...audio.hearers.byRow.values()], CLOSE))
+  portals.survey(() => earshot(audio), settling || audio.ears.some((ear) => ear.teleported) || audio.hearers.scout.teleported)
+  audio.hearers.scout.teleported = false
   if (physics.obstacles.version !== audio.geometryVersion || portals.swung) audio.epoch++
   audio.geometryVersion = physics.obstacles.version
 }

@@ -1,68 +1,147 @@
-import { MAX_RATE } from '../components/voice.js'
+import { VoiceState } from '../components/arrival.js'
+import { SPEED_OF_SOUND } from '../src/acoustics/bands.js'
+import { advanceFades } from './fades.js'
 import type { Audio } from './state/audio.js'
-import { Status } from './state/voices.js'
+import { UNHEARD } from './state/voices.js'
 
-/** Starts voices whose sound is there, moves playheads and fades on, and ends what is over. Virtual voices keep time too. */
+/** A scheduled voice reaches the output this long before its start, so that the output can start it on the sample. */
+const LOOKAHEAD_SECONDS = 0.1
+
+/** The output's clock may run this far ahead of one update's `dt`. Past that, updates have stopped, as in a hidden tab. */
+const GAP_SECONDS = 0.25
+
+/** A field that the game wrote, as a time. */
+const seconds = (value: number): number => (value > 0 && value < Infinity ? value : 0)
+
+/** Starts voices whose sound and time have come, moves playheads and fades on, and ends what is over. Virtual voices keep time too. */
 export function lifecycleSystem(audio: Audio, dt: number): void {
-  const { voices, components: { Voice } } = audio
-  const { status, sound, playhead, duration, held, faded, fadeRate, orphaned } = voices.state
-  for (let i = 0, count = advancePlayheads(audio, dt); i < count; i++) {
-    const row = voices.aside[i]
-    if (status[row] !== Status.Playing || Voice.sound[row] !== sound[row]) {
-      start(audio, row)
-      continue
-    }
-    held[row] = 0
-    if (playhead[row] >= duration[row]) {
-      if (Voice.loop[row]) playhead[row] %= duration[row]
-      else voices.end(row, 'finished')
-    }
-    if (fadeRate[row] > 0 && (faded[row] += fadeRate[row] * dt) >= 1) voices.end(row, orphaned[row] ? 'removed' : 'stopped')
-  }
-}
-
-/** Returns how many voices it has put aside: those that start, wrap, end or fade. */
-function advancePlayheads({ voices, components: { Voice: { sound: wanted, rate } } }: Audio, dt: number): number {
-  const { rows, count, aside, state: { status, sound, playhead, duration, held, fadeRate } } = voices
-  let setAside = 0
-  for (let i = 0; i < count; i++) {
-    const row = rows[i], speed = rate[row]
-    if (status[row] === Status.Playing && held[row] === 0 && wanted[row] === sound[row]) {
-      const position = (playhead[row] += speed > 0 && speed <= MAX_RATE ? dt * speed : 0)
-      if (position < duration[row] && fadeRate[row] === 0) continue
-    }
-    aside[setAside++] = row
-  }
-  return setAside
+  const clock = audio.output.clock?.() ?? NaN
+  const elapsed = clock - audio.clock > dt + GAP_SECONDS ? clock - audio.clock : dt
+  audio.clock = clock
+  audio.time += elapsed
+  for (let i = 0, count = advancePlayheads(audio, elapsed); i < count; i++) advance(audio, audio.voices.aside[i], elapsed)
+  advanceFades(audio, elapsed)
 }
 
 /** The part of the lifecycle that takes no time, for settling. */
 export function startWaitingVoices(audio: Audio): void {
-  for (const row of audio.voices.list()) if (start(audio, row)) audio.voices.state.held[row] = 1
+  const { voices } = audio
+  for (const row of voices.list()) {
+    const { begun, held, limit } = voices.state
+    const kept = held[row], was = begun[row] && audio.components.Voice.sound[row] === voices.state.asked[row]
+    advance(audio, row, 0)
+    // Its first update then takes no time from it, and the output gets its attack.
+    held[row] = was ? kept : begun[row]
+    limit[row] = 0
+  }
 }
 
-/** Starts a voice that is waiting, or that has been given another sound. True if it did. */
-function start({ voices, sounds, queue, components: { Voice } }: Audio, row: number): boolean {
+/** Moves on the voices that simply play. Returns how many others it has put aside. */
+function advancePlayheads({ voices, groups, link: { idMask }, components: { Voice, Group, Arrival } }: Audio, dt: number): number {
+  const { rows, count, aside, state: { asked, limit, playhead } } = voices
+  const { sound, paused, group } = Voice
+  const { state, rate } = Arrival
+  const groupPaused = Group.paused
+  let anyPaused = groupPaused[0] !== 0
+  for (let i = 0; i < groups.count; i++) anyPaused ||= groupPaused[groups.rows[i]] !== 0
+  const { playing } = VoiceState
+  let setAside = 0
+  for (let i = 0; i < count; i++) {
+    const row = rows[i], position = playhead[row] + dt * rate[row]
+    if (state[row] === playing && position < limit[row] && paused[row] === 0 && sound[row] === asked[row]
+      && !(anyPaused && groupPaused[group[row] & idMask])) playhead[row] = position
+    else aside[setAside++] = row
+  }
+  return setAside
+}
+
+function advance(audio: Audio, row: number, dt: number): void {
+  const { voices, link, components: { Voice, Group, Arrival } } = audio
   const { state } = voices
-  const name = voices.names[row]
-  const sound = Voice.sound[row]
-  if (state.status[row] !== Status.Waiting) {
-    if (sound === state.sound[row]) return false
-    voices.restart(row)
-  }
-  const duration = sounds.get(sound)?.duration
-  if (duration === undefined && sound !== 0 && !state.reported[row]) {
+  const stopped = Arrival.state[row] === VoiceState.stopped
+  if (Voice.sound[row] !== state.asked[row] && (stopped || Arrival.sound[row])) voices.restart(row)
+  else if (stopped) return
+  const cued = Arrival.sound[row] !== 0 || cue(audio, row)
+  if (Voice.paused[row] || Group.paused[Voice.group[row] & link.idMask]) {
+    Arrival.state[row] = VoiceState.paused
+    state.held[row] = state.begun[row]
+    voices.setLive(row, false)
+  } else if (state.begun[row]) play(audio, row, state.held[row] ? 0 : dt)
+  else wait(audio, row, dt, cued)
+}
+
+/** Takes up the voice's sound, if that has loaded, and makes its random draws. */
+function cue({ voices, sounds, queue, random, components: { Voice, Arrival } }: Audio, row: number): boolean {
+  const { state } = voices
+  const asked = Voice.sound[row]
+  let id = asked, sound = sounds.get(id)
+  if (!sound && id !== 0 && !state.reported[row]) {
     state.reported[row] = 1
-    queue.fault(`entity ${name}: its sound (${sound}) is not loaded; the voice waits for loadSound`, name)
+    queue.fault(`entity ${voices.names[row]}: its sound (${id}) is not loaded; the voice waits for loadSound`, voices.names[row])
   }
-  if (!duration) return false
-  const from = Voice.startSeconds[row] > 0 && Voice.startSeconds[row] < Infinity ? Voice.startSeconds[row] : 0
-  state.status[row] = Status.Playing
-  state.sound[row] = sound
-  state.duration[row] = duration
-  state.playhead[row] = Voice.loop[row] ? from % duration : from
-  voices.playing++
-  queue.push({ type: 'voice-started', voice: name, sound })
-  if (state.playhead[row] >= duration) voices.end(row, 'finished')
+  while (sound?.pick) sound = sounds.get((id = sound.pick()))
+  if (!sound?.duration) return false
+  state.asked[row] = asked
+  state.start[row] = ++voices.lastStart
+  state.duration[row] = sound.duration
+  Arrival.sound[row] = id
+  state.playhead[row] = seconds(Voice.startSeconds[row])
+  state.rising[row] = seconds(Voice.fadeInSeconds[row]) > 0 ? 1 : 0
+  state.drawnCents[row] = draw(Voice.leastCents[row], Voice.mostCents[row], random)
+  state.drawnDb[row] = draw(Voice.leastDb[row], Voice.mostDb[row], random)
+  state.wobbleSeed[row] = 0
+  voices.shaped.add(row, 0)
   return true
 }
+
+const draw = (least: number, most: number, random: () => number): number => (most === least ? least : least + (most - least) * random())
+
+function wait(audio: Audio, row: number, dt: number, cued: boolean): void {
+  const { voices, queue, components: { Voice, Arrival } } = audio
+  const { state } = voices
+  const first = state.waited[row] < 0
+  // It was made at some time since the last update, which after a long gap was not at the gap's start.
+  state.waited[row] = first ? (dt > 2 * GAP_SECONDS ? 0 : dt) : state.waited[row] + dt
+  Arrival.state[row] = VoiceState.waiting
+  const delay = seconds(Voice.delaySeconds[row]) + travelSeconds(audio, row, first)
+  const left = delay - state.waited[row]
+  state.startsIn[row] = Math.max(0, left)
+  if (!cued || left > 0) return voices.setLive(row, cued && left <= LOOKAHEAD_SECONDS)
+
+  state.begun[row] = 1
+  queue.push({ type: 'voice-started', voice: voices.names[row], sound: state.asked[row] })
+  // A voice that could not be announced in time starts late and whole, unless its time is long past.
+  const late = delay > 0 && (state.live[row] || -left > GAP_SECONDS) ? -left : 0
+  play(audio, row, late)
+}
+
+/** The way to the listener is known only after the voice's first update. */
+function travelSeconds({ voices, ears, components: { Voice, Arrival } }: Audio, row: number, first: boolean): number {
+  if (!Voice.travelDelay[row] || ears.length === 0) return 0
+  if (first) return Infinity
+  if (voices.state.ear[row] === UNHEARD) return 0
+  return (Arrival.pathLength[row] < Infinity ? Arrival.pathLength[row] : Arrival.directLength[row]) / SPEED_OF_SOUND
+}
+
+function play({ voices, components: { Voice, Arrival } }: Audio, row: number, dt: number): void {
+  const { state } = voices
+  const { playhead } = state
+  state.held[row] = 0
+  Arrival.state[row] = state.fadeRate[row] > 0 ? VoiceState.stopping : VoiceState.playing
+  voices.setLive(row, true)
+  const end = Voice.loop[row] ? loopEndOf(Voice.loopEndSeconds[row], state.duration[row]) : state.duration[row]
+  playhead[row] += dt * Arrival.rate[row]
+  if (playhead[row] >= end) {
+    if (!Voice.loop[row]) return voices.end(row, 'finished')
+    const start = loopStartOf(Voice.loopStartSeconds[row], end)
+    playhead[row] = start + ((playhead[row] - start) % (end - start))
+  }
+  if (state.rising[row] > 0) state.rising[row] = Math.max(0, state.rising[row] - dt / Voice.fadeInSeconds[row]) || 0
+  state.limit[row] = state.rising[row] > 0 ? 0 : end
+  if (state.fadeRate[row] > 0 && (state.faded[row] += state.fadeRate[row] * dt) >= 1)
+    voices.end(row, state.orphaned[row] ? 'removed' : 'stopped')
+}
+
+/** Loop points that do not fit the sound give way to its own ends. */
+export const loopEndOf = (end: number, duration: number): number => (end > 0 && end < duration ? end : duration)
+export const loopStartOf = (start: number, end: number): number => (start > 0 && start < end ? start : 0)

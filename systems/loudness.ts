@@ -1,22 +1,24 @@
 import { MAX_RATE, MAX_VOLUME_DB } from '../components/voice.js'
-import { energyToDb } from '../src/acoustics/bands.js'
-import { AIR_DB_PER_METRE, distanceGain } from '../src/acoustics/distance.js'
+import { distanceDb } from '../src/acoustics/distance.js'
 import { SILENCE_DB } from '../src/output/output.js'
+import { mixGroups } from './mix.js'
+import { shapeVoices } from './shape.js'
 import type { Audio } from './state/audio.js'
 import { UNHEARD } from './state/voices.js'
 
-/** Gives every voice its level: its volume and its group's, its fade, distance and air, and what geometry was last found to do. */
-export function loudnessSystem(audio: Audio): void {
+/** Gives every voice its rate and its level: its volume and its group's, shaping, distance and air, and what geometry last did. */
+export function loudnessSystem(audio: Audio, dt = 0): void {
+  mixGroups(audio, dt)
+  shapeVoices(audio)
   for (let i = 0, count = setLevels(audio); i < count; i++) reportBadField(audio, audio.voices.aside[i])
 }
 
 /** Returns how many voices it has put aside for a bad field. */
-function setLevels({ voices, link: { idMask }, components: { Voice, Group, Arrival } }: Audio): number {
-  const { rows, count, aside, state: { ear, faded, openDb, geometryDb } } = voices
+function setLevels({ voices, mix, link: { idMask }, components: { Voice, Arrival } }: Audio): number {
+  const { rows, count, aside, state: { ear, trimDb, pitch, openDb, geometryDb } } = voices
   const { volumeDb, group, minDistance, maxDistance, rolloff, rate } = Voice
   const { directLength, levelDb, rate: finalRate } = Arrival
-  const groupDb = Group.volumeDb
-  const airDb = AIR_DB_PER_METRE[1]
+  const groupDb = mix.gainDb
   let setAside = 0
 
   for (let i = 0; i < count; i++) {
@@ -25,11 +27,10 @@ function setLevels({ voices, link: { idMask }, components: { Voice, Group, Arriv
     const volume = volumeDb[row] + groupDb[group[row] & idMask]
     const distance = directLength[row]
     if (volume <= 2 * MAX_VOLUME_DB && min > 0 && max > min && speed >= 0 && speed <= MAX_RATE) {
-      finalRate[row] = speed
+      finalRate[row] = Math.min(speed * pitch[row], MAX_RATE)
       if (distance < max && ear[row] !== UNHEARD) {
         // A voice from nowhere has a distance of 0.
-        const gain = distanceGain(distance, min, max, rolloff[row]) * (1 - faded[row])
-        const db = volume + 2 * energyToDb(gain) - airDb * distance
+        const db = volume + trimDb[row] + distanceDb(distance, min, max, rolloff[row])
         openDb[row] = Math.max(db, SILENCE_DB)
         levelDb[row] = Math.max(db + geometryDb[row], SILENCE_DB)
         continue
@@ -40,11 +41,11 @@ function setLevels({ voices, link: { idMask }, components: { Voice, Group, Arriv
   return setAside
 }
 
-function reportBadField({ voices, link, queue, components: { Voice, Group } }: Audio, row: number): void {
+function reportBadField({ voices, mix, link, queue, components: { Voice } }: Audio, row: number): void {
   if (voices.state.reported[row]) return
   voices.state.reported[row] = 1
   const min = Voice.minDistance[row], max = Voice.maxDistance[row], rate = Voice.rate[row], volumeDb = Voice.volumeDb[row]
-  const groupDb = Group.volumeDb[Voice.group[row] & link.idMask]
+  const groupDb = mix.gainDb[Voice.group[row] & link.idMask]
   const problem = !(min > 0 && max > min) ? `minDistance (${min}) must be above 0 and below maxDistance (${max})`
     : !(rate >= 0 && rate <= MAX_RATE) ? `rate (${rate}) must be from 0 to ${MAX_RATE}`
     : `volumeDb (${volumeDb}) and that of its group (${groupDb}) must be at most ${MAX_VOLUME_DB}`

@@ -9,19 +9,21 @@ import type { Solid } from '../src/geometry/solid.js'
 import { Stand } from '../src/geometry/stand.js'
 import { SILENCE_DB } from '../src/output/output.js'
 import { newPoint, type Point } from '../src/point.js'
+import type { Route } from '../src/propagation/route.js'
 import { SPOKE_SHARE } from '../src/propagation/shadow.js'
 import { findRoutes } from './find-routes.js'
 import type { Audio } from './state/audio.js'
 import type { Ear } from './state/ear.js'
 import type { Measurement } from './state/measurement.js'
 import type { Target } from './tiers/search.js'
+import { presentCarrier } from './transform.js'
 
 const stand = new Stand()
 const target: Target = { point: stand.point, radius: NaN, limit: NaN }
 const position = newPoint()
 const ways = new Ways()
 const heard = new Heard()
-const angles = ways.round.map(() => NaN)
+const routes: Route[] = []
 
 export const hasWalls = ({ tier, physics }: Audio): boolean => tier !== 'off' && !physics.obstacles.isEmpty
 
@@ -30,6 +32,7 @@ export function standEar(audio: Audio, ear: Ear): void {
   const { physics } = audio
   physics.rays.heedAll()
   physics.rays.ignore(physics.solidOf(ear.row))
+  if (ear.follow) physics.rays.ignore(physics.solidOf(ear.follow))
   if (ear.stoodIn !== audio.epoch) ear.stand.find(physics.rays, ear.position, ear.radius / SPOKE_SHARE, ear.stand.point)
   ear.stoodIn = audio.epoch
   physics.rays.ignore(ear.stand.body)
@@ -37,6 +40,7 @@ export function standEar(audio: Audio, ear: Ear): void {
 
 /** A voice is never blocked by its own entity, or by the one that it follows. */
 function passThroughEntity(audio: Audio, row: number): void {
+  if (row === 0) return
   passThrough(audio, audio.physics.solidOf(row))
   audio.physics.rays.ignore(audio.portals.openingOf(row))
 }
@@ -63,29 +67,54 @@ export const enum Detail {
   Exact,
 }
 
-/**
- * Measures a voice that has a listener. No route longer than `limit` is searched for.
- * While the tier is pending, `out` keeps its old routes.
- */
-export function measure(audio: Audio, row: number, detail: Detail, limit: number, out: Measurement): void {
-  const { voices, physics, components: { Voice } } = audio
-  const { rays, shadow } = physics
-  const ear = audio.ears[voices.state.ear[row]]
-  voices.state.measured[row] = audio.epoch
-  out.pending = out.blocked = false
-  out.obstruction = out.material = 0
-  if (out.portalsThrough.length + out.portalsInView.length) out.portalsThrough.length = out.portalsInView.length = 0
-  if (!hasWalls(audio)) return void (out.count = 0)
+/** The far end of a measurement. */
+export interface Subject {
+  readonly position: Point
+  size: number
+  /** The rows of the entities that do not block it, or 0. */
+  row: number
+  follow: number
+  minDistance: number
+  maxDistance: number
+  rolloff: number
+}
 
+const voice: Subject = { position, size: NaN, row: 0, follow: 0, minDistance: NaN, maxDistance: NaN, rolloff: NaN }
+
+/** It holds until the next call. */
+export function subjectOf(audio: Audio, row: number): Subject {
+  const { voices, link, components: { Voice } } = audio
+  voices.position(row, position)
+  voice.size = Voice.size[row]
+  voice.row = row
+  voice.follow = Voice.follow[row] && presentCarrier(audio, row) & link.idMask
+  voice.minDistance = Voice.minDistance[row]
+  voice.maxDistance = Voice.maxDistance[row]
+  voice.rolloff = Voice.rolloff[row]
+  return voice
+}
+
+/** Measures a voice for its listener. */
+export function measure(audio: Audio, row: number, detail: Detail, limit: number, out: Measurement): void {
+  const { state } = audio.voices
+  state.measured[row] = audio.epoch
+  if (hasWalls(audio)) measureFrom(audio, audio.ears[state.ear[row]], subjectOf(audio, row), detail, limit, out)
+  else out.clear().count = 0
+}
+
+/** No route longer than `limit` is searched for. While the tier is pending, `out` keeps its old routes. */
+export function measureFrom(audio: Audio, ear: Ear, subject: Subject, detail: Detail, limit: number, out: Measurement): void {
+  const { physics } = audio
+  const { rays, shadow } = physics
+  out.clear()
   standEar(audio, ear)
   target.radius = 0
   target.limit = limit
-  passThroughEntity(audio, row)
-  const follow = Voice.follow[row] & audio.link.idMask
-  if (follow && voices.state.followedLife[row] === audio.link.lives[follow]) passThroughEntity(audio, follow)
+  passThroughEntity(audio, subject.row)
+  passThroughEntity(audio, subject.follow)
   const exact = detail === Detail.Exact
-  const radius = detail !== Detail.Rough && Voice.size[row] > 0 ? Math.min(Voice.size[row], MAX_SIZE) / 2 : 0
-  stand.find(rays, voices.position(row, position), radius / SPOKE_SHARE, ear.position)
+  const radius = detail !== Detail.Rough && subject.size > 0 ? Math.min(subject.size, MAX_SIZE) / 2 : 0
+  stand.find(rays, subject.position, radius / SPOKE_SHARE, ear.position)
   passThrough(audio, stand.body)
   shadow.portalsThrough = out.portalsThrough
   shadow.portalsInView = out.portalsInView
@@ -103,24 +132,22 @@ export function measure(audio: Audio, row: number, detail: Detail, limit: number
 
 const isShut = ({ shut }: { shut: boolean }): boolean => shut
 
-/** The unit vector along the straight line of the voice last given to `listen`. */
+/** Of the last sound given to the model: the unit vectors along its straight line, and along which it leaves its voice. */
 export const straightDirection: Point = ways.directDirection
+export const departure = newPoint()
 
-/** Runs the acoustic model on a measurement, with both ends where they are now, and writes all of Arrival that is never smoothed. */
-export function listen(audio: Audio, row: number, measurement: Measurement): Heard {
-  const { voices, components: { Voice, Arrival } } = audio
-  const ear = audio.ears[voices.state.ear[row]].position
-  voices.position(row, position)
+/** Runs the acoustic model on a measurement, with both ends where they are now. At no distance, `straightDirection` is left as it is. */
+export function hearAt(audio: Audio, ear: Point, subject: Subject, measurement: Measurement): Heard {
+  const { position } = subject
   ways.directLength = vec3.distance(ear, position)
   if (ways.directLength > 0) vec3.scale(straightDirection, vec3.sub(straightDirection, position, ear), 1 / ways.directLength)
-  else vec3.set(straightDirection, Arrival.directionX[row], Arrival.directionY[row], Arrival.directionZ[row])
   ways.obstruction = measurement.obstruction
   ways.lit = !measurement.blocked
   sumLoss(measurement.portalsThrough, ear, vec3.copy(ways.throughLossDb, measurement.wallLossDb) as Bands)
   sumLoss(measurement.portalsInView, ear, vec3.zero(ways.portalLossDb) as Bands)
-  ways.minDistance = Voice.minDistance[row]
-  ways.maxDistance = Voice.maxDistance[row]
-  ways.rolloff = Voice.rolloff[row]
+  ways.minDistance = subject.minDistance
+  ways.maxDistance = subject.maxDistance
+  ways.rolloff = subject.rolloff
   ways.count = 0
   for (let i = 0; i < measurement.count; i++) {
     const route = measurement.routes[i], way = ways.round[ways.count]
@@ -129,25 +156,29 @@ export function listen(audio: Audio, row: number, measurement: Measurement): Hea
     if (!(Math.max(way.length, ways.directLength) < ways.maxDistance && ways.minDistance > 0)) continue
     if (!route.direction(ear, way.direction)) vec3.copy(way.direction, straightDirection)
     route.lossDb(ear, way.portalLossDb)
-    angles[ways.count++] = route.angle
+    routes[ways.count++] = route
   }
   hear(ways, audio.settings.diffractionLimitDb, heard)
 
-  const length =
-    heard.strongest >= 0
-      ? Math.max(ways.directLength, ways.round[heard.strongest].length)
-      : ways.lit
-        ? ways.directLength
-        : Infinity
+  const way = heard.strongest >= 0 ? ways.round[heard.strongest] : null, route = routes[Math.max(0, heard.strongest)]
+  const round = way && route.bends && vec3.dot(heard.direction, way.direction) > vec3.dot(heard.direction, straightDirection)
+  if (round) vec3.normalize(departure, vec3.sub(departure, route.last, position))
+  else vec3.negate(departure, straightDirection)
+  return heard
+}
+
+/** Hears a voice at its listener, and writes all of Arrival that is never smoothed. */
+export function listen(audio: Audio, row: number, measurement: Measurement): Heard {
+  const { voices, components: { Arrival } } = audio
+  voices.readDirection(row, straightDirection)
+  const { length } = hearAt(audio, audio.ears[voices.state.ear[row]].position, subjectOf(audio, row), measurement)
   const inView = ways.portalLossDb[1] > 0 ? dbToEnergy(-ways.portalLossDb[1]) : 1
   voices.state.detour[row] = length - ways.directLength
   Arrival.pathLength[row] = length
   Arrival.obstruction[row] = 1 - (1 - measurement.obstruction) * inView
-  Arrival.diffractionAngle[row] = heard.strongest >= 0 ? angles[heard.strongest] : 0
+  Arrival.diffractionAngle[row] = heard.strongest >= 0 ? routes[heard.strongest].angle : 0
   Arrival.material[row] = measurement.material
-  Arrival.secondX[row] = heard.secondDirection[0]
-  Arrival.secondY[row] = heard.secondDirection[1]
-  Arrival.secondZ[row] = heard.secondDirection[2]
+  for (let axis = 0; axis < 3; axis++) voices.second[axis][row] = heard.secondDirection[axis]
   Arrival.secondShare[row] = heard.secondShare
   return heard
 }
@@ -160,9 +191,7 @@ export function arrive(audio: Audio, row: number, db: Bands, direction: Point, s
   Arrival.highDb[row] = db[2]
   state.geometryDb[row] = db[2] === 0 ? 0 : overallDb(db)
   Arrival.levelDb[row] = Math.max(SILENCE_DB, state.openDb[row] + state.geometryDb[row])
-  Arrival.directionX[row] = direction[0]
-  Arrival.directionY[row] = direction[1]
-  Arrival.directionZ[row] = direction[2]
+  for (let axis = 0; axis < 3; axis++) audio.voices.direction[axis][row] = direction[axis]
   state.bent[row] = vec3.dot(direction, straightDirection) < 0.9999 ? 1 : 0
   const width = sizeSpread(Math.min(Voice.size[row], MAX_SIZE), ways.directLength)
   Arrival.spread[row] = 1 - (1 - spread) * (1 - width)

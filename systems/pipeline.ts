@@ -1,4 +1,5 @@
 import { geometrySystem } from './geometry.js'
+import { hearingSystem } from './hearing.js'
 import { lifecycleSystem } from './lifecycle.js'
 import { loudnessSystem } from './loudness.js'
 import { outputSystem } from './output.js'
@@ -8,19 +9,26 @@ import { refineSystem } from './refine.js'
 import type { Audio } from './state/audio.js'
 import { transformSystem } from './transform.js'
 
-/** One frame. */
+type System = (audio: Audio, dt: number) => void
+
+/** One frame, in order. */
+export const SYSTEMS: readonly { name: string, run: System }[] = [
+  { name: 'lifecycle', run: lifecycleSystem },
+  { name: 'transform', run: transformSystem },
+  { name: 'geometry', run: geometrySystem },
+  { name: 'propagation', run: propagationSystem },
+  { name: 'loudness', run: loudnessSystem },
+  { name: 'priority', run: prioritySystem },
+  { name: 'refine', run: refineSystem },
+  { name: 'hearing', run: hearingSystem },
+  { name: 'output', run: outputSystem },
+]
+
 export function runFrame(audio: Audio, dt: number): void {
-  lifecycleSystem(audio, dt)
-  runAcoustics(audio, dt)
-  outputSystem(audio)
+  for (const { run } of SYSTEMS) run(audio, dt)
 }
 
-/** The part of the frame that plays nothing, which is all that settling repeats. */
-export function runAcoustics(audio: Audio, dt: number): void {
-  transformSystem(audio)
-  geometrySystem(audio)
-  propagationSystem(audio, dt)
-  loudnessSystem(audio)
-  prioritySystem(audio)
-  refineSystem(audio, dt)
+/** The part of the frame that moves no time on and plays nothing, which is all that settling repeats. */
+export function runAcoustics(audio: Audio): void {
+  for (const { run } of SYSTEMS.slice(1, -1)) run(audio, 0)
 }

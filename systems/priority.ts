@@ -4,7 +4,7 @@ import { SILENCE_DB } from '../src/output/output.js'
 import { arrive, listen } from './measure.js'
 import type { Audio } from './state/audio.js'
 import { LOOP_ADVANTAGE_DB, type Watched } from './state/shortlist.js'
-import { Status, UNPLACED } from './state/voices.js'
+import { UNPLACED } from './state/voices.js'
 
 /** How many voices past the real ones the shortlist holds. */
 const STANDBY = 24
@@ -65,7 +65,7 @@ function offer(
   limit: number,
 ): void {
   const vital = Voice.priority[row] >= Priority.vital
-  if (state.status[row] !== Status.Playing || (state.openDb[row] <= SILENCE_DB && !vital)) return
+  if (!state.live[row] || (state.openDb[row] <= SILENCE_DB && !vital)) return
   const level = Arrival.levelDb[row]
   const rank = Voice.priority[row] + (state.demoted[row] === shortlist.round ? 0 : 1)
   // A voice under the floor is ranked on its level in open air: of those, the near ones are worth watching.
@@ -81,7 +81,8 @@ function dismiss(audio: Audio, watched: Watched): void {
   const { row } = watched
   const { state } = audio.voices
   state.key[row] = audio.components.Arrival.real[row] = 0
-  if (!watched.jump && state.status[row] === Status.Playing && state.ear[row] < UNPLACED) {
+  if (audio.voices.has(row)) audio.voices.shaped.add(row, 0)
+  if (!watched.jump && state.live[row] && state.ear[row] < UNPLACED) {
     const { db, direction, spread } = listen(audio, row, watched.measurement)
     arrive(audio, row, db, direction, spread)
   }
@@ -129,7 +130,7 @@ function demoteSurplus({ voices, groups, shortlist, link: { idMask }, components
     const group = Voice.group[row] & idMask
     if (!(Group.maxImportant[group] < voices.count) || Voice.priority[row] !== Priority.important) continue
     const heap = heapOfGroup.get(group)
-    if (!heap || voices.state.status[row] !== Status.Playing || Arrival.levelDb[row] <= SILENCE_DB) continue
+    if (!heap || !voices.state.live[row] || Arrival.levelDb[row] <= SILENCE_DB) continue
     heap.push(row, Arrival.levelDb[row] + (Arrival.real[row] ? HOLD_DB : 0) + (Voice.loop[row] ? LOOP_ADVANTAGE_DB : 0))
     if (heap.size > Group.maxImportant[group]) voices.state.demoted[heap.pop()] = shortlist.round
   }

@@ -1,12 +1,11 @@
-import { arrive, Detail, hasWalls, isInView, listen, measure, standEar } from './measure.js'
+import { VoiceState } from '../components/arrival.js'
+import { chooseListeners } from './choose-listener.js'
+import { arrive, Detail, hasWalls, isInView, listen, measure } from './measure.js'
+import { runSearches } from './run-searches.js'
 import type { Audio } from './state/audio.js'
-import type { Ear } from './state/ear.js'
 import { Measurement } from './state/measurement.js'
 import { LOOP_ADVANTAGE_DB } from './state/shortlist.js'
-import { Status, UNPLACED } from './state/voices.js'
-import { PortalSolver } from './tiers/raycast.js'
-import { Search } from './tiers/search.js'
-import type { Solver, SolverSignals } from './tiers/tier.js'
+import { UNPLACED } from './state/voices.js'
 
 /** Shares of the ray budget. Refine, which comes later in the frame, has all that is left. */
 const NEW_SHARE = 0.4
@@ -36,6 +35,7 @@ export function propagationSystem(audio: Audio, dt: number): void {
   const started = performance.now()
   if (hasWalls(audio)) for (const ear of audio.ears) if (ear.placed) runSearches(audio, ear, dt)
   audio.tiers.workMs = performance.now() - started
+  if (audio.ears.length > 1) chooseListeners(audio)
 
   const { fresh } = voices
   if (audio.settling) {
@@ -54,28 +54,8 @@ export function propagationSystem(audio: Audio, dt: number): void {
   walkCrowd(audio, CROWD_SHARE * rayBudget)
 }
 
-function runSearches(audio: Audio, ear: Ear, dt: number): void {
-  const { physics: { rays, gates }, portals, tiers: { current: tier } } = audio
-  const { searches } = ear
-  if (tier.createSolver) {
-    searches.open ??= newSearch(audio, false, (signals) => tier.createSolver!(signals, false))
-    if (portals.anyShut) ear.avoiding ??= newSearch(audio, true, (signals) => tier.createSolver!(signals, true))
-    searches.shut = portals.anyShut ? ear.avoiding : null
-  }
-  if (portals.anyNear) searches.portals ??= newSearch(audio, false, () => new PortalSolver(rays, gates))
-  else if (searches.portals) ear.dropPortals()
-  if (portals.swung) searches.portals?.invalidate()
-  standEar(audio, ear)
-  searches.open?.solve(ear.stand.point, dt, audio.settling)
-  searches.shut?.solve(ear.stand.point, dt, audio.settling)
-  searches.portals?.solve(ear.stand.point, dt, audio.settling)
-}
-
-const newSearch = (audio: Audio, shutPortals: boolean, createSolver: (signals: SolverSignals) => Solver): Search =>
-  new Search(audio.physics.rays, shutPortals, createSolver, () => void audio.epoch++)
-
 function isDue({ voices: { state }, shortlist, epoch, components: { Voice, Arrival } }: Audio, row: number): boolean {
-  return state.measured[row] !== epoch && state.ear[row] < UNPLACED && state.status[row] !== Status.Ended
+  return state.measured[row] !== epoch && state.ear[row] < UNPLACED && Arrival.state[row] !== VoiceState.stopped
     && shortlist.places[row] === 0 && Arrival.directLength[row] < Voice.maxDistance[row]
 }
 

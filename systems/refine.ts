@@ -3,8 +3,10 @@ import { BAND_COUNT } from '../src/acoustics/bands.js'
 import { glideDb, glideShare } from '../src/acoustics/glide.js'
 import { MinHeap } from '../src/min-heap.js'
 import { newPoint } from '../src/point.js'
-import { arrive, Detail, listen, measure, straightDirection } from './measure.js'
+import { shiftPitch } from './doppler.js'
+import { arrive, departure, Detail, listen, measure, straightDirection } from './measure.js'
 import { chooseReal } from './priority.js'
+import { reshape } from './shape.js'
 import type { Audio } from './state/audio.js'
 import type { Watched } from './state/shortlist.js'
 import { UNPLACED } from './state/voices.js'
@@ -57,7 +59,11 @@ export function refineSystem(audio: Audio, dt: number): void {
   }
 
   const share = glideShare(dt)
-  for (const watched of members) if (state.ear[watched.row] < UNPLACED) glide(audio, watched, share, dt)
+  for (const watched of members) {
+    if (state.ear[watched.row] < UNPLACED) glide(audio, watched, share, dt)
+    shiftPitch(audio, watched, share, dt)
+    reshape(audio, watched)
+  }
   for (const ear of ears) ear.teleported = false
   if (jumped) chooseReal(audio)
   audio.tiers.workMs += performance.now() - started
@@ -89,12 +95,15 @@ function glide(audio: Audio, watched: Watched, share: number, dt: number): void 
   if (jump) {
     vec3.copy(db, heard.db)
     vec3.copy(bend, direction)
+    vec3.copy(watched.departure, departure)
     watched.spread = heard.spread
     watched.jump = false
   } else {
     for (let band = 0; band < BAND_COUNT; band++) db[band] = glideDb(db[band], heard.db[band], share, dt)
+    const routed = watched.measurement.count > 0 || vec3.squaredLength(bend) > 1e-4
     const turn = heard.contest > 0 ? glideShare(dt, heard.contest) : share
     vec3.lerp(bend, bend, direction, vec3.squaredDistance(bend, direction) > 1e-10 ? turn : 1)
+    vec3.normalize(watched.departure, vec3.lerp(watched.departure, watched.departure, departure, routed ? turn : 1))
     watched.spread += (heard.spread - watched.spread) * (Math.abs(heard.spread - watched.spread) > 1e-5 ? share : 1)
   }
   const length = vec3.length(vec3.add(direction, straightDirection, bend))

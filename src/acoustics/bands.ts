@@ -11,6 +11,8 @@ export const newBands = (): Bands => [NaN, NaN, NaN]
 
 export const dbToEnergy = (db: number): number => Math.exp(db * (Math.LN10 / 10))
 
+export const dbToGain = (db: number): number => dbToEnergy(db / 2)
+
 const TABLE_BITS = 9
 const REST_BITS = 23 - TABLE_BITS
 const DB_PER_OCTAVE = 10 * Math.log10(2)

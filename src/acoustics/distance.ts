@@ -22,6 +22,10 @@ export function distanceGain(distance: number, min: number, max: number, rolloff
   return gain * left * (2 - left)
 }
 
+/** The change of the mid band over a straight distance in open air. `-Infinity` from `max` on. */
+export const distanceDb = (distance: number, min: number, max: number, rolloff: number): number =>
+  distance < max ? 2 * energyToDb(distanceGain(distance, min, max, rolloff)) - AIR_DB_PER_METRE[1] * distance : -Infinity
+
 /** Ranks routes before the model has heard them: lower is stronger. Each has paid for a bend, so length and portals decide. */
 export const weakness = (length: number, lossDb: number): number => 2 * energyToDb(length) + lossDb
 

@@ -45,6 +45,8 @@ export class Heard {
   contest = NaN
   /** The strongest of `round`; −1 if the straight line is a stronger air route than any, or there is none. */
   strongest = -1
+  /** Metres by that route; the straight line's if that is clear; else `Infinity`. */
+  length = NaN
 }
 
 const inView = newBands(), energy = newBands()
@@ -95,6 +97,7 @@ export function hear(ways: Ways, limitDb: Readonly<Bands>, out: Heard): void {
   for (let band = 0, ceiling = 0; band < BAND_COUNT; band++) {
     out.db[band] = ceiling = Math.max(SILENCE_DB, Math.min(energyToDb(inView[band] + energy[band]), ceiling))
   }
+  out.length = out.strongest >= 0 ? Math.max(directLength, ways.round[out.strongest].length) : ways.lit ? directLength : Infinity
   blendDirections(ways, out)
 }
 

@@ -45,6 +45,13 @@ export class Route {
     }
   }
 
+  /** Makes it the same route, seen from its other end. */
+  reverse(): void {
+    vec3.copy(before, this.first)
+    vec3.copy(this.first, this.last)
+    vec3.copy(this.last, before)
+  }
+
   length(ear: Point, voice: Point): number {
     return this.inner + (this.bends ? vec3.distance(ear, this.first) + vec3.distance(this.last, voice) : vec3.distance(ear, voice))
   }

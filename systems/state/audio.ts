@@ -3,11 +3,13 @@ import type { AudioComponents } from '../../components/index.js'
 import type { Roster } from '../../components/roster.js'
 import type { Bands } from '../../src/acoustics/bands.js'
 import type { Materials } from '../../src/acoustics/materials.js'
-import type { AudioOutput, OutputFrame } from '../../src/output/output.js'
+import type { AudioOutput, OutputFrame, OutputState } from '../../src/output/output.js'
 import type { TierName, TierOptions } from '../tiers/tier.js'
 import type { TierSwitch } from '../tiers/switch.js'
 import type { Ear } from './ear.js'
 import type { AudioEvent, EventQueue } from './events.js'
+import type { Hearers } from './hearers.js'
+import type { Mix } from './mix.js'
 import type { Physics } from './physics.js'
 import type { Portals } from './portals.js'
 import type { Poses } from './poses.js'
@@ -30,6 +32,7 @@ export interface AudioStats {
 /** @internal */
 export interface Settings extends TierOptions {
   headless: boolean
+  seed: number
   maxRealVoices: number
   rayBudget: number
   noiseFloorDb: number
@@ -45,6 +48,10 @@ export interface Audio {
   readonly stats: AudioStats
   /** The tier in use. */
   tier: TierName
+  /** The seconds that updates have counted. */
+  time: number
+  /** Whether the output can sound now. */
+  outputState: OutputState
 
   /** @internal */ readonly settings: Settings
   /** @internal */ readonly materials: Materials
@@ -55,7 +62,12 @@ export interface Audio {
   /** @internal */ readonly groups: Roster
   /** @internal By handle: music that outlived its group in a `resetWorld`. */
   readonly lostGroups: Map<number, { name: number, ownVolumeDb: number }>
+  /** @internal */ readonly mix: Mix
   /** @internal */ readonly listeners: Roster
+  /** @internal */ readonly hearers: Hearers
+  /** @internal */ readonly random: () => number
+  /** @internal The output's clock at the last update. */
+  clock: number
   /** @internal */ portals: Portals
   /** @internal */ rooms: Rooms
   /** @internal */ readonly ears: Ear[]

@@ -1,17 +1,26 @@
 import { Stand } from '../../src/geometry/stand.js'
+import { Motion } from '../../src/motion.js'
 import { newPoint, type Quaternion } from '../../src/point.js'
 import type { Search } from '../tiers/search.js'
 
 /** The tier's own search; the same with shut portals as walls; and the portal graph. Each is there only while it is of use. */
 export type Searches = Record<'open' | 'shut' | 'portals', Search | null>
 
-/** What systems keep about one listener. */
+/** A point that sound is measured from: a listener, a hearer, or the source that hearers' routes are searched from. */
 export class Ear {
   /** NaN until a good one has been read. */
   readonly position = newPoint()
-  readonly rotation: Quaternion = [0, 0, 0, 1]
+  /** Where it pans from, which is its camera's place if it has one, and the turn from the world into that frame. */
+  readonly viewpoint = newPoint()
+  readonly unturn: Quaternion = [0, 0, 0, 1]
+  /** The `Listener.camera` that has been taken up, and how many times that id had been removed by then. */
+  camera = 0
+  cameraLife = 0
+  readonly motion = new Motion()
   readonly stand = new Stand()
   radius = NaN
+  /** The row of a second entity that does not block it, or 0. */
+  follow = 0
   /** The `epoch` that `stand` was found in. */
   stoodIn = 0
   readonly searches: Searches = { open: null, shut: null, portals: null }
@@ -20,7 +29,7 @@ export class Ear {
   /** Its next move is not smoothed. */
   teleported = true
 
-  constructor(readonly entity: number, readonly row: number) {}
+  constructor(public entity: number, public row: number) {}
 
   get placed(): boolean {
     return !Number.isNaN(this.position[0])

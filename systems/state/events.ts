@@ -1,3 +1,4 @@
+import type { OutputState } from '../../src/output/output.js'
 import type { TierName } from '../tiers/tier.js'
 
 export type EndReason =
@@ -18,6 +19,7 @@ export type AudioEvent =
   | { type: 'voice-started', voice: number, sound: number }
   | { type: 'voice-ended', voice: number, sound: number, reason: EndReason }
   | { type: 'tier-changed', from: TierName, tier: TierName, device: 'gpu' | 'cpu', reason: string }
+  | { type: 'output-changed', state: OutputState }
   | { type: 'fault', message: string, entity?: number }
 
 const NONE: readonly AudioEvent[] = Object.freeze([])

@@ -18,4 +18,12 @@ export class Measurement {
   /** The first `count` are in use. One more is there to try a route out in. */
   readonly routes = Array.from({ length: MAX_ROUTES + 1 }, () => new Route())
   count = 0
+
+  /** Nothing is in the way. The routes stay, since they may have to stand in for new ones. */
+  clear(): this {
+    this.pending = this.blocked = false
+    this.obstruction = this.material = 0
+    if (this.portalsThrough.length + this.portalsInView.length) this.portalsThrough.length = this.portalsInView.length = 0
+    return this
+  }
 }

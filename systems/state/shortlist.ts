@@ -1,9 +1,18 @@
+import { vec3 } from 'gl-matrix'
 import { newBands } from '../../src/acoustics/bands.js'
+import { Motion } from '../../src/motion.js'
 import { newPoint } from '../../src/point.js'
 import { Measurement } from './measurement.js'
 
 /** Cutting a loop is noticed more than missing a one-shot. */
 export const LOOP_ADVANTAGE_DB = 6
+
+/** What an output is told of a voice's level and place. */
+export class Sounding {
+  readonly db = newBands()
+  readonly direction = newPoint()
+  spread = NaN
+}
 
 /** A voice on the shortlist: its last exact measurement, and the smoothed values that follow it. */
 export class Watched {
@@ -22,6 +31,26 @@ export class Watched {
   /** Its direction less that of the straight line. Smoothing this, and not the direction, leaves a clear voice no lag. */
   readonly bend = newPoint()
   spread = NaN
+  /** The unit vector along which its sound leaves it. */
+  readonly departure = newPoint()
+  readonly motion = new Motion()
+  doppler = NaN
+  /** Each band's share of its shaping, against `trimDb`. */
+  readonly tiltDb = newBands()
+  /** How it last sounded, how it did when another listener took it over, and how much of that is left, from 1 to 0. */
+  readonly sounding = new Sounding()
+  readonly handedOver = new Sounding()
+  handover = 0
+  /** The voice that `motion` and `sounding` belong to. */
+  name = 0
+
+  beginHandover(): void {
+    const { sounding, handedOver } = this
+    vec3.copy(handedOver.db, sounding.db)
+    vec3.copy(handedOver.direction, sounding.direction)
+    handedOver.spread = sounding.spread
+    this.handover = 1
+  }
 }
 
 /**
@@ -50,6 +79,8 @@ export class Shortlist {
     const watched = this.spare.pop() ?? new Watched()
     watched.row = row
     watched.jump = true
+    watched.name = 0
+    watched.doppler = 1
     this.places[row] = this.members.push(watched)
     return watched
   }

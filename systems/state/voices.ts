@@ -1,17 +1,11 @@
+import { type ArrivalStore, VoiceState } from '../../components/arrival.js'
 import { type AudioComponents, capacityOf, POOL_SIZE } from '../../components/index.js'
 import { Roster } from '../../components/roster.js'
 import { bytes, doubles, floats, ids, resetRow } from '../../components/store.js'
+import type { Axes } from '../../src/axes.js'
 import { SILENCE_DB } from '../../src/output/output.js'
 import type { Point } from '../../src/point.js'
 import type { EndReason, EventQueue } from './events.js'
-
-export const enum Status {
-  /** For its sound, or for its first update. */
-  Waiting,
-  Playing,
-  /** An entity's voice that is over. It stays so until it is given a sound again. */
-  Ended,
-}
 
 /** `ear` of a voice that comes from nowhere, and of one that nobody can hear. Other values are a listener's place in `ears`. */
 export const UNPLACED = 254
@@ -22,18 +16,35 @@ const FIRST_HANDLE = 2 ** 32
 
 /** What systems keep about each voice, by row. */
 const createVoiceState = (rows: number) => ({ // eslint-disable-line @typescript-eslint/explicit-function-return-type
-  status: bytes(rows),
-  /** The sound that is playing, or that has ended. */
-  sound: ids(rows),
+  /** The `Voice.sound` that has been taken up. */
+  asked: ids(rows),
+  /** Tells one start from every other. */
+  start: doubles(rows),
   duration: doubles(rows),
   playhead: doubles(rows),
-  /** 1 if settling started it. Its first update then takes no time from it, and the output gets its attack. */
+  /** Until the playhead gets here, an update only moves it on. 0 makes the next one look closer. */
+  limit: doubles(rows),
+  /** 1 once it has started; 1 while it may be real, which is from just before that; 1 if its next update takes no time. */
+  begun: bytes(rows),
+  live: bytes(rows),
   held: bytes(rows),
+  /** Before its start: the seconds that it has waited, or −1 until its first update; and those that are left. */
+  waited: doubles(rows, -1),
+  startsIn: doubles(rows),
   /** Of a fade to a stop: the gain that is gone, from 0 to 1, and how much more goes in a second. */
   faded: floats(rows),
   fadeRate: floats(rows),
+  /** Of a fade in: the gain that is still to come. */
+  rising: floats(rows),
   /** 1 if it is fading because what it followed was removed. */
   orphaned: bytes(rows),
+  /** What its start drew at random. */
+  drawnCents: floats(rows),
+  drawnDb: floats(rows),
+  wobbleSeed: ids(rows),
+  /** What shaping adds to its level, and what variation and Doppler multiply its rate by. */
+  trimDb: floats(rows),
+  pitch: floats(rows, 1),
   /** The output's name for this stretch of being real, or 0. */
   key: doubles(rows),
   x: doubles(rows, NaN),
@@ -62,6 +73,15 @@ const createVoiceState = (rows: number) => ({ // eslint-disable-line @typescript
 export class Voices extends Roster {
   readonly state: ReturnType<typeof createVoiceState>
   readonly firstPoolRow: number
+  /** The arrays of `Arrival`'s two directions, in the order of Earshot's own axes. */
+  readonly direction: Float32Array[]
+  readonly second: Float32Array[]
+  /** The voices whose level or pitch needs shaping in every frame. */
+  readonly shaped: Roster
+  /** By row: the fades that `fadeVoice` began. `lastDb` tells if the game has written the volume since. */
+  readonly fades = new Map<number, { toDb: number, seconds: number, lastDb: number }>()
+  /** By row: the way that a voice with no entity faces. */
+  readonly facing = new Map<number, Point>()
   /** Rows that have not been measured for their listener, the newest last. A row may have left since. */
   readonly fresh: number[] = []
   /** The keys of real voices whose sound ran out since the last frame. */
@@ -71,21 +91,27 @@ export class Voices extends Roster {
    * calls nothing lets the engine check its arrays once and not at every use.
    */
   readonly aside: Int32Array
+  /** How many are `live`. */
   playing = 0
   lastKey = 0
+  lastStart = 0
   /** A listener has come or gone, so `state.ear` is out of date. */
   earsChanged = false
   /** The greatest `maxDistance` among those that have a listener. */
   earshot = 0
-  /** Where the two walks over the virtual voices go on from, and which lap the first is on. */
-  readonly walks = { contender: 0, crowd: 0, lap: 0 }
+  /** Where each walk over the voices goes on from, and which lap the first is on. */
+  readonly walks = { contender: 0, lap: 0, crowd: 0, shape: 0, contest: 0, memberContest: 0 }
   private readonly freeRows: number[]
   private handles = 0
 
-  constructor(private readonly components: AudioComponents, private readonly queue: EventQueue) {
+  constructor(private readonly components: AudioComponents, private readonly queue: EventQueue, axes: Axes) {
     const rows = components.Voice.sound.length
     super(rows)
     this.state = createVoiceState(rows)
+    const { directionX, directionY, directionZ, secondX, secondY, secondZ }: ArrivalStore = components.Arrival
+    this.direction = axes.arrange(directionX, directionY, directionZ)
+    this.second = axes.arrange(secondX, secondY, secondZ)
+    this.shaped = new Roster(rows)
     this.aside = new Int32Array(rows)
     this.firstPoolRow = capacityOf(components) + 1
     this.freeRows = Array.from({ length: POOL_SIZE }, (_, i) => rows - 1 - i)
@@ -98,20 +124,42 @@ export class Voices extends Roster {
     return out
   }
 
+  readDirection(row: number, out: Point): Point {
+    for (let axis = 0; axis < 3; axis++) out[axis] = this.direction[axis][row]
+    return out
+  }
+
+  /** The entity that gives a voice its place, or 0. */
+  carrierOf(row: number): number {
+    return this.components.Voice.follow[row] || (row < this.firstPoolRow ? this.names[row] : 0)
+  }
+
+  /** A voice that is not live loses its place in the output, and comes back as a new stretch of playback. */
+  setLive(row: number, live: boolean): void {
+    const { state } = this
+    this.playing += +live - state.live[row]
+    state.live[row] = +live
+    if (!live) state.key[row] = this.components.Arrival.real[row] = 0
+  }
+
   /** A voice starts with nothing of the row's last one. */
   begin(row: number, name: number): void {
     this.end(row, 'replaced')
     resetRow(this.state, row)
     resetRow(this.components.Arrival, row)
+    this.facing.delete(row)
+    this.fades.delete(row)
     this.add(row, name)
   }
 
   /** The same voice, in the same place, waits for another sound. */
   restart(row: number): void {
-    const { state } = this
+    const { state, components: { Arrival } } = this
     this.silence(row, 'replaced')
-    state.status[row] = Status.Waiting
+    Arrival.state[row] = VoiceState.waiting
+    Arrival.sound[row] = state.begun[row] = state.held[row] = 0
     state.faded[row] = state.fadeRate[row] = state.orphaned[row] = state.reported[row] = 0
+    state.waited[row] = -1
   }
 
   /** Begins a voice of the pool and returns its row. When none is free, the least of the playing ones gives way. */
@@ -126,7 +174,7 @@ export class Voices extends Roster {
     const { Voice, Arrival } = this.components
     let least = Infinity, found = this.firstPoolRow
     for (let row = this.firstPoolRow; row < this.firstPoolRow + POOL_SIZE; row++) {
-      const level = this.state.status[row] === Status.Waiting ? 0 : Arrival.levelDb[row]
+      const level = Arrival.state[row] === VoiceState.waiting ? 0 : Arrival.levelDb[row]
       const worth = 1000 * Voice.priority[row] + 100 * Voice.loop[row] + level
       if (worth >= least) continue
       least = worth
@@ -151,25 +199,27 @@ export class Voices extends Roster {
 
   private silence(row: number, reason: EndReason): void {
     const { state, components: { Voice, Arrival } } = this
-    if (!this.has(row) || state.status[row] === Status.Ended) return
-    const pooled = row >= this.firstPoolRow
-    if (state.status[row] === Status.Playing) this.playing--
-    else state.sound[row] = Voice.sound[row]
+    if (!this.has(row) || Arrival.state[row] === VoiceState.stopped) return
+    if (!Arrival.sound[row]) state.asked[row] = Voice.sound[row]
     // A handle's owner always learns of its end. An entity's voice that never started has no end to tell of.
-    if (pooled || state.status[row] === Status.Playing)
-      this.queue.push({ type: 'voice-ended', voice: this.names[row], sound: state.sound[row], reason })
+    if (row >= this.firstPoolRow || state.begun[row])
+      this.queue.push({ type: 'voice-ended', voice: this.names[row], sound: state.asked[row], reason })
     if (reason === 'finished' && state.key[row]) this.finishedKeys.push(state.key[row])
-    state.status[row] = Status.Ended
+    this.setLive(row, false)
+    this.shaped.remove(row)
+    this.fades.delete(row)
+    Arrival.state[row] = VoiceState.stopped
     state.ear[row] = UNHEARD
-    state.key[row] = Arrival.real[row] = 0
     state.openDb[row] = Arrival.levelDb[row] = SILENCE_DB
   }
 
   /** Fades a voice out. A fade that is already shorter goes on. */
   stop(row: number, fadeSeconds: number, reason: 'stopped' | 'removed'): void {
-    const { state } = this
-    if (fadeSeconds === 0 || state.status[row] !== Status.Playing) return this.end(row, reason)
+    const { state, components: { Arrival } } = this
+    if (fadeSeconds === 0 || !state.begun[row] || !state.live[row]) return this.end(row, reason)
     if (reason === 'removed') state.orphaned[row] = 1
     state.fadeRate[row] = Math.max(state.fadeRate[row], (1 - state.faded[row]) / fadeSeconds)
+    Arrival.state[row] = VoiceState.stopping
+    this.shaped.add(row, 0)
   }
 }

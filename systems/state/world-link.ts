@@ -18,6 +18,7 @@ import { readRow, resetRow, type Store, writeRow } from '../../components/store.
 import { refuse } from '../../src/check.js'
 import type { Audio } from './audio.js'
 import { Ear } from './ear.js'
+import { GroupState } from './mix.js'
 
 /** How one component's comings and goings reach the systems' own state. */
 interface Member {
@@ -29,10 +30,12 @@ interface Member {
 
 function members(audio: Audio): Member[] {
   const {
-    components: { Voice, Group, Listener, Occluder, Portal, Room, Arrival },
+    components: { Voice, Group, Listener, Hearer, Occluder, Portal, Room, Arrival },
     voices,
     groups,
+    mix,
     listeners,
+    hearers,
     physics,
     portals,
     rooms,
@@ -51,9 +54,14 @@ function members(audio: Audio): Member[] {
     {
       name: 'Group',
       store: Group,
-      added: (row, eid) => groups.add(row, eid),
+      added(row, eid) {
+        groups.add(row, eid)
+        mix.groups.set(row, new GroupState())
+      },
       removed(row, eid) {
         groups.remove(row)
+        mix.groups.delete(row)
+        mix.gainDb[row] = 0
         for (const voice of voices.list()) if (Voice.group[voice] === eid) Voice.group[voice] = 0
       },
     },
@@ -72,6 +80,7 @@ function members(audio: Audio): Member[] {
         assignEars(audio)
       },
     },
+    { name: 'Hearer', store: Hearer, added: (row, eid) => hearers.add(row, eid), removed: (row) => hearers.remove(row) },
     {
       name: 'Occluder',
       store: Occluder,
@@ -139,10 +148,18 @@ export class WorldLink {
   }
 
   /** Starts to count the removals of an entity. False if there is no such entity. */
-  follow(eid: number): boolean {
+  private follow(eid: number): boolean {
     const exists = (eid & this.idMask) <= this.capacity && entityExists(this.audio.world, eid)
     if (exists) addComponent(this.audio.world, eid, this.Followed)
     return exists
+  }
+
+  /** Takes up an entity that something follows. While `lives` has the number returned, that entity is still there. */
+  lifeOf(what: string, owner: number, eid: number): number {
+    const life = this.lives[eid & this.idMask] ?? 0
+    if (eid === 0 || this.follow(eid)) return life
+    this.audio.queue.fault(`entity ${owner}: ${what} (${eid}) is not an entity of this world`, owner)
+    return life - 1
   }
 
   /** With `forget`, every entity is treated as removed. */

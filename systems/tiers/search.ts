@@ -58,6 +58,8 @@ export class Search {
   private needed = true
   private urgent = false
   private behind = true
+  /** The field came since the last frame's look at it. In a level where something always moves, none is newer. */
+  private justSolved = false
   private sinceSolve = Infinity
   private readonly sleepers: (() => void)[] = []
 
@@ -104,6 +106,20 @@ export class Search {
   /** Something that the solver reads has changed, and no solid has. */
   invalidate(): void {
     this.needed = true
+  }
+
+  /** Something waits for the next field. */
+  hurry(): void {
+    this.urgent = true
+    this.needed ||= !this.solving && this.behind
+  }
+
+  /** Whether the field is from within `slack` of a point, with nothing between, and is as new as the geometry allows. */
+  serves(origin: Point, slack: number): boolean {
+    const { field } = this
+    const fresh = this.justSolved || !(this.needed || this.solving)
+    this.justSolved = false
+    return field !== null && fresh && vec3.distance(origin, field.origin) <= slack && !this.rays.blocked(origin, field.origin)
   }
 
   /** The field's length of the shortest air route, from where the origin is now: `Infinity` if it knows none, or `PENDING`. */
@@ -213,6 +229,7 @@ export class Search {
     this.published = this.fitted
     this.solveMs = performance.now() - this.startedAt
     this.solving = false
+    this.justSolved = true
     this.refreshed()
     this.wake()
   }

@@ -121,7 +121,8 @@ export class TierSwitch {
 
   private use(tier: Tier, reason: string): void {
     if (tier === this.current) return
-    for (const ear of this.audio.ears) ear.dropTier()
+    for (const ear of [...this.audio.ears, this.audio.hearers.scout]) ear.dropTier()
+    this.audio.hearers.forget()
     this.current.dispose()
     this.current = tier
     this.audio.epoch++

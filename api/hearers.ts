@@ -1,0 +1,50 @@
+import { addComponent } from 'bitecs'
+import { ALL_CHANNELS, CHANNELS, type HearerOptions, THRESHOLD_DB } from '../components/hearer.js'
+import { writeRow } from '../components/store.js'
+import { MAX_VOLUME_DB } from '../components/voice.js'
+import { checkRange, refuse } from '../src/check.js'
+import { SILENCE_DB } from '../src/output/output.js'
+import type { Audio } from '../systems/state/audio.js'
+import type { Hearing } from '../systems/state/hearers.js'
+import { groupEntity } from './groups.js'
+import { usable } from './usable.js'
+
+/** The channels of these groups, as bits. A group that has none gets one that no other group or hearer has. */
+function channelsOf(audio: Audio, wanted: (string | number)[]): number {
+  const { link, groups, hearers, components: { Group, Hearer } } = audio
+  if (!Array.isArray(wanted)) refuse('addHearer: groups', wanted, 'must be an array of names or entities')
+  const rows = [...new Set(wanted.map((group) => groupEntity('addHearer: group', audio, group) & link.idMask))]
+  let taken = 1
+  for (const row of groups.list()) taken |= 1 << Group.channel[row]
+  for (const row of hearers.byRow.keys()) if (Hearer.channels[row] !== ALL_CHANNELS) taken |= Hearer.channels[row]
+  const free = Array.from({ length: CHANNELS }, (_, channel) => channel).filter((channel) => !(taken & (1 << channel)))
+  if (rows.filter((row) => Group.channel[row] === 0).length > free.length)
+    refuse('addHearer: groups', wanted, `pass the limit of ${CHANNELS - 1} groups that hearers may name`)
+  return rows.reduce((bits, row) => bits | (1 << (Group.channel[row] ||= free.shift()!)), 0)
+}
+
+/** Ears for AI. They need no listener and no output. */
+export function addHearer(audio: Audio, eid: number, options: HearerOptions = {}): void {
+  const { link, components: { Hearer } } = usable('addHearer', audio)
+  const row = link.rowOf('addHearer: entity', eid)
+  const { groups, thresholdDb = THRESHOLD_DB } = options
+  writeRow(Hearer, row, {
+    thresholdDb: checkRange('addHearer: thresholdDb', thresholdDb, SILENCE_DB, MAX_VOLUME_DB),
+    channels: groups === undefined ? ALL_CHANNELS : channelsOf(audio, groups),
+  })
+  addComponent(audio.world, eid, Hearer)
+}
+
+/** The loudest sound since the last read, however short it was, or `null`. */
+export function readHearing(audio: Audio, eid: number): Hearing | null {
+  const { link, hearers, poses: { axes } } = usable('readHearing', audio)
+  const hearer = hearers.byRow.get(eid & link.idMask)
+  if (hearer?.entity !== eid) refuse('readHearing: entity', eid, 'is not a hearer: call addHearer first')
+  const { heard } = hearer
+  if (heard.levelDb === -Infinity) return null
+  const hearing = { ...heard, position: axes.toGame([...heard.position]), direction: axes.toGame([...heard.direction], 1) }
+  heard.levelDb = -Infinity
+  hearer.reads++
+  hearer.readAt = audio.time
+  return hearing
+}

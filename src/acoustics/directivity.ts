@@ -1,0 +1,33 @@
+// How a voice's level depends on the way that it faces, and a listener's on the way that sound comes.
+import type { Point } from '../point.js'
+import { BAND_COUNT, type Bands, energyToDb } from './bands.js'
+
+/** The values of `Listener.pattern`. The axes of the figures of eight are the listener's: right, up and ahead. */
+export const Pattern = { omni: 0, cardioid: 1, 'eight-x': 2, 'eight-y': 3, 'eight-z': 4, 'rear-shadow': 5 } as const
+
+const REAR_SHADOW_DB: Readonly<Bands> = [-1, -3, -6]
+
+/** A null is this deep and no deeper. */
+const LEAST_ENERGY = 1e-6
+
+/** What cardioids and figures of eight pick up of a sound that is all round them. */
+const DIFFUSE_ENERGY = 1 / 3
+
+/** Adds what a pattern does to sound from a unit vector in the listener's frame. */
+export function addPatternDb(pattern: number, direction: Point, spread: number, db: Bands): void {
+  if (pattern === Pattern.omni || pattern > Pattern['rear-shadow']) return
+  if (pattern === Pattern['rear-shadow']) {
+    const behind = (1 - spread) * Math.max(0, direction[2])
+    for (let band = 0; band < BAND_COUNT; band++) db[band] += behind * REAR_SHADOW_DB[band]
+    return
+  }
+  const gain = pattern === Pattern.cardioid ? (1 - direction[2]) / 2 : direction[pattern - Pattern['eight-x']]
+  const change = energyToDb(Math.max(LEAST_ENERGY, (1 - spread) * gain * gain + spread * DIFFUSE_ENERGY))
+  for (let band = 0; band < BAND_COUNT; band++) db[band] += change
+}
+
+/** From 0 within a cone's inner angle to 1 beyond its outer one, for sound that leaves at this cosine to its axis. */
+export function coneShare(cosine: number, inner: number, outer: number): number {
+  const angle = 2 * Math.acos(Math.max(-1, Math.min(1, cosine)))
+  return angle <= inner ? 0 : angle < outer ? (angle - inner) / (outer - inner) : 1
+}

@@ -1,0 +1,38 @@
+import { vec3 } from 'gl-matrix'
+import { dopplerRatio } from '../src/acoustics/doppler.js'
+import { newPoint } from '../src/point.js'
+import type { Audio } from './state/audio.js'
+import type { Watched } from './state/shortlist.js'
+import { UNPLACED } from './state/voices.js'
+import { presentCarrier } from './transform.js'
+
+/** A shift under this, a thirtieth of a cent, is rounding. */
+const NO_SHIFT = 2e-5
+
+const point = newPoint()
+
+/** Gives a voice on the shortlist its Doppler shift: each end's speed counts along its own leg of the route. */
+export function shiftPitch(audio: Audio, watched: Watched, share: number, dt: number): void {
+  const { voices, ears, poses, components: { Voice } } = audio
+  const { row, motion } = watched
+  const scale = Voice.doppler[row], index = voices.state.ear[row]
+  const fresh = watched.name !== voices.names[row]
+  watched.name = voices.names[row]
+  if (fresh) watched.handover = 0
+  if (fresh || index >= UNPLACED || !(scale > 0)) {
+    motion.reset()
+    watched.doppler = 1
+  }
+  if (index >= UNPLACED || !(scale > 0)) return
+
+  const carrier = presentCarrier(audio, row)
+  if (carrier && poses.readVelocity(carrier, point)) motion.believe(point)
+  else motion.track(voices.position(row, point), dt)
+  const ratio = dopplerRatio(
+    scale * vec3.dot(ears[index].motion.velocity, voices.readDirection(row, point)),
+    scale * vec3.dot(motion.velocity, watched.departure),
+  ) || 1
+  const target = Math.abs(ratio - 1) > NO_SHIFT ? ratio : 1
+  const arrived = fresh || audio.settling || ears[index].teleported || Math.abs(target - watched.doppler) < NO_SHIFT
+  watched.doppler = arrived ? target : watched.doppler + (target - watched.doppler) * share
+}
