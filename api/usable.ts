@@ -29,8 +29,9 @@ function keepGroupVolumes({ voices, link, lostGroups, components: { Voice, Group
   for (const row of voices.list()) {
     const group = Voice.group[row] & link.idMask
     if (row < voices.firstPoolRow || group === 0) continue
-    lostGroups.set(voices.names[row], { name: Group.name[group], ownVolumeDb: Voice.volumeDb[row] })
-    Voice.volumeDb[row] += Group.muted[group] ? -Infinity : Group.volumeDb[group] + Group.userDb[group]
+    const groupDb = Group.muted[group] ? -Infinity : Group.volumeDb[group]
+    lostGroups.set(voices.names[row], { name: Group.name[group], ownVolumeDb: Voice.volumeDb[row], groupDb })
+    Voice.volumeDb[row] += groupDb + Group.userDb[group]
     Voice.spatial[row] = 0
   }
 }

@@ -9,6 +9,7 @@ export const root = resolve(import.meta.dirname, '..')
 export const sourceAlias = {
   'bitecs-earshot/howler': resolve(root, 'api/howler.ts'),
   'bitecs-earshot/mix-table': resolve(root, 'api/mix-table.ts'),
+  'bitecs-earshot/ui': resolve(root, 'api/ui.ts'),
   'bitecs-earshot': resolve(root, 'api/index.ts'),
 }
 

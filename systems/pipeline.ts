@@ -25,7 +25,8 @@ export const SYSTEMS: readonly { name: string, run: System }[] = [
 ]
 
 export function runFrame(audio: Audio, dt: number): void {
-  for (const { run } of SYSTEMS) run(audio, dt)
+  if (audio.runTimed) audio.runTimed(dt)
+  else for (const { run } of SYSTEMS) run(audio, dt)
 }
 
 /** The part of the frame that moves no time on and plays nothing, which is all that settling repeats. */

@@ -61,7 +61,7 @@ export interface Audio {
   /** @internal */ readonly voices: Voices
   /** @internal */ readonly groups: Roster
   /** @internal By handle: music that outlived its group in a `resetWorld`. */
-  readonly lostGroups: Map<number, { name: number, ownVolumeDb: number }>
+  readonly lostGroups: Map<number, { name: number, ownVolumeDb: number, groupDb: number }>
   /** @internal */ readonly mix: Mix
   /** @internal */ readonly listeners: Roster
   /** @internal */ readonly hearers: Hearers
@@ -83,5 +83,7 @@ export interface Audio {
   geometryVersion: number
   /** @internal Budgets and smoothing are set aside. */
   settling: boolean
+  /** @internal While anything times the frame: runs it in place of the plain loop. */
+  runTimed?: (dt: number) => void
   /** @internal */ disposed: boolean
 }

@@ -22,6 +22,8 @@ export class Mix {
   readonly groups = new Map<number, GroupState>()
   /** By id: the names that `addGroup` was given. */
   readonly names = new Map<number, string>()
+  /** By the id of a name: the player's volume, which any group of that name takes as it comes. */
+  readonly userDb = new Map<number, number>()
   modes = new Map<string, Mode>()
   mode: string | null = null
   /** How far the cross-fade to that mode has got, from 0 to 1, and how long it takes. */

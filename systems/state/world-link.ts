@@ -57,10 +57,12 @@ function members(audio: Audio): Member[] {
       added(row, eid) {
         groups.add(row, eid)
         mix.groups.set(row, new GroupState())
+        Group.userDb[row] = mix.userDb.get(Group.name[row]) ?? Group.userDb[row]
       },
       removed(row, eid) {
         groups.remove(row)
         mix.groups.delete(row)
+        if (mix.userDb.has(Group.name[row])) mix.userDb.set(Group.name[row], Group.userDb[row])
         mix.gainDb[row] = 0
         for (const voice of voices.list()) if (Voice.group[voice] === eid) Voice.group[voice] = 0
       },
@@ -88,7 +90,7 @@ function members(audio: Audio): Member[] {
       removed: (row) => physics.unbind(row),
     },
     { name: 'Portal', store: Portal, added: (row, eid) => portals.begin(row, eid), removed: (row) => portals.end(row) },
-    { name: 'Room', store: Room, added: (row, eid) => rooms.begin(row, eid, null), removed: (row) => rooms.end(row) },
+    { name: 'Room', store: Room, added: (row, eid) => rooms.begin(row, eid), removed: (row) => rooms.end(row) },
   ]
 }
 

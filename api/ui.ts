@@ -1,0 +1,5 @@
+export { applySettings, readSettings, type SpeakerOutput } from './ui/settings.js'
+export { type ParseOptions, parseSettings, serialiseSettings, type Settings, SETTINGS_VERSION } from './ui/settings-format.js'
+export { createSettings, type SettingsMenu, type SettingsOptions } from './ui/settings-menu.js'
+export { loadSettings, saveSettings } from './ui/settings-storage.js'
+export type { SettingsText } from './ui/settings-text.js'
