@@ -11,6 +11,10 @@ import { Effort, type Solver, type SolverSignals } from './tier.js'
 const BUILD_BUDGET = [5_000, 30_000, Infinity]
 const SEARCH_BUDGET = [2_000, 16_000, Infinity]
 
+/** A new tier has every tile to join up, in code that is not yet compiled. So its budget starts small, and grows by this a frame. */
+const FIRST_BUDGET = 1_000
+const BUDGET_GROWTH = 250
+
 /** No tile is built further from the origin than this, in metres, however far a voice carries. A route may wind on within them. */
 const WINDOW = 1024
 
@@ -87,10 +91,13 @@ export class NavmeshSolver implements Solver {
   }
 
   advance(effort: number): void {
-    const { done, fields } = this
-    if (!done || !fields[0].advance(SEARCH_BUDGET[effort], this.want.world)) return
+    const { done, fields, view } = this
+    if (!done) return
+    if (effort === Effort.All) view.framesSearched = Infinity
+    const budget = Math.min(SEARCH_BUDGET[effort], FIRST_BUDGET + BUDGET_GROWTH * view.framesSearched++)
+    if (!fields[0].advance(budget, this.want.world)) return
     this.done = null
-    this.view.release()
+    view.release()
     fields.reverse()
     done(fields[1])
     if (this.provisional) this.signals.restart()

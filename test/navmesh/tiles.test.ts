@@ -1,8 +1,9 @@
 // Building: every shape, which tiles and when, and the window over a huge world.
-import { addOccluder } from 'bitecs-earshot'
-import { describe, expect, it } from 'vitest'
+import { addOccluder, setTier } from 'bitecs-earshot'
+import { describe, expect, it, vi } from 'vitest'
 import { building } from '../../bench/rooms.js'
 import { emptyBounds } from '../../src/point.js'
+import { MeshField } from '../../src/propagation/navmesh/mesh-field.js'
 import { Effort } from '../../systems/tiers/tier.js'
 import { expectNear } from '../support/expect.js'
 import { boxDesc, createScene, hearOnce, lengthOf, meshDesc, RAPIER, seeded, shell, twoRooms, yaw } from '../support/scene.js'
@@ -135,4 +136,20 @@ describe('in a huge world', () => {
     expect(store.tiles.size).toBeLessThan(120)
     expect(main.lengthTo([2970, 1.5, 0])).toBe(20)
   })
+})
+
+it('spreads the first search after a switch over frames, while the old route is held', async () => {
+  const turn = ([x, y, z]) => [x * Math.cos(0.6) + z * Math.sin(0.6), y, z * Math.cos(0.6) - x * Math.sin(0.6)]
+  const scene = await createScene({ tier: 'voxel', colliders: [meshDesc(building(4).boxes).setRotation(yaw(0.6))] })
+  scene.listener(turn([5, 1.5, 5]))
+  const voice = scene.voice(turn([15, 1.5, 25]), { maxDistance: 100 }), { pathLength } = await scene.settled(voice)
+  const advance = vi.spyOn(MeshField.prototype, 'advance')
+  await setTier(scene.audio, 'navmesh')
+  for (let frame = 0; frame < 90; frame++) {
+    scene.step()
+    expectNear(scene.heard(voice).pathLength, pathLength, 0.5)
+  }
+  expect(advance.mock.results.at(-1).value).toBe(true)
+  expect(Math.max(...advance.mock.calls.map(([budget]) => budget))).toBeLessThan(8000)
+  advance.mockRestore()
 })

@@ -24,6 +24,8 @@ export class MeshView {
   readonly fit: Fit
   /** Counts the polygons joined up and the rays cast for links, which a search pays for out of its budget. */
   work = 0
+  /** The frames that searches have spent on it. Endless once it has been settled or changed, as there is then no time to lose. */
+  framesSearched = 0
   private readonly sheets = new Map<number, Sheet>()
   /** The searches under way, and the sheets that are to be replaced when there are none. */
   private searches = 0
@@ -105,6 +107,7 @@ export class MeshView {
 
   /** Links through portals, and across a game's mesh, are found with rays, so any solid near them may change them. */
   changed({ isPortal, bounds }: Solid): void {
+    if (this.framesSearched > 0) this.framesSearched = Infinity
     if (isPortal && this.shutPortals) eachTileWithin(this.sheets, bounds, 0, ({ x, z }) => this.replaced(x, z))
     if (this.fit.guessed && (!isPortal || this.shutPortals)) {
       eachTileWithin(this.sheets, bounds, WIDEST_CROSSING, forgetRims)
