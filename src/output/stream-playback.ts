@@ -69,7 +69,7 @@ export class StreamPlayback implements Playback {
     this.update(start)
     const position = from + start.offsetSeconds * stream.baseRate
     const entry = this.loop ? wrap(position, this.lapStart, this.lapEnd) : position
-    if (voice.to < Infinity || stream.seekable) this.player.element.currentTime = entry
+    if (voice.to < Infinity) this.player.element.currentTime = entry
     this.watch()
   }
 

@@ -11,7 +11,7 @@ export * from './signal.js'
 export const clip = (channels, seconds, sampleRate = 48000) => URL.createObjectURL(new Blob([wav(channels, seconds, sampleRate)]))
 
 /** A frame from rows such as `{ key, sound, db, direction }`. */
-export function frameOf(rows, finished = []) {
+export function frameOf(rows, finished = [], time = 0) {
   const voices = new Float64Array(rows.length * VOICE_STRIDE)
   rows.forEach(({ db = [0, 0, 0], direction = [0, 0, -1], ...rest }, row) => {
     const fields = { key: 1, sound: 1, loop: 1, rate: 1, spatial: 1, ...rest }
@@ -19,7 +19,7 @@ export function frameOf(rows, finished = []) {
     voices.set(direction, row * VOICE_STRIDE + VoiceField.directionX)
     for (const [name, value] of Object.entries(fields)) voices[row * VOICE_STRIDE + VoiceField[name]] = value
   })
-  return { count: rows.length, voices, finished }
+  return { time, count: rows.length, voices, finished }
 }
 
 export function giveHowler(context) {
@@ -46,13 +46,17 @@ export async function renderOffline({ seconds, sampleRate = 48000, fps = 60 }, s
   return [rendered.getChannelData(0), rendered.getChannelData(1)]
 }
 
-/** Opens an output and loads `sources` as sounds 1, 2 and so on. */
+/** Opens an output and loads `sources` as sounds 1, 2 and so on. One with `parts`, each `[sound, from, to]`, is derived. */
 export async function openOutput(sources, { maxRealVoices = 4, ...options } = {}) {
   const output = howlerOutput({ mode: 'stereo', ...options })
   const faults = []
   await output.open({ maxRealVoices }, (message) => faults.push(message))
   const durations = []
-  for (const source of sources) durations.push((await output.load(durations.length + 1, source)).duration)
+  for (const [index, source] of sources.entries()) {
+    const { parts, grainSeconds = 0 } = source
+    if (parts) output.derive(index + 1, { parts: parts.map(([sound, from, to]) => ({ sound, from, to })), grainSeconds })
+    else durations.push((await output.load(index + 1, source)).duration)
+  }
   return { output, faults, durations }
 }
 
