@@ -34,13 +34,13 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
   const settings = settingsOf(options)
   const materials = new Materials(options.materials)
   const queue = new EventQueue()
-  const poses = new Poses(options, queue)
   const components = options.components ?? createAudioComponents(options.capacity)
   const capacity = capacityOf(components)
+  const poses = new Poses(options, queue, capacity + 1)
   if ((options.capacity ?? 0) > capacity)
     refuse('createAudio: capacity', options.capacity, `is more than the components hold (${capacity})`)
   const physics = new Physics(
-    components.Occluder,
+    components,
     materials,
     materials.named('createAudio: defaultMaterial', defaultMaterial),
     poses,

@@ -1,9 +1,25 @@
-// Occluders and their materials.
+// Occluders, their shapes and their materials.
 import { addComponent } from 'bitecs'
-import type { OccluderOptions } from '../components/occluder.js'
+import type { OccluderOptions, OccluderShape } from '../components/occluder.js'
 import { writeRow } from '../components/store.js'
+import { messageOf, refuse } from '../src/check.js'
+import { isOutline, partsOf } from '../src/geometry/outline.js'
+import { isRapierShape, mountedShape } from '../src/geometry/rapier-shape.js'
+import { decodeShape, encodeShape } from '../src/geometry/shape-library.js'
 import type { Audio } from '../systems/state/audio.js'
 import { usable } from './usable.js'
+
+/** The shape, checked, as the library keeps it. */
+function textOf(what: string, { poses: { axes } }: Audio, shape: OccluderShape): string {
+  if (typeof shape === 'object' && shape && isRapierShape(shape)) return encodeShape(mountedShape(shape))
+  if (typeof shape !== 'object' || !shape || !isOutline(shape)) {
+    refuse(what, shape, axes.flat
+      ? 'must be { rectangle: [width, height] }, { circle: radius }, { polygon }, { segment }, { polyline } or a Rapier shape'
+      : 'must be a Rapier shape, such as new RAPIER.Cuboid(1, 1, 1)')
+  }
+  partsOf(what, shape, axes)
+  return encodeShape(shape)
+}
 
 /** Makes a moving body block sound, gives a collider a material, or with `'none'` lets sound through it. */
 export function addOccluder(audio: Audio, eid: number, options: OccluderOptions): void {
@@ -11,12 +27,39 @@ export function addOccluder(audio: Audio, eid: number, options: OccluderOptions)
   const row = link.rowOf('addOccluder: entity', eid)
   const { collider, shape, material } = options ?? {}
   const id = material === undefined ? 0 : materials.named('addOccluder: material', material).id
-  physics.check(collider, shape)
-  const own = shape && physics.createShape(shape)
-  writeRow(Occluder, row, { collider: collider?.handle ?? NaN, material: id })
+  if (!collider === !shape) throw new Error('addOccluder: give either a collider or a shape')
+  if (collider) physics.checkCollider(collider)
+  const shapeKey = shape ? physics.shapes.add(textOf('addOccluder: shape', audio, shape)) : 0
+  const body = shape && physics.createBody('addOccluder: shape', shapeKey)
+  writeRow(Occluder, row, { collider: collider?.handle ?? NaN, shape: shapeKey, material: id })
   addComponent(audio.world, eid, Occluder)
-  if (own) physics.bindShape(row, eid, own)
+  // A prefab is in no query, and blocks nothing itself.
+  if (!physics.isBound(row)) body?.dispose()
+  else if (body) physics.bindBody(row, eid, shapeKey, body)
   else physics.bindCollider(row, eid, collider!)
+}
+
+/** The id of a shape, as `Occluder.shape` holds it. It depends only on the shape, which is kept until the audio is disposed. */
+export function shapeId(audio: Audio, shape: OccluderShape): number {
+  return usable('shapeId', audio).physics.shapes.add(textOf('shapeId: shape', audio, shape), true)
+}
+
+/** The shapes of occluders and the points of rooms that are in use, to save beside a bitecs snapshot, which holds only their ids. */
+export function saveShapes(audio: Audio): string {
+  return JSON.stringify(usable('saveShapes', audio).physics.shapes.listUsed())
+}
+
+/** Takes what `saveShapes` gave, before the snapshot is restored or after. */
+export function loadShapes(audio: Audio, saved: string): void {
+  const { shapes } = usable('loadShapes', audio).physics
+  let texts: string[]
+  try {
+    texts = JSON.parse(saved)
+    if (!texts.every((text) => typeof decodeShape(text) === 'object')) throw new Error('it lists something other than shapes')
+  } catch (error) {
+    refuse('loadShapes: saved', String(saved).slice(0, 40), `must be the text that saveShapes gave: ${messageOf(error)}`)
+  }
+  for (const text of texts) shapes.add(text, true)
 }
 
 /** The id of a material, as `Occluder.material` and `Arrival.material` hold it. */

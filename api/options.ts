@@ -1,6 +1,7 @@
 import type { AudioComponents } from '../components/index.js'
 import type { MaterialOptions } from '../src/acoustics/materials.js'
 import { DIFFRACTION_LIMIT_DB } from '../src/acoustics/diffraction.js'
+import { type Axes, axesOf } from '../src/axes.js'
 import { checkChoice, checkCount, checkPositive, checkRange, checkTriple, refuse } from '../src/check.js'
 import { MAX_CELLS } from '../src/geometry/voxel-grid.js'
 import { type AudioOutput, SILENCE_DB } from '../src/output/output.js'
@@ -44,7 +45,7 @@ const MAX_REAL_VOICES = 1024
 /** With smaller cells, the largest window would not hold one room. */
 const LEAST_WINDOW_CELL = 0.05
 
-function voxelSettings(options: VoxelOptions = {}): Settings['voxel'] {
+function voxelSettings(axes: Axes, options: VoxelOptions = {}): Settings['voxel'] {
   const { cellSize = 0.5, bounds, device = 'auto' } = options
   checkPositive('createAudio: voxel.cellSize', cellSize)
   if (!(typeof device === 'object' && device && 'createBuffer' in device))
@@ -59,12 +60,14 @@ function voxelSettings(options: VoxelOptions = {}): Settings['voxel'] {
     }
     return { ...options, cellSize }
   }
-  const min = checkTriple('createAudio: voxel.bounds.min', bounds.min), max = checkTriple('createAudio: voxel.bounds.max', bounds.max)
+  const given = (['min', 'max'] as const).map((end) => axes.checkPoint(`createAudio: voxel.bounds.${end}`, bounds[end]))
+  const [min, max] = given.map((point) => axes.fromGame([...point]))
+  if (axes.flat) min[1] = -(max[1] = cellSize / 2)
   const size = min.map((least, axis) => Math.ceil((max[axis] - least) / cellSize))
   if (size.some((cells) => cells < 1))
-    refuse('createAudio: voxel.bounds.max', max, `must be above min (${min.join(', ')}) on every axis`)
+    refuse('createAudio: voxel.bounds.max', bounds.max, `must be above min (${Array.from(bounds.min).join(', ')}) on every axis`)
   if (size[0] * size[1] * size[2] > MAX_CELLS) {
-    refuse('createAudio: voxel.bounds', [min, max],
+    refuse('createAudio: voxel.bounds', [bounds.min, bounds.max],
       `with a cellSize of ${cellSize} make a grid of ${size.join(' × ')} cells, too large to hold:`
       + ` the limit is ${MAX_CELLS} cells. Use larger cells, or leave the bounds out for a window that follows the listener`)
   }
@@ -75,14 +78,16 @@ function voxelSettings(options: VoxelOptions = {}): Settings['voxel'] {
 export function settingsOf(options: AudioOptions): Settings {
   const { maxRealVoices = 64, rayBudget = 600, noiseFloorDb = -60, diffractionLimitDb = DIFFRACTION_LIMIT_DB } = options
   const { seed = options.output ? Math.floor(Math.random() * 2 ** 32) : 0 } = options
+  const axes = axesOf(options)
   return {
+    axes,
     headless: options.output === undefined,
     seed: checkCount('createAudio: seed', seed, -Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER),
     maxRealVoices: checkCount('createAudio: maxRealVoices', maxRealVoices, 0, MAX_REAL_VOICES),
     rayBudget: checkRange('createAudio: rayBudget', rayBudget, 1, Infinity),
     noiseFloorDb: checkRange('createAudio: noiseFloorDb', noiseFloorDb, SILENCE_DB, 0),
     diffractionLimitDb: checkTriple('createAudio: diffractionLimitDb', diffractionLimitDb, 0, -SILENCE_DB),
-    voxel: voxelSettings(options.voxel),
+    voxel: voxelSettings(axes, options.voxel),
     navmesh: { ...options.navmesh, cellSize: checkRange('createAudio: navmesh.cellSize', options.navmesh?.cellSize ?? 0.25, 0.05, 4) },
   }
 }

@@ -1,21 +1,31 @@
 import type { Collider, ColliderDesc, Shape } from '@dimforge/rapier3d-compat'
+import type { Outline } from '../src/geometry/outline.js'
 import { doubles, ids } from './store.js'
 
 /** Says how one collider treats sound. The game writes every field. */
 export type OccluderStore = {
   /** The handle of a collider in the game's Rapier world. NaN, the default, for none or for an occluder given as a shape. */
   collider: Float64Array
+  /** From `shapeId`: a shape that only sound meets, in place of a collider. 0 for none. */
+  shape: Float64Array
   /** From `materialId`. 0 leaves it to `physics.materialOf` and the default material. */
   material: Uint32Array
 }
 
-export const createOccluderStore = (rows: number): OccluderStore => ({ collider: doubles(rows, NaN), material: ids(rows) })
+export const createOccluderStore = (rows: number): OccluderStore => ({
+  collider: doubles(rows, NaN),
+  shape: doubles(rows),
+  material: ids(rows),
+})
+
+/** One of Rapier's, or in a 2D game also a plain one. */
+export type OccluderShape = Shape | ColliderDesc | Outline
 
 export interface OccluderOptions {
   /** A collider of the game's Rapier world. */
   collider?: Collider
   /** Or a shape that only sound meets. It moves with the entity. */
-  shape?: Shape | ColliderDesc
+  shape?: OccluderShape
   /** A material's name. `'none'` lets sound through. */
   material?: string
 }

@@ -1,9 +1,10 @@
+import type { Axes } from '../src/axes.js'
 import { checkRange, refuse } from '../src/check.js'
 import { floats, ids } from './store.js'
 
-/** A door, a window or a hatch: a rectangle centred on its entity, in the entity's x-y plane. The game writes every field. */
+/** A door, a window or a hatch: a rectangle centred on its entity. The game writes every field. */
 export type PortalStore = {
-  /** Metres. */
+  /** In the game's units: along the entity's x, and along its upright axis. A 2D game needs no height. */
   width: Float32Array
   height: Float32Array
   /** From 0, shut, to 1. Default 1. */
@@ -21,7 +22,8 @@ export const createPortalStore = (rows: number): PortalStore => ({
 
 export interface PortalOptions {
   width: number
-  height: number
+  /** Required, except in a 2D game. */
+  height?: number
   openness?: number
   /** Default `'wood'`. */
   material?: string
@@ -30,20 +32,22 @@ export interface PortalOptions {
 const LEAST_SIDE = 0.01
 const MOST_SIDE = 10_000
 
-/** A side of a portal or a room. */
-export function checkSide(what: string, metres: number): number {
-  if (typeof metres !== 'number' || !(metres >= LEAST_SIDE && metres <= MOST_SIDE)) {
-    refuse(what, metres, `must be from ${LEAST_SIDE} to ${MOST_SIDE} metres: it needs a size`)
+/** A side of a portal or a room, in the game's units. */
+export function checkSide(what: string, units: number | undefined, { metresPerUnit }: Axes): number {
+  const least = LEAST_SIDE / metresPerUnit, most = MOST_SIDE / metresPerUnit
+  if (typeof units !== 'number' || !(units >= least && units <= most)) {
+    refuse(what, units, `must be from ${+least.toPrecision(6)} to ${most} ${metresPerUnit === 1 ? 'metres' : 'units'}: it needs a size`)
   }
-  return metres
+  return units
 }
 
 /** The caller resolves `material`. */
 export const portalFields = (
   what: string,
   { width, height, openness = 1 }: PortalOptions,
+  axes: Axes,
 ): Partial<Record<keyof PortalStore, number>> => ({
-  width: checkSide(`${what}: width`, width),
-  height: checkSide(`${what}: height`, height),
+  width: checkSide(`${what}: width`, width, axes),
+  height: axes.flat ? 0 : checkSide(`${what}: height`, height, axes),
   openness: checkRange(`${what}: openness`, openness, 0, 1),
 })

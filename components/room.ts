@@ -1,15 +1,18 @@
+import type { Axes } from '../src/axes.js'
 import { checkSide } from './portal.js'
-import { bytes, floats, ids } from './store.js'
+import { bytes, doubles, floats, ids } from './store.js'
 
 /** The values of `Room.blocks`. */
 export const Blocks = { never: 0, always: 1, withoutPhysics: 2 } as const
 
 /** A box centred on its entity, or a convex volume placed by it. The game writes every field. */
 export type RoomStore = {
-  /** Metres along the entity's x, y and z. A convex room keeps its points outside the store, and these are 0. */
+  /** In the game's units: along the entity's x, its upright axis and the third. In a 2D game, along x and y, with no depth. */
   width: Float32Array
   height: Float32Array
   depth: Float32Array
+  /** The id of a convex room's points, which stand in for the three sides. 0 for a box. */
+  points: Float64Array
   /** From `materialId`. 0 is the default material. */
   floor: Uint32Array
   walls: Uint32Array
@@ -22,6 +25,7 @@ export const createRoomStore = (rows: number): RoomStore => ({
   width: floats(rows),
   height: floats(rows),
   depth: floats(rows),
+  points: doubles(rows),
   floor: ids(rows),
   walls: ids(rows),
   ceiling: ids(rows),
@@ -42,8 +46,12 @@ export interface RoomOptions {
   blocks?: boolean
 }
 
-export const roomSides = (what: string, { width, height, depth }: RoomOptions): Record<'width' | 'height' | 'depth', number> => ({
-  width: checkSide(`${what}: width`, width!),
-  height: checkSide(`${what}: height`, height!),
-  depth: checkSide(`${what}: depth`, depth!),
+export const roomSides = (
+  what: string,
+  { width, height, depth }: RoomOptions,
+  axes: Axes,
+): Record<'width' | 'height' | 'depth', number> => ({
+  width: checkSide(`${what}: width`, width, axes),
+  height: checkSide(`${what}: height`, height, axes),
+  depth: axes.flat ? 0 : checkSide(`${what}: depth`, depth, axes),
 })

@@ -1,12 +1,74 @@
-import type { Point } from './point.js'
+import { quat } from 'gl-matrix'
+import { checkChoice, checkRange, checkTriple, refuse } from './check.js'
+import type { Point, Quaternion } from './point.js'
+
+/** Past this, a position is a bug and not a place. It also keeps squared distances finite as 32-bit floats. */
+export const FARTHEST = 1e9
+
+/** In a 2D game, z is taken to point at the player, so with y down the game's axes are left-handed. */
+const ORDERS = {
+  'y-up': [0, 1, 2],
+  'z-up': [1, 2, 0],
+  '2d-y-up': [1, 2, 0],
+  '2d-y-down': [0, 2, 1],
+} satisfies Record<string, Point>
+
+export interface AxesOptions {
+  /** Default `'y-up'`. A 2D game is heard as if seen from above, and says which way its y runs on the screen. */
+  axes?: keyof typeof ORDERS
+  /** How many of the game's units make a metre: 100 for centimetres, or perhaps 32 for pixels. Default 1. */
+  unitsPerMetre?: number
+  /**
+   * The axis of its own along which a listener or a directional voice faces. By default it has +x on its right: that is
+   * `'-z'` with y up, `'+y'` with z up, and up the screen in 2D.
+   */
+  forward?: `${'+' | '-'}${'x' | 'y' | 'z'}`
+}
+
+export function axesOf({ axes = 'y-up', unitsPerMetre = 1 }: AxesOptions): Axes {
+  checkChoice('createAudio: axes', axes, Object.keys(ORDERS))
+  return new Axes(ORDERS[axes], 1 / checkRange('createAudio: unitsPerMetre', unitsPerMetre, 1e-4, 1e4), axes.startsWith('2d'))
+}
+
+/** The turn about the upright that takes −z to this level direction. */
+const yawTowards = ([x, , z]: Point): Quaternion => quat.setAxisAngle([0, 0, 0, 1], [0, 1, 0], Math.atan2(-x + 0, -z + 0)) as Quaternion
 
 /**
  * How a game's points become Earshot's, which are in metres with y up. The axes only change places and never sign, so
  * systems can read and write the game's `x`, `y` and `z` arrays under other names.
  */
 export class Axes {
-  /** Earshot's axis `i` is the game's axis `order[i]`. */
-  constructor(readonly order: Readonly<Point> = [0, 1, 2], readonly metresPerUnit = 1) {}
+  /** −1 if the game's axes are left-handed, so that its shapes and its turns are mirrored on the way in; else 1. */
+  readonly handedness: number
+  /** The game's axes and units are Earshot's own. */
+  readonly plain: boolean
+  /** Turns a thing that has +x on its right and faces −z, so that it has the game's +x on its right. */
+  readonly upright: Quaternion
+
+  /** Earshot's axis `i` is the game's axis `order[i]`. In a `flat` game everything lies at y = 0. */
+  constructor(readonly order: Readonly<Point> = [0, 1, 2], readonly metresPerUnit = 1, readonly flat = false) {
+    this.handedness = (order[0] + 1) % 3 === order[1] ? 1 : -1
+    this.plain = order[1] === 1 && metresPerUnit === 1
+    this.upright = yawTowards(order[0] === 0 ? [0, 0, -1] : [1, 0, 0])
+  }
+
+  /** Turns a thing that faces −z, so that it faces along this axis of the game's. */
+  facing(forward: AxesOptions['forward']): Quaternion {
+    if (forward === undefined) return this.upright
+    const level = ['+x', '-x', '+y', '-y', '+z', '-z'].filter((name) => name[1] !== 'xyz'[this.order[1]])
+    if (!level.includes(forward)) refuse('createAudio: forward', forward, `must be a level axis of the game: ${level.join(', ')}`)
+    const way = [...'xyz'].map((axis) => (axis === forward[1] ? Number(`${forward[0]}1`) : 0)) as Point
+    return yawTowards(this.fromGame(way, 1))
+  }
+
+  /** A point that a call was given, checked, in the game's axes and units. A flat game's z may be left out, and is taken as 0. */
+  checkPoint(what: string, value: ArrayLike<number>): Point {
+    if (!this.flat) return checkTriple(what, value, -FARTHEST, FARTHEST)
+    const pair = value?.length === 2 || value?.length === 3 ? [value[0], value[1]] : [NaN]
+    if (!pair.every((each) => Number.isFinite(each) && Math.abs(each) <= FARTHEST))
+      refuse(what, value, `must be an array of two finite numbers from ${-FARTHEST} to ${FARTHEST}`)
+    return [pair[0], pair[1], 0]
+  }
 
   /** Three of the game's things, such as arrays, in Earshot's order. */
   arrange<Thing>(x: Thing, y: Thing, z: Thing): [Thing, Thing, Thing] {
@@ -32,5 +94,16 @@ export class Axes {
     point[order[1]] = y / scale
     point[order[2]] = z / scale
     return point
+  }
+
+  /** In place. A rotation's axis changes places like a direction, and in a mirror it turns the other way. */
+  turnFromGame(turn: Quaternion): Quaternion {
+    this.fromGame(turn as unknown as Point, this.handedness)
+    return turn
+  }
+
+  turnToGame(turn: Quaternion): Quaternion {
+    this.toGame(turn as unknown as Point, this.handedness)
+    return turn
   }
 }

@@ -1,12 +1,13 @@
 import type { Collider, Shape, Vector, World } from '@dimforge/rapier3d-compat'
 import { quat, vec3 } from 'gl-matrix'
 import type { Material } from '../acoustics/materials.js'
-import { type Bounds, newPoint, type Quaternion } from '../point.js'
+import { type Bounds, newPoint, type Point, type Quaternion } from '../point.js'
 import { Rota } from '../rota.js'
 import { ColliderCaster, type Rapier, RapierWorld } from './collider-caster.js'
+import { type GameSpace, IN_PLANE } from './game-space.js'
 import type { Obstacles } from './obstacles.js'
 import { ShapeKind } from './shape-type.js'
-import { Solid } from './solid.js'
+import { type Caster, Solid } from './solid.js'
 
 /** What a collider is made of, or null if sound does not see it. */
 export type Classify = (collider: Collider) => Material | null
@@ -73,6 +74,8 @@ export class ColliderWatch {
     readonly world: World,
     private readonly obstacles: Obstacles,
     private readonly classify: Classify,
+    /** Null if the world is in metres with y up. */
+    private readonly space: GameSpace | null,
     private readonly allMove = false,
   ) {
     this.home = new RapierWorld(rapier, world)
@@ -115,23 +118,25 @@ export class ColliderWatch {
     if (!material) return this.drop(collider) && exists
 
     const known = this.solids.get(collider)
-    const shape = known?.shape === collider.shape && !isStale(collider, known.shape) ? known.shape : currentShape(collider)
+    let shape = known?.shape === collider.shape && !isStale(collider, known.shape) ? known.shape : currentShape(collider)
     if (shape.type === ShapeKind.Segment || shape.type === ShapeKind.Polyline) return this.drop(collider)
     const { x, y, z } = collider.translation(vector)
     collider.rotation(turn)
     if (!Number.isFinite(x + y + z + turn.x + turn.y + turn.z + turn.w)) return false
     vec3.set(position, x, y, z)
     quat.set(rotation, turn.x, turn.y, turn.z, turn.w)
+    if (this.space) shape = this.space.place(shape, position, rotation)
     if (known?.shape === shape && known.material === material && known.isAt(position, rotation)) return false
 
-    const solid = known ?? new Solid(new ColliderCaster(this.home, collider), material)
+    const solid = known ?? new Solid(this.casterOf(collider), material)
     this.obstacles.remove(solid)
     solid.material = material
     if (solid.shape !== shape) solid.setShape(shape)
     solid.source = collider
     solid.moves = this.allMove || collider.parent()?.isFixed() === false
     solid.moveTo(position, rotation)
-    this.obstacles.add(solid)
+    // What lies under a 2D game's plane is its ground, and would fill the one layer of cells.
+    if (!this.space?.axes.flat || solid.bounds[4] > IN_PLANE) this.obstacles.add(solid)
     this.solids.set(collider, solid)
     return known !== undefined
   }
@@ -147,7 +152,15 @@ export class ColliderWatch {
     const place = this.solids.get(collider)?.position
     if (!place) return this.classify(collider) !== null
     const { x, y, z } = collider.translation(vector)
-    return x !== place[0] || y !== place[1] || z !== place[2]
+    if (!this.space) return x !== place[0] || y !== place[1] || z !== place[2]
+    const { axes } = this.space
+    axes.fromGame(vec3.set(position, x, y, z) as Point)
+    return position[0] !== place[0] || position[2] !== place[2] || (!axes.flat && position[1] !== place[1])
+  }
+
+  private casterOf(collider: Collider): Caster {
+    const caster = new ColliderCaster(this.home, collider)
+    return this.space?.caster(caster) ?? caster
   }
 
   private readonly compare = (collider: Collider): void => {

@@ -1,7 +1,7 @@
 import type { Shape } from '@dimforge/rapier3d-compat'
 import { vec3 } from 'gl-matrix'
 import type { Material } from '../acoustics/materials.js'
-import { newPoint, type Point } from '../point.js'
+import { newPoint, type Point, type Quaternion } from '../point.js'
 import { ShapeKind } from './shape-type.js'
 import { type Caster, Solid } from './solid.js'
 
@@ -29,6 +29,12 @@ const planeThrough = (point: Point, normal: Point): Plane => ({ normal, offset: 
 export const flipped = ({ normal, offset }: Plane): Plane => ({ normal: vec3.negate(newPoint(), normal) as Point, offset: -offset })
 
 export const shifted = ({ normal, offset }: Plane, by: number): Plane => ({ normal, offset: offset + by })
+
+/** A plane in a thing's own axes, in the world. */
+export function placedPlane(plane: Plane, position: Point, rotation: Quaternion): Plane {
+  const normal = vec3.transformQuat(newPoint(), plane.normal, rotation) as Point
+  return { normal, offset: plane.offset + vec3.dot(normal, position) }
+}
 
 /** The six faces of a box about `centre` with these three axes. */
 export function boxPlanes(centre: Point, axes: number[], half: Point): Plane[] {

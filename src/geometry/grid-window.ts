@@ -53,8 +53,10 @@ export class GridWindow {
     private readonly shutPortals: boolean,
     private readonly cellSize: number,
     private readonly fixed?: Bounds,
+    /** In a 2D game the grid is one layer of cells, centred on y = 0. */
+    private readonly flat = false,
   ) {
-    this.anchor = eachAxis((axis) => fixed?.[axis] ?? 0)
+    this.anchor = eachAxis((axis) => (flat && axis === 1 ? -cellSize / 2 : fixed?.[axis] ?? 0))
     obstacles.watchers.add(this.noteChange)
   }
 
@@ -149,10 +151,10 @@ export class GridWindow {
 
   /** The cells of the lattice that these bounds touch, and `padding` more on each side. */
   private cellsOf(bounds: Bounds, padding: number): CellBox {
-    const { cellSize, anchor } = this
+    const { cellSize, anchor, flat } = this
     return {
-      min: eachAxis((axis) => Math.floor((bounds[axis] - anchor[axis]) / cellSize) - padding),
-      max: eachAxis((axis) => Math.ceil((bounds[axis + 3] - anchor[axis]) / cellSize) + padding),
+      min: eachAxis((axis) => (flat && axis === 1 ? 0 : Math.floor((bounds[axis] - anchor[axis]) / cellSize) - padding)),
+      max: eachAxis((axis) => (flat && axis === 1 ? 1 : Math.ceil((bounds[axis + 3] - anchor[axis]) / cellSize) + padding)),
     }
   }
 

@@ -40,7 +40,7 @@ export class Rays {
 
   /** Lines pass through this solid until `heedAll`. */
   ignore(solid: Solid | null | undefined): void {
-    if (solid) solid.ignoredStamp = this.stamp
+    for (let part = solid; part; part = part.next) part.ignoredStamp = this.stamp
   }
 
   heedAll(): void {

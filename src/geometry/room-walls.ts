@@ -1,7 +1,6 @@
-import { vec3 } from 'gl-matrix'
 import { type Material, NO_MATERIAL } from '../acoustics/materials.js'
-import { newPoint, type Point, type Quaternion } from '../point.js'
-import { convexSolid, flipped, type Plane, shifted } from './convex.js'
+import type { Point, Quaternion } from '../point.js'
+import { convexSolid, flipped, placedPlane, type Plane, shifted } from './convex.js'
 import { LEVEL, type Solid } from './solid.js'
 
 const HALF_THICKNESS = 0.01
@@ -15,10 +14,7 @@ export function roomWalls(
   walls: Material,
   ceiling: Material,
 ): Solid[] {
-  const placed = sides.map((side) => {
-    const normal = vec3.transformQuat(newPoint(), side.normal, rotation) as Point
-    return { normal, offset: side.offset + vec3.dot(normal, position) }
-  })
+  const placed = sides.map((side) => placedPlane(side, position, rotation))
   const outside = placed.map((side) => shifted(side, HALF_THICKNESS))
   return placed.flatMap((side) => {
     const material = side.normal[1] < -LEVEL ? floor : side.normal[1] > LEVEL ? ceiling : walls

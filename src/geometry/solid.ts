@@ -44,6 +44,8 @@ export class Solid implements PlacedShape {
   room: Plane[] | null = null
   /** The solid that a portal left it as a piece of; or else itself. */
   whole: Solid = this
+  /** The next part of the same 2D shape. Lines that pass through one part pass through those that follow. */
+  next: Solid | null = null
   shape!: Shape
   kind = -1
   position = newPoint()

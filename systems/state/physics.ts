@@ -1,19 +1,26 @@
-import type { Collider, ColliderDesc, Shape, World } from '@dimforge/rapier3d-compat'
-import { quat, vec3 } from 'gl-matrix'
+import type { Collider, World } from '@dimforge/rapier3d-compat'
+import type { AudioComponents } from '../../components/index.js'
 import type { OccluderStore } from '../../components/occluder.js'
 import { type Material, type Materials, NO_MATERIAL } from '../../src/acoustics/materials.js'
 import { messageOf, refuse } from '../../src/check.js'
 import type { Rapier } from '../../src/geometry/collider-caster.js'
 import { ColliderWatch } from '../../src/geometry/collider-watch.js'
+import { Figure } from '../../src/geometry/figure.js'
+import { Storey } from '../../src/geometry/flatland.js'
+import { GameSpace } from '../../src/geometry/game-space.js'
 import { Obstacles } from '../../src/geometry/obstacles.js'
+import { isOutline, type Outline, partsOf } from '../../src/geometry/outline.js'
+import type { MountedShape } from '../../src/geometry/rapier-shape.js'
 import { Rays } from '../../src/geometry/rays.js'
+import { ShapeLibrary } from '../../src/geometry/shape-library.js'
 import type { Solid } from '../../src/geometry/solid.js'
-import { type Bounds, newPoint, type Point, type Quaternion } from '../../src/point.js'
+import { type Bounds, newPoint, type Quaternion } from '../../src/point.js'
 import { Gates } from '../../src/propagation/gates.js'
 import { Shadow } from '../../src/propagation/shadow.js'
 import { Tautener } from '../../src/propagation/taut.js'
 import type { EventQueue } from './events.js'
 import type { Poses } from './poses.js'
+import { OwnWorld, type ShapeBody } from './shape-bodies.js'
 
 export interface PhysicsOptions {
   /** The game's own Rapier module, after `init()`. */
@@ -26,16 +33,19 @@ export interface PhysicsOptions {
   materialOf?: (collider: Collider) => string | null | undefined
 }
 
-/** The collider that an entity's `Occluder` stands for. */
+/** The collider or the shape that an entity's `Occluder` stands for. */
 interface Binding {
   entity: number
   collider: Collider | null
   material: number
-  /** For a shape: where it sits on its entity. */
-  mount?: { position: Point, rotation: Quaternion }
+  /** The id of its shape, or 0; and what was made of that, if anything could be. */
+  shape: number
+  body: ShapeBody | null
+  /** The shape could not be made, and is not tried again while the library and the physics stay as they were. */
+  failed: { known: boolean, options: PhysicsOptions | undefined } | null
 }
 
-const position = newPoint(), shifted = newPoint()
+const position = newPoint()
 const rotation: Quaternion = [NaN, NaN, NaN, NaN]
 
 const passes = (groups: number, filter: number): boolean => ((groups >>> 16) & filter) !== 0 && ((filter >>> 16) & groups) !== 0
@@ -47,20 +57,29 @@ export class Physics {
   readonly shadow = new Shadow(this.rays)
   readonly tautener = new Tautener(this.rays)
   readonly gates = new Gates()
+  readonly shapes: ShapeLibrary
+  private readonly store: OccluderStore
+  private readonly space: GameSpace | null
+  private readonly storey: Storey | null
   private options: PhysicsOptions | undefined
   private game: ColliderWatch | null = null
-  private own: ColliderWatch | null = null
+  private own: OwnWorld | null = null
   /** By the row of the occluder's entity. */
   private readonly bindings = new Map<number, Binding>()
   private readonly bindingOf = new Map<Collider, Binding>()
 
   constructor(
-    private readonly store: OccluderStore,
+    { Occluder, Room }: AudioComponents,
     private readonly materials: Materials,
     private readonly defaultMaterial: Material,
     private readonly poses: Poses,
     private readonly queue: EventQueue,
-  ) {}
+  ) {
+    this.store = Occluder
+    this.shapes = new ShapeLibrary([Occluder.shape, Room.points])
+    this.space = poses.axes.plain ? null : new GameSpace(poses.axes)
+    this.storey = poses.axes.flat ? new Storey(this.obstacles, defaultMaterial) : null
+  }
 
   get hasWorld(): boolean {
     return this.game !== null
@@ -74,6 +93,8 @@ export class Physics {
   use(call: string, options: PhysicsOptions | undefined): void {
     const { rapier, world, groups, materialOf } = options ?? {}
     if (options && !rapier?.VectorOps) refuse(`${call}: physics.rapier`, rapier, "must be the game's Rapier module")
+    if (options && !('cylinder' in rapier!.ColliderDesc))
+      throw new Error(`${call}: physics.rapier must be Rapier's 3D module: a 2D game can leave it out, and give addOccluder plain shapes`)
     if (world && !(world instanceof rapier!.World))
       refuse(`${call}: physics.world`, world, 'must be a World of the module in physics.rapier')
     if (world && !world.colliders) refuse(`${call}: physics.world`, world, 'has been freed')
@@ -83,64 +104,65 @@ export class Physics {
       refuse(`${call}: physics.materialOf`, materialOf, 'must be a function')
     this.game?.dispose()
     this.options = options && { ...options }
-    this.game = world ? new ColliderWatch(rapier!, world, this.obstacles, this.classify) : null
+    this.game = world ? new ColliderWatch(rapier!, world, this.obstacles, this.classify, this.space) : null
   }
 
-  /** Throws what `bindCollider` or `bindShape` could not work with, before anything has changed. */
-  check(collider: Collider | undefined, shape: Shape | ColliderDesc | undefined): void {
-    if (!collider === !shape) throw new Error('addOccluder: give either a collider or a shape')
-    if (collider && !this.game) throw new Error('addOccluder: a collider needs physics.world, in createAudio or setPhysics')
-    if (collider && !(typeof collider.handle === 'number' && this.game?.home.has(collider))) {
+  checkCollider(collider: Collider): void {
+    if (!this.game) throw new Error('addOccluder: a collider needs physics.world, in createAudio or setPhysics')
+    if (!(typeof collider.handle === 'number' && this.game.home.has(collider)))
       refuse('addOccluder: collider', collider, "must be Rapier's Collider object, in physics.world")
-    }
-    if (shape && !this.options) throw new Error('addOccluder: a shape needs physics: { rapier }, in createAudio or setPhysics')
-    if (shape && !(typeof shape === 'object' && 'intoRaw' in ('shape' in shape ? shape.shape : shape))) {
-      refuse('addOccluder: shape', shape, 'must be a Rapier shape, such as new RAPIER.Cuboid(1, 1, 1)')
-    }
   }
 
-  /** With no collider, the store's handle says which. */
+  isBound(row: number): boolean {
+    return this.bindings.has(row)
+  }
+
+  /** With no collider, the store says what the occluder is. */
   bindCollider(row: number, entity: number, collider: Collider | null): Binding {
     this.unbind(row)
-    const binding = { entity, collider, material: NaN }
+    const binding = { entity, collider, material: NaN, shape: 0, body: null, failed: null }
     this.bindings.set(row, binding)
     if (collider) this.bindingOf.set(collider, binding)
     return binding
   }
 
-  /** Makes the collider for a shape, in Earshot's own world. It blocks nothing until `bindShape`. */
-  createShape(given: Shape | ColliderDesc): Collider {
-    const { rapier } = this.options!
-    this.own ??= new ColliderWatch(rapier, new rapier.World({ x: 0, y: 0, z: 0 }), this.obstacles, (collider) =>
-      this.bindingOf.has(collider) && collider.isEnabled() ? this.materialFor(collider, false) : null, true)
-    const description = 'shape' in given ? given : new rapier.ColliderDesc(given)
-    const collider = this.own.world.createCollider(description)
-    collider.setEnabled(false)
-    return collider
+  /** Throws if the shape with this id cannot be made. */
+  createBody(what: string, id: number): ShapeBody {
+    const { obstacles, poses: { axes } } = this
+    const shape = this.shapes.read<Outline | MountedShape>(what, id)
+    if (isOutline(shape)) return new Figure(partsOf(what, shape, axes), this.defaultMaterial, obstacles)
+    if (!this.options) throw new Error(`${what} needs physics: { rapier }, in createAudio or setPhysics`)
+    this.own ??= new OwnWorld(this.options.rapier, obstacles, axes, this.space)
+    try {
+      return this.own.createBody(shape)
+    } catch (error) {
+      throw new Error(`${what} was refused by Rapier (${messageOf(error)}): check its sizes and points`, { cause: error })
+    }
   }
 
-  bindShape(row: number, entity: number, collider: Collider): void {
-    const { x, y, z } = collider.translation(), turn = collider.rotation()
-    this.bindCollider(row, entity, collider).mount = { position: [x, y, z], rotation: [turn.x, turn.y, turn.z, turn.w] }
+  bindBody(row: number, entity: number, shape: number, body: ShapeBody | null): void {
+    Object.assign(this.bindCollider(row, entity, null), { shape, body })
   }
 
   unbind(row: number): void {
     const binding = this.bindings.get(row)
     this.bindings.delete(row)
+    binding?.body?.dispose()
     if (!binding?.collider) return
     if (this.bindingOf.get(binding.collider) === binding) this.bindingOf.delete(binding.collider)
-    if (binding.mount) this.own!.world.removeCollider(binding.collider, false)
-    this.watchOf(binding)?.read(binding.collider)
+    this.game?.read(binding.collider)
   }
 
-  colliderOf(row: number): Collider | null {
-    return (this.bindings.size && this.bindings.get(row)?.collider) || null
+  /** The `source` of the solids of an entity's own occluder. */
+  sourceOf(row: number): object | null {
+    const binding = this.bindings.size ? this.bindings.get(row) : undefined
+    return binding?.collider ?? binding?.body?.source ?? null
   }
 
   /** The solid of an entity's own occluder. */
   solidOf(row: number): Solid | undefined {
     const binding = this.bindings.size ? this.bindings.get(row) : undefined
-    return binding?.collider ? this.watchOf(binding)?.solidOf(binding.collider) : undefined
+    return binding?.collider ? this.game?.solidOf(binding.collider) : binding?.body?.solid
   }
 
   /** Brings the obstacles up to date. With `everything`, every collider is read. */
@@ -152,47 +174,51 @@ export class Physics {
     }
     if (this.bindings.size) this.bindings.forEach(this.updateBinding)
     this.game?.update(everything, nearby)
-    this.own?.update(everything, nearby)
     this.obstacles.commit()
+    this.storey?.update()
   }
 
   dispose(): void {
     this.game?.dispose()
     this.own?.dispose()
-    this.own?.world.free()
+    this.shapes.clear()
     this.game = this.own = null
     this.bindings.clear()
     this.bindingOf.clear()
     this.obstacles.commit()
   }
 
-  private watchOf(binding: Binding): ColliderWatch | null {
-    return binding.mount ? this.own : this.game
-  }
-
+  /** A new binding joins the end of the map, and gets its turn in this same walk. */
   private readonly updateBinding = (binding: Binding, row: number): void => {
-    const handle = this.store.collider[row]
-    if (!binding.mount && !Object.is(handle, binding.collider?.handle ?? NaN)) {
-      // Rapier finds a collider by the slot in its handle alone, and the slot may have gone to another.
-      const found = this.game?.world.colliders.get(handle)
-      const collider = found?.handle === handle ? found : null
-      // The new binding joins the end of the map, and gets its turn in this same walk.
-      if (collider !== binding.collider) this.bindCollider(row, binding.entity, collider)
-      return
-    }
-    const { collider, mount } = binding
-    const watch = this.watchOf(binding)
-    if (!collider || !watch?.home.has(collider)) return
-    if (mount && this.poses.readPosition(binding.entity, position) && this.poses.readRotation(binding.entity, rotation)) {
-      const [x, y, z] = vec3.add(position, position, vec3.transformQuat(shifted, mount.position, rotation))
-      quat.multiply(rotation, rotation, mount.rotation)
-      collider.setTranslation({ x, y, z })
-      collider.setRotation({ x: rotation[0], y: rotation[1], z: rotation[2], w: rotation[3] })
-      collider.setEnabled(true)
-    }
+    // NaN, which equals nothing, would be bound again for ever.
+    const shape = this.store.shape[row] || 0
+    if (shape !== binding.shape) return this.bindBody(row, binding.entity, shape, null)
     const changed = binding.material !== this.store.material[row]
     binding.material = this.store.material[row]
-    if (changed || mount || collider.parent()?.isFixed() === false) watch.read(collider)
+    if (shape) return this.updateBody(binding)
+    const handle = this.store.collider[row], { collider } = binding
+    if (!Object.is(handle, collider?.handle ?? NaN)) {
+      // Rapier finds a collider by the slot in its handle alone, and the slot may have gone to another.
+      const found = this.game?.world.colliders.get(handle)
+      const named = found?.handle === handle ? found : null
+      if (named !== collider) this.bindCollider(row, binding.entity, named)
+    } else if (collider && this.game?.home.has(collider) && (changed || collider.parent()?.isFixed() === false)) this.game.read(collider)
+  }
+
+  private updateBody(binding: Binding): void {
+    const { poses, options } = this, { entity, shape, failed } = binding
+    if (!binding.body) {
+      const known = this.shapes.has(shape)
+      if (failed?.known === known && failed.options === options) return
+      try {
+        binding.body = this.createBody(`entity ${entity}: Occluder.shape`, shape)
+      } catch (error) {
+        binding.failed = { known, options }
+        return this.queue.faultOnce(`${messageOf(error)}; it blocks nothing`, entity)
+      }
+    }
+    if (poses.readPosition(entity, position) && poses.readTurn(entity, rotation))
+      binding.body.update(position, rotation, this.materialFor(binding, null))
   }
 
   /** An occluder's word is final. Otherwise a collider blocks sound if it is fixed, no sensor, and passes the filter. */
@@ -201,18 +227,17 @@ export class Physics {
     const blocks = this.bindingOf.has(collider)
       || (collider.parent()?.isFixed() !== false && !collider.isSensor()
         && (groups === undefined || passes(collider.collisionGroups(), groups)))
-    return blocks && collider.isEnabled() ? this.materialFor(collider, true) : null
+    return blocks && collider.isEnabled() ? this.materialFor(this.bindingOf.get(collider), collider) : null
   }
 
-  private materialFor(collider: Collider, askGame: boolean): Material | null {
-    const binding = this.bindingOf.get(collider)
+  private materialFor(binding: Binding | undefined, collider: Collider | null): Material | null {
     let material = this.defaultMaterial
     try {
       if (binding?.material) {
         material =
           this.materials.get(binding.material) ??
           this.materialOfId(`entity ${binding.entity}: Occluder.material`, binding.material)
-      } else if (askGame) {
+      } else if (collider) {
         const name = this.options?.materialOf?.(collider)
         if (name != null) material = this.materials.named('physics.materialOf: material', name)
       }

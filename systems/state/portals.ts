@@ -1,7 +1,8 @@
-import { vec3 } from 'gl-matrix'
+import { quat, vec3 } from 'gl-matrix'
 import { portalFields } from '../../components/portal.js'
 import { Roster } from '../../components/roster.js'
 import { messageOf } from '../../src/check.js'
+import { HALF_WALL_HEIGHT } from '../../src/geometry/flatland.js'
 import { Opening } from '../../src/geometry/opening.js'
 import { nameId } from '../../src/name-id.js'
 import { type Bounds, newPoint, type Quaternion } from '../../src/point.js'
@@ -110,8 +111,9 @@ export class Portals extends Roster {
   private read(row: number): boolean {
     const { physics, poses, components: { Portal } } = this.audio
     const read = this.reads.get(row)!, entity = this.names[row]
-    if (!poses.readPosition(entity, position) || !poses.readRotation(entity, rotation)) return false
-    const leaf = physics.colliderOf(row)
+    if (!poses.readPosition(entity, position) || !poses.readTurn(entity, rotation)) return false
+    quat.multiply(rotation, rotation, poses.axes.upright)
+    const leaf = physics.sourceOf(row)
     const same =
       Object.is(Portal.width[row], read.width) &&
       Object.is(Portal.height[row], read.height) &&
@@ -126,14 +128,15 @@ export class Portals extends Roster {
   }
 
   private make(read: Read, leaf: object | null): void {
-    const { physics, queue, components: { Portal } } = this.audio
+    const { physics, queue, poses: { axes }, components: { Portal } } = this.audio
     const { row } = read
     const what = `entity ${this.names[row]}: Portal`
     this.drop(read)
     Object.assign(read, { width: Portal.width[row], height: Portal.height[row], material: Portal.material[row], openness: NaN })
     try {
-      portalFields(what, { width: read.width, height: read.height })
-      read.opening = new Opening(read.width, read.height, physics.materialOfId(`${what}.material`, read.material || WOOD), leaf)
+      portalFields(what, { width: read.width, height: read.height }, axes)
+      const width = read.width * axes.metresPerUnit, height = axes.flat ? 2 * HALF_WALL_HEIGHT : read.height * axes.metresPerUnit
+      read.opening = new Opening(width, height, physics.materialOfId(`${what}.material`, read.material || WOOD), leaf)
       this.rowOf.set(read.opening, row)
     } catch (error) {
       queue.faultOnce(`${messageOf(error)}; the portal is left out`, this.names[row])

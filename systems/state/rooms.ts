@@ -1,8 +1,11 @@
 import { vec3 } from 'gl-matrix'
 import { Blocks, roomSides } from '../../components/room.js'
 import { Roster } from '../../components/roster.js'
+import type { Axes } from '../../src/axes.js'
 import { messageOf } from '../../src/check.js'
 import { boxPlanes, type Plane } from '../../src/geometry/convex.js'
+import { HALF_WALL_HEIGHT } from '../../src/geometry/flatland.js'
+import { roomHull } from '../../src/geometry/room-hull.js'
 import { roomWalls } from '../../src/geometry/room-walls.js'
 import type { Solid } from '../../src/geometry/solid.js'
 import { newPoint, type Point, type Quaternion } from '../../src/point.js'
@@ -13,11 +16,19 @@ interface Built {
   /** Every number that the walls were built from, the position first. */
   from: number[]
   walls: Solid[]
-  hull: Plane[] | null
+  /** A convex room's sides, and the id of the points that they came from. */
+  hull: Plane[]
+  hullId: number
 }
 
 const position = newPoint()
 const rotation: Quaternion = [NaN, NaN, NaN, NaN]
+
+function boxSides({ width, height, depth }: ReturnType<typeof roomSides>, axes: Axes): Plane[] {
+  const half = axes.fromGame(axes.flat || axes.order[1] === 1 ? [width, height, depth] : [width, depth, height], axes.metresPerUnit / 2)
+  if (axes.flat) half[1] = HALF_WALL_HEIGHT
+  return boxPlanes([0, 0, 0], [1, 0, 0, 0, 1, 0, 0, 0, 1], half)
+}
 
 /** @internal Keeps the walls of rooms among the obstacles. */
 export class Rooms extends Roster {
@@ -35,11 +46,10 @@ export class Rooms extends Roster {
     super(rows)
   }
 
-  /** A room with no `hull` is a box. */
-  begin(row: number, entity: number, hull: Plane[] | null): void {
+  begin(row: number, entity: number): void {
     this.end(row)
     this.add(row, entity)
-    this.built.set(row, { from: [], walls: [], hull })
+    this.built.set(row, { from: [], walls: [], hull: [], hullId: 0 })
     this.fresh.add(row)
   }
 
@@ -61,17 +71,22 @@ export class Rooms extends Roster {
   private read(row: number): boolean {
     const { physics, poses, queue, components: { Room } } = this.audio
     const entity = this.names[row], built = this.built.get(row)!
-    if (!poses.readPosition(entity, position) || !poses.readRotation(entity, rotation)) return false
+    if (!poses.readPosition(entity, position) || !poses.readTurn(entity, rotation)) return false
     const blocks = Room.blocks[row] === Blocks.withoutPhysics ? +!physics.hasWorld : Room.blocks[row]
     const size = { width: Room.width[row], height: Room.height[row], depth: Room.depth[row] }
     const materials = [Room.floor[row], Room.walls[row], Room.ceiling[row]]
-    const from = [...position, ...rotation, size.width, size.height, size.depth, ...materials, blocks]
+    const points = Room.points[row], known = +physics.shapes.has(points)
+    const from = [...position, ...rotation, size.width, size.height, size.depth, ...materials, blocks, points, known]
     if (from.every((value, i) => Object.is(value, built.from[i]))) return false
     built.from = from
     for (const wall of built.walls.splice(0)) physics.obstacles.remove(wall)
     try {
-      if (!built.hull) roomSides(`entity ${entity}: Room`, size)
-      const sides = built.hull ?? boxPlanes([0, 0, 0], [1, 0, 0, 0, 1, 0, 0, 0, 1], [size.width / 2, size.height / 2, size.depth / 2])
+      if (points && points !== built.hullId) {
+        const what = `entity ${entity}: Room.points`
+        built.hull = roomHull(what, physics.shapes.read(what, points), poses.axes)
+        built.hullId = points
+      }
+      const sides = points ? built.hull : boxSides(roomSides(`entity ${entity}: Room`, size, poses.axes), poses.axes)
       const [floor, walls, ceiling] = materials.map((id) => physics.materialOfId(`entity ${entity}: Room material`, id))
       if (blocks) built.walls = roomWalls(sides, [...position], rotation, floor, walls, ceiling)
     } catch (error) {

@@ -1,3 +1,4 @@
+import type { Axes } from '../../src/axes.js'
 import type { Rays } from '../../src/geometry/rays.js'
 import type { Bounds, Point } from '../../src/point.js'
 import type { Field } from '../../src/propagation/field.js'
@@ -27,6 +28,7 @@ export interface NavmeshOptions {
 }
 
 export interface TierOptions {
+  axes: Axes
   voxel: VoxelOptions & { cellSize: number }
   navmesh: NavmeshOptions & { cellSize: number }
 }

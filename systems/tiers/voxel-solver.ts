@@ -31,7 +31,7 @@ export class VoxelSolver implements Solver {
   ) {
     const { cellSize, bounds } = host.options.voxel
     const fixed = bounds && ([...Array.from(bounds.min), ...Array.from(bounds.max)] as Bounds)
-    this.window = new GridWindow(host.rays.obstacles, shutPortals, cellSize, fixed)
+    this.window = new GridWindow(host.rays.obstacles, shutPortals, cellSize, fixed, host.options.axes.flat)
   }
 
   get waiting(): boolean {
