@@ -3,7 +3,8 @@
 // A port message arrives whenever it likes, so a voice could start before its levels, and no two offline renders would
 // agree. A connection takes effect between blocks, in the order made, so a voice connected after its page is never
 // heard without it. Only the latest page is ever connected: nothing queues while the clock stands still.
-import { BLOCK, Control, CONTROL_CHANNELS, controlInput, createPage, LANES, SERIALS } from './mixer/controls.js'
+import { BLOCK, Control, controlInput, createPage, LANES, PLAIN_CONTROLS, SERIALS } from './mixer/controls.js'
+import type { Routes } from './routes.js'
 
 /** A buffer is rewritten only well after the audio thread has let go of it. */
 const BUFFERS = 2 * LANES
@@ -14,6 +15,10 @@ const STOP_BLOCKS = 8
 /** The controls of `BLOCK` slots. */
 export interface ControlPage {
   channels: Float32Array<ArrayBuffer>[]
+  /** How many of the channels are sent. The rest are all 0. */
+  width: number
+  /** The endpoints that its voices can name. */
+  routes?: Routes
   changed: boolean
   sent: number
   firstInput: number
@@ -22,7 +27,10 @@ export interface ControlPage {
 }
 
 export function createControlPage(slots: number, index: number): ControlPage {
-  return { channels: createPage(), changed: false, sent: 0, firstInput: controlInput(slots, index, 0), buffers: [], lanes: [] }
+  return {
+    channels: createPage(), width: PLAIN_CONTROLS, routes: undefined, changed: false, sent: 0,
+    firstInput: controlInput(slots, index, 0), buffers: [], lanes: [],
+  }
 }
 
 export function writeControl(page: ControlPage, control: number, column: number, value: number): void {
@@ -30,6 +38,7 @@ export function writeControl(page: ControlPage, control: number, column: number,
   if (channel[column] === Math.fround(value)) return
   channel[column] = value
   page.changed = true
+  if (control >= page.width) page.width = control + 1
 }
 
 function clearLane(page: ControlPage, lane: number): void {
@@ -45,10 +54,14 @@ export function sendPage(page: ControlPage, mixer: AudioNode): void {
   if (!page.changed) return
   page.changed = false
   const { context } = mixer
-  const buffer = (page.buffers[page.sent % BUFFERS] ??= context.createBuffer(CONTROL_CHANNELS, BLOCK, context.sampleRate))
+  while (page.width > PLAIN_CONTROLS && !page.channels[page.width - 1].some(Boolean)) page.width--
+  const { buffers, width } = page
+  const turn = page.sent % BUFFERS
+  if (buffers[turn]?.numberOfChannels !== width) buffers[turn] = context.createBuffer(width, BLOCK, context.sampleRate)
+  const buffer = buffers[turn]
   const lane = page.sent % LANES
   page.channels[Control.serial][0] = 1 + (page.sent++ % SERIALS)
-  for (let control = 0; control < CONTROL_CHANNELS; control++) buffer.copyToChannel(page.channels[control], control)
+  for (let control = 0; control < width; control++) buffer.copyToChannel(page.channels[control], control)
 
   const source = context.createBufferSource()
   source.buffer = buffer

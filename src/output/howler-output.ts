@@ -1,86 +1,170 @@
-import { checkChoice } from '../check.js'
+import { checkChoice, messageOf, refuse } from '../check.js'
+import { nameId } from '../name-id.js'
+import type { Capture, CaptureOptions } from './capture.js'
 import { clockOf, closeContextWatch, type ContextWatch, createContextWatch, stateOf, watchContext } from './context-state.js'
+import type { EndpointTarget } from './endpoint-targets.js'
+import type { EndpointOptions } from './endpoints.js'
+import type { Head } from './head/own-head.js'
 import { holdHowler, masterGain } from './howler-adapter.js'
-import { closeMixerNode, createMixerNode, isRunning } from './mixer-node.js'
-import { OUTPUT_MODES, type OutputMode } from './mixer/controls.js'
+import { closeMixerLink, type MixerLink } from './mixer-link.js'
+import { isRunning } from './mixer-node.js'
+import { channelsOf, MAIN_ROUTE, NO_ROUTE, OUTPUT_MODES, type OutputMode } from './mixer/controls.js'
+import { bestMode, channelsOfDevice, listModes, type MixerPlan, type ModeChoice, openMixer, switchMode } from './modes.js'
 import type { AudioOutput } from './output.js'
+import { closeEndpoint, createEndpoint, type Routes } from './routes.js'
 import { closeLibrary, createLibrary, deriveInto, loadInto, type SoundLibrary, takeStoppedFrom, unloadFrom } from './sound-library.js'
 import {
   closeVoiceSlots, createVoiceSlots, cutVoices, fadeVoices, playFrame, slotsFor, TAIL_SECONDS, type VoiceSlots,
 } from './voice-slots.js'
 
 export interface HowlerOutputOptions {
-  /** `'binaural'` (the default) for headphones, `'stereo'` for speakers, or `'mono'`. */
+  /** `'binaural'` (the default) for headphones; `'stereo'`, `'mono'`, `'5.1'`, `'7.1'` or `'3d7.1'` for speakers. */
   mode?: OutputMode
+  /** The game's own head filters for binaural mode, in place of the browser's. */
+  head?: Head
   /** Where the page serves `bitecs-earshot/mixer-worklet.js`, if its content security policy forbids blobs. */
   workletUrl?: string | URL
+}
+
+export interface HowlerOutput extends AudioOutput {
+  /** The mode in use, which is not the one asked for if the device lacks that. */
+  readonly mode: OutputMode
+  /** Cross-fades to a mode, or to the best that the device has, and resolves to the one in use. */
+  setMode(mode: OutputMode): Promise<OutputMode>
+  listModes(): ModeChoice[]
+  /** Opens another way out of the mixer, which groups can name. Call it after `createAudio`. */
+  addEndpoint(name: string, target: 'stream', options?: EndpointOptions): Promise<MediaStream>
+  addEndpoint(name: string, target: EndpointTarget, options?: EndpointOptions): Promise<MediaStream | undefined>
+  removeEndpoint(name: string): void
+  /** Starts recording the main mix to a WAV file. */
+  capture(options?: CaptureOptions): Promise<Capture>
 }
 
 /** No frame follows `close`, so a timer ends the last fade, with time to spare. */
 const LAST_FADE_MS = 2 * TAIL_SECONDS * 1000
 
 /** What exists between `open` and `close`. */
-interface OpenOutput {
-  slots: number
+interface OpenOutput extends MixerPlan {
   onFault: (message: string) => void
   releaseHowler: () => void
   library: SoundLibrary
   watch: ContextWatch
+  routes: Routes
   /** The master gain that the mixer feeds, or is being built for. */
   master?: GainNode
+  connecting?: Promise<void>
+  link?: MixerLink
   voices?: VoiceSlots
 }
 
-function tearDown(voices: VoiceSlots | undefined): void {
-  if (!voices) return
-  closeVoiceSlots(voices)
-  closeMixerNode(voices.mixer)
+function tearDown({ link, voices }: Pick<OpenOutput, 'link' | 'voices'>): void {
+  if (voices) closeVoiceSlots(voices)
+  if (link) closeMixerLink(link)
+}
+
+/** 0 where there is no Web Audio. */
+function deviceChannels(): number {
+  try {
+    holdHowler()()
+    return channelsOfDevice(masterGain().context)
+  } catch {
+    return 0
+  }
+}
+
+/** The mode to play, with a fault if it is not the one wanted. */
+function chooseMode({ master, onFault }: OpenOutput, wanted: OutputMode): OutputMode {
+  const channels = channelsOfDevice(master!.context)
+  const mode = bestMode(wanted, channels)
+  if (mode !== wanted) onFault(`howlerOutput: "${wanted}" needs ${channelsOf(wanted)} channels and the device has ${channels}, so "${mode}" plays.`)
+  return mode
 }
 
 /** Builds a mixer on Howler's present context, in place of any earlier one. */
-async function connect(opened: OpenOutput, mode: OutputMode, workletUrl?: string | URL): Promise<void> {
+async function connect(opened: OpenOutput, wanted: () => OutputMode): Promise<void> {
   const master = (opened.master = masterGain())
-  tearDown(opened.voices)
-  opened.voices = undefined
+  tearDown(opened)
+  opened.link = opened.voices = undefined
   watchContext(opened.watch, master.context)
   try {
-    const mixer = await createMixerNode(master.context, mode, opened.slots, opened.onFault, workletUrl)
-    if (opened.master !== master) return closeMixerNode(mixer)
-    mixer.onprocessorerror = () => opened.onFault('howlerOutput: the mixer worklet crashed, and the voices are silent.')
-    mixer.connect(master)
-    opened.voices = createVoiceSlots(mixer, opened.slots, opened.onFault)
+    const link = await openMixer(master, chooseMode(opened, wanted()), opened)
+    if (opened.master !== master) return closeMixerLink(link)
+    link.node.onprocessorerror = () => opened.onFault('howlerOutput: the mixer worklet crashed, and the voices are silent.')
+    opened.link = link
+    opened.voices = createVoiceSlots(link.node, opened.slots, opened.onFault)
+    for (const page of opened.voices.pages) page.routes = opened.routes
+    for (const endpoint of opened.routes.byId.values()) endpoint.relink?.(link)
+    // The game may have asked for another while this mixer was being built.
+    await switchMode(link, bestMode(wanted(), channelsOfDevice(master.context)))
   } catch (error) {
     // If the context was replaced meanwhile, the next frame builds on the new one.
     if (masterGain() === master) throw error
   }
 }
 
+/** The head's code is loaded on use. This rejects if the game's own head is not well formed. */
+async function readHead(head: Head | undefined): Promise<(sampleRate: number) => Promise<Float64Array[]>> {
+  if (head !== undefined) return (await import('./head/own-head.js')).readHead(head)
+  return async (sampleRate) => (await import('./head/filters.js')).browserHeadFilters(sampleRate)
+}
+
 /** The output for browsers: pass it to `createAudio` as `output`. */
-export function howlerOutput({ mode = 'binaural', workletUrl }: HowlerOutputOptions = {}): AudioOutput {
-  checkChoice('howlerOutput: mode', mode, OUTPUT_MODES)
+export function howlerOutput({ mode: wanted = 'binaural', head, workletUrl }: HowlerOutputOptions = {}): HowlerOutput {
+  checkChoice('howlerOutput: mode', wanted, OUTPUT_MODES)
   let opened: OpenOutput | undefined
+
+  const modeInUse = (): OutputMode => opened?.link?.mode ?? (channelsOf(wanted) > 2 ? bestMode(wanted, deviceChannels()) : wanted)
+
+  function whileOpen(call: string): OpenOutput {
+    if (!opened) throw new Error(`${call}: the output is closed. Call it between createAudio and disposeAudio.`)
+    return opened
+  }
 
   function close(): void {
     if (!opened) return
-    const { voices, library, watch, releaseHowler } = opened
+    const { link, voices, library, watch, routes, releaseHowler } = opened
     opened.master = undefined
     opened = undefined
     closeLibrary(library)
     closeContextWatch(watch)
     releaseHowler()
-    if (voices && fadeVoices(voices) && voices.mixer.context.state === 'running') setTimeout(tearDown, LAST_FADE_MS, voices)
-    else tearDown(voices)
+    routes.byId.forEach(closeEndpoint)
+    if (voices && fadeVoices(voices) && voices.mixer.context.state === 'running') setTimeout(tearDown, LAST_FADE_MS, { link, voices })
+    else tearDown({ link, voices })
+  }
+
+  async function addEndpoint(name: string, target: EndpointTarget, options: EndpointOptions = {}): Promise<MediaStream | undefined> {
+    const owner = whileOpen('addEndpoint')
+    const { routes } = owner
+    if (typeof name !== 'string' || !name) refuse('addEndpoint: name', name, 'must be a string that is not empty')
+    const taken = routes.byId.get(nameId(name))
+    if (taken && taken.route !== MAIN_ROUTE) refuse('addEndpoint: name', name, `is taken: call removeEndpoint("${taken.name}") first`)
+    const endpoint = createEndpoint(NO_ROUTE, name)
+    routes.byId.set(nameId(name), endpoint)
+    try {
+      return await (await import('./endpoints.js')).openEndpoint(routes, endpoint, target, options, owner.link)
+    } catch (error) {
+      closeEndpoint(endpoint)
+      throw error
+    }
   }
 
   return {
     async open({ maxRealVoices }, onFault) {
       if (opened) throw new Error('howlerOutput: this output is in use. Call howlerOutput() once for each createAudio.')
+      const releaseHowler = holdHowler()
+      const reading = readHead(head)
+      const loadHead: MixerPlan['loadHead'] = (sampleRate) => reading.then((fit) => fit(sampleRate).catch((cause) => {
+        const which = head ? 'the head could not be fitted' : "the browser's HRTF could not be measured"
+        return void onFault(`howlerOutput: ${which} (${messageOf(cause)}), so voices are panned by level alone.`)
+      }), () => undefined)
       opened = {
-        slots: slotsFor(maxRealVoices), onFault, releaseHowler: holdHowler(),
-        library: createLibrary((sound) => opened?.voices && fadeVoices(opened.voices, sound)), watch: createContextWatch(),
+        slots: slotsFor(maxRealVoices), workletUrl, loadHead, onFault, releaseHowler,
+        watch: createContextWatch(), routes: { byId: new Map(), onFault },
+        library: createLibrary((sound) => opened?.voices && fadeVoices(opened.voices, sound)),
       }
       try {
-        await connect(opened, mode, workletUrl)
+        await Promise.all([reading, (opened.connecting = connect(opened, () => wanted))])
       } catch (error) {
         close()
         throw error
@@ -99,14 +183,44 @@ export function howlerOutput({ mode = 'binaural', workletUrl }: HowlerOutputOpti
     render(frame) {
       if (!opened) return
       const { onFault } = opened
-      if (masterGain() !== opened.master) connect(opened, mode, workletUrl).catch((error: Error) => onFault(error.message))
-      const { voices, library } = opened
+      if (masterGain() !== opened.master) opened.connecting = connect(opened, () => wanted).catch((error: Error) => onFault(error.message))
+      const { voices, library, routes } = opened
       if (!voices) return
       // The game's time runs on while the context is locked. Afterwards each voice starts afresh, at its frame's offset.
       if (isRunning(voices.mixer.context)) playFrame(voices, frame, library.sounds)
       else cutVoices(voices)
+      if (routes.byId.size > 0) for (const endpoint of routes.byId.values()) endpoint.poll?.()
     },
 
     close,
+
+    get mode() {
+      return modeInUse()
+    },
+    async setMode(mode) {
+      checkChoice('setMode: mode', mode, OUTPUT_MODES)
+      wanted = mode
+      if (opened) {
+        const chosen = chooseMode(opened, mode)
+        if (opened.link) await switchMode(opened.link, chosen)
+      }
+      return modeInUse()
+    },
+    listModes: () => listModes(deviceChannels()),
+
+    addEndpoint: addEndpoint as HowlerOutput['addEndpoint'],
+    removeEndpoint(name) {
+      if (!opened) return
+      const endpoint = opened.routes.byId.get(nameId(String(name)))
+      if (!endpoint || endpoint.name !== name) refuse('removeEndpoint: name', name, 'is not one that was given to addEndpoint')
+      closeEndpoint(endpoint)
+    },
+
+    async capture(options = {}) {
+      const owner = whileOpen('capture')
+      const [{ startCapture }] = await Promise.all([import('./capture.js'), owner.connecting])
+      if (!owner.link) throw new Error('capture: there is no mixer to record. Try again after the next updateAudio.')
+      return startCapture(owner.link, options)
+    },
   }
 }

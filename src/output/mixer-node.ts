@@ -1,6 +1,5 @@
 import { messageOf } from '../check.js'
-import { browserHeadFilters } from './head/filters.js'
-import { controlInput, type MixerOptions, type OutputMode, pageCount, PROCESSOR_NAME } from './mixer/controls.js'
+import { controlInput, MAIN_OUTPUTS, type MixerOptions, MOST_ENDPOINTS, pageCount, PROCESSOR_NAME } from './mixer/controls.js'
 import workletSource from './mixer-worklet.ts?script'
 
 export const isOffline = (context: BaseAudioContext): boolean => 'startRendering' in context
@@ -27,37 +26,22 @@ async function addModule(context: BaseAudioContext, workletUrl?: string | URL): 
   }
 }
 
-function newNode(context: BaseAudioContext, processorOptions: MixerOptions, workletUrl?: string | URL): AudioWorkletNode {
+export function loadMixerModule(context: BaseAudioContext, workletUrl?: string | URL): Promise<void> {
+  const module = modules.get(context) ?? addModule(context, workletUrl)
+  modules.set(context, module)
+  return module
+}
+
+/** The worklet's node, not yet connected. */
+export function createMixerNode(context: BaseAudioContext, processorOptions: MixerOptions, workletUrl?: string | URL): AudioWorkletNode {
   const { slots } = processorOptions
+  const outputChannelCount = [...MAIN_OUTPUTS, ...new Array<number>(MOST_ENDPOINTS).fill(2)]
   try {
-    const numberOfInputs = controlInput(slots, pageCount(slots), 0)
-    return new AudioWorkletNode(context, PROCESSOR_NAME, { numberOfInputs, outputChannelCount: [2], processorOptions })
+    return new AudioWorkletNode(context, PROCESSOR_NAME, {
+      numberOfInputs: controlInput(slots, pageCount(slots), 0), numberOfOutputs: outputChannelCount.length, outputChannelCount, processorOptions,
+    })
   } catch (cause) {
     const from = workletUrl ? ` Check that "${workletUrl}" is bitecs-earshot/mixer-worklet.js.` : ''
     throw new Error(`howlerOutput: the mixer did not start: ${messageOf(cause)}${from}`, { cause })
   }
-}
-
-/** The worklet's node, not yet connected. */
-export async function createMixerNode(
-  context: BaseAudioContext, mode: OutputMode, slots: number, onFault: (message: string) => void, workletUrl?: string | URL,
-): Promise<AudioWorkletNode> {
-  const module = modules.get(context) ?? addModule(context, workletUrl)
-  modules.set(context, module)
-  await module
-  const head = mode !== 'binaural' ? undefined : browserHeadFilters(context.sampleRate).catch((cause) => {
-    onFault(`howlerOutput: the browser's HRTF could not be measured (${messageOf(cause)}), so voices are panned by level alone.`)
-    return undefined
-  })
-  // A live game starts without the head. An offline render waits for it, or no two would agree.
-  if (isOffline(context)) return newNode(context, { mode, slots, headFilters: await head }, workletUrl)
-  const node = newNode(context, { mode, slots }, workletUrl)
-  head?.then((headFilters) => headFilters && node.port.postMessage(headFilters))
-  return node
-}
-
-export function closeMixerNode(node: AudioWorkletNode): void {
-  node.port.postMessage('close')
-  node.port.close()
-  node.disconnect()
 }

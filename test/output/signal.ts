@@ -78,3 +78,9 @@ export function wav(channels, seconds, sampleRate) {
   for (let i = 0; i < frames; i++) for (const sample of channels) view.setFloat32((at += 4) - 4, sample(i), true)
   return bytes
 }
+
+/** The four channels of a first-order bed, for a wave from a unit vector in the listener's frame. */
+export function bedOf(sample, [x, y, z], format = 'ambix') {
+  const [ahead, left, up] = [-z, -x, y]
+  return (format === 'ambix' ? [1, left, up, ahead] : [Math.SQRT1_2, ahead, left, up]).map((gain) => (i) => gain * sample(i))
+}

@@ -1,6 +1,10 @@
 import { fitHead } from '../../src/output/head/fit.js'
-import { BLOCK, Control, createPage, SERIALS } from '../../src/output/mixer/controls.js'
+import {
+  BLOCK, channelsOf, Control, createPage, MAIN_OUTPUTS, MOST_ENDPOINTS, outputOf, SERIALS,
+} from '../../src/output/mixer/controls.js'
 import { createMixer, mixBlock } from '../../src/output/mixer/mixer.js'
+import { setHead, setRoute } from '../../src/output/mixer/mixes.js'
+import { speakersOf } from '../../src/output/speakers.js'
 import { fromDb } from './signal.js'
 import { sphereHead } from './sphere-head.js'
 
@@ -8,29 +12,37 @@ const fitted = {}
 for (const sampleRate of [22050, 44100, 48000]) fitted[sampleRate] = await fitHead(sphereHead, sampleRate)
 
 /**
- * Steps a mixer by hand and returns its two channels. `voicesAt(seconds)` lists the voices for each block, as
- * `{ channels, db, direction, spread, spatial, fadeIn, tenant }`, where each channel gives the sample at an index.
- * The head filters are there from the start, or come at the time `headAt`.
+ * Steps a mixer by hand and returns the channels of its main mix, then two for each of `endpoints`, a list of modes.
+ * `voicesAt(seconds)` lists the voices for each block, as `{ channels, db, direction, turn }` and any other control by its
+ * name, where each channel gives the sample at an index. The head filters are there from the start, or come at the time
+ * `headAt`. `switches` lists `[seconds, mode]`.
  */
-export function stepMixer({ mode = 'stereo', sampleRate = 48000, seconds = 0.1, headAt }, voicesAt) {
+export function stepMixer({ mode = 'stereo', sampleRate = 48000, seconds = 0.1, headAt, head, switches = [], endpoints = [] }, voicesAt) {
   const slots = voicesAt(0).length
-  const mixer = createMixer({ mode, slots, headFilters: headAt ? undefined : fitted[sampleRate] }, sampleRate)
+  const headFilters = head ?? fitted[sampleRate]
+  const mixer = createMixer({ mode, speakers: speakersOf(mode), slots, headFilters: headAt ? undefined : headFilters }, sampleRate)
+  endpoints.forEach((each, index) => setRoute(mixer.mixes, { route: index + 1, mode: each }))
+  const blockAt = (time) => Math.round((time * sampleRate) / BLOCK)
   const blocks = Math.ceil((seconds * sampleRate) / BLOCK)
-  const output = [new Float32Array(blocks * BLOCK), new Float32Array(blocks * BLOCK)]
+  const counts = [...MAIN_OUTPUTS, ...new Array(Math.min(endpoints.length, MOST_ENDPOINTS)).fill(2)]
+  const outputs = counts.map((count) => Array.from({ length: count }, () => new Float32Array(blocks * BLOCK)))
   const page = createPage()
   for (let block = 0; block < blocks; block++) {
     const first = block * BLOCK
-    if (block === Math.round((headAt * sampleRate) / BLOCK)) mixer.layout.setHead(fitted[sampleRate])
+    if (block === blockAt(headAt)) setHead(mixer.mixes, headFilters)
+    for (const [time, next] of switches) if (block === blockAt(time)) setRoute(mixer.mixes, { route: 0, mode: next, speakers: speakersOf(next) })
+    for (const channel of page) channel.fill(0)
     const inputs = voicesAt(first / sampleRate).map((voice, slot) => {
-      const { channels, db = [0, 0, 0], direction: [x, y, z] = [0, 0, -1], spread = 0, spatial = 1, fadeIn = 0, tenant = 1 } = voice
+      const { channels, db = [0, 0, 0], direction: [x, y, z] = [0, 0, -1], turn = [], ...rest } = voice
       const [low, mid, high] = db.map(fromDb)
-      for (const [name, value] of Object.entries({ low, mid, high, x, y, z, spread, spatial, fadeIn, tenant })) {
-        page[Control[name]][slot] = value
-      }
+      for (const [name, value] of Object.entries({ low, mid, high, x, y, z, spatial: 1, tenant: 1, ...rest })) page[Control[name]][slot] = value
+      turn.forEach((value, part) => (page[Control.turnX + part][slot] = value))
       return channels.map((sample) => new Float32Array(BLOCK).map((_, i) => sample(first + i)))
     })
     page[Control.serial][0] = 1 + (block % SERIALS)
-    mixBlock(mixer, [...inputs, page, []], output.map((samples) => samples.subarray(first, first + BLOCK)))
+    mixBlock(mixer, [...inputs, page, []], outputs.map((channels) => channels.map((samples) => samples.subarray(first, first + BLOCK))))
   }
-  return output
+  const width = Math.max(channelsOf(mode), ...switches.map(([, each]) => channelsOf(each)))
+  const main = Array.from({ length: width }, (_, channel) => outputs[outputOf(0, channel)][channel])
+  return [...main, ...outputs.slice(MAIN_OUTPUTS.length).flat()]
 }

@@ -5,7 +5,7 @@
 // imaginary parts, since the real part of (a + ib) ∗ (f − ig) is a ∗ f + b ∗ g.
 import { AMBISONIC_CHANNELS, isSideChannel } from './ambisonics.js'
 import { BLOCK, headDelay } from './controls.js'
-import { GRID_BUSES, panToGrid } from './direction-grid.js'
+import { GRID_BED, GRID_BUSES, panToGrid } from './direction-grid.js'
 import { createSpectrum, FFT_SIZE, forwardFft, inverseFft, type Spectrum } from './fft.js'
 import { encodeGrid } from './grid-encoder.js'
 import { type Layout, toLeftAndRight } from './layout.js'
@@ -94,6 +94,8 @@ export function binauralLayout(sampleRate: number, headFilters?: Float64Array[])
   setHead(headFilters ?? plainFilters(delay))
   return {
     buses: GRID_BUSES,
+    centre: Bus.centre,
+    bed: GRID_BED,
     pan: panToGrid,
     setHead,
     decode(buses, output) {

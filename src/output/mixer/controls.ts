@@ -8,18 +8,58 @@ export const RAMP_SECONDS = 0.016
 
 export const PROCESSOR_NAME = 'earshot-mixer'
 
-export const OUTPUT_MODES = ['binaural', 'stereo', 'mono'] as const
+export const OUTPUT_MODES = ['binaural', 'stereo', 'mono', '5.1', '7.1', '3d7.1'] as const
 export type OutputMode = (typeof OUTPUT_MODES)[number]
 
-export interface MixerOptions {
-  mode: OutputMode
+export const channelsOf = (mode: OutputMode): number => (mode === '5.1' ? 6 : mode.endsWith('7.1') ? 8 : 2)
+
+/** A route is a way out of the mixer: the main mix, or an endpoint, counted from 1. */
+export const MAIN_ROUTE = 0
+export const NO_ROUTE = -1
+export const MOST_ENDPOINTS = 8
+
+/**
+ * A node's channel counts are fixed when it is made. So the main mix leaves by three outputs, each carrying the channels
+ * that the one before it lacks, and a mode connects as many as it needs. Each endpoint has a stereo output after them.
+ */
+export const MAIN_OUTPUTS = [2, 6, 8]
+
+export const outputOf = (route: number, channel = 0): number => (route !== MAIN_ROUTE ? 2 + route : channel < 2 ? 0 : channel < 6 ? 1 : 2)
+
+/** A microphone in a first-order bed: what it feeds, its gain for W, and its gains for +x, +y and +z of the listener's frame. */
+export type BedPickup = [to: number, w: number, x: number, y: number, z: number]
+
+/** A set of surround speakers, as the worklet pans among them. */
+export interface Speakers {
+  /** The pairs or triples that enclose the listener. A direction's dot product with `gain` is that speaker's amplitude. */
+  faces: { channel: number; gain: number[] }[][]
+  /** 1 if they stand at several heights, and else 0. */
+  height: number
+  /** Each channel's share of the power of a sound that is all round. */
+  diffuse: number[]
+  /** These feed channels. */
+  bed: BedPickup[]
+}
+
+export interface RouteSetting {
+  route: number
+  /** Absent: the route fades out. */
+  mode?: OutputMode
+  speakers?: Speakers
+}
+
+export interface MixerOptions extends Omit<RouteSetting, 'route'> {
   /** The number of voice inputs. The control inputs follow them. */
   slots: number
-  /** Binaural only: the left ear's impulse response for each ambisonic channel. They may come later, as a message. */
+  /** The left ear's impulse response for each ambisonic channel. They may come later, as a request. */
   headFilters?: Float64Array[]
 }
 
-export type MixerMessage = 'close' | Float64Array[]
+export type MixerRequest = RouteSetting | { headFilters: Float64Array[] } | { capture: boolean }
+export type MixerMessage = 'close' | (MixerRequest & { id: number })
+
+/** A request was taken; the route that it set has finished its cross-fade; or here is one block of a capture. */
+export type MixerReply = { taken: number } | { settled: number; route: number } | { block: Float32Array[] }
 
 /** Head filters start this many samples before the sound reaches the centre of the head. */
 export const headDelay = (sampleRate: number): number => Math.min(BLOCK / 2, Math.round(0.0011 * sampleRate))
@@ -41,11 +81,46 @@ export const Control = {
   fadeIn: 9,
   /** The first sample counts the pages sent, modulo `SERIALS`. */
   serial: 10,
+  // A page ends at the last channel in use, so the rest come in order of how often games use them. 0 means not used.
+  /** Changes in each frame of a fade, so that the mixer can tell when frames have stopped. */
+  fadeStamp: 11,
+  fadeDb: 12,
+  fadeSeconds: 13,
+  lowpassHz: 14,
+  highpassHz: 15,
+  /** Routes, and the gains of the two sends. */
+  endpoint: 16,
+  firstSend: 17,
+  firstSendGain: 18,
+  secondSend: 19,
+  secondSendGain: 20,
+  centreGain: 21,
+  lfeGain: 22,
+  /** 1 for a bed in that format. */
+  ambix: 23,
+  fuma: 24,
+  dim: 25,
+  turnX: 26,
+  turnY: 27,
+  turnZ: 28,
+  turnW: 29,
 } as const
 
 /** The controls before this one are ramped. */
 export const RAMPED_CONTROLS = Control.tenant
-export const CONTROL_CHANNELS = Control.serial + 1
+/** Every page has these. */
+export const PLAIN_CONTROLS = Control.serial + 1
+/** An `AudioBuffer` holds 32 at most. */
+export const CONTROL_CHANNELS = Control.turnW + 1
+
+/** A browser may start a page a rounding error off the sample, which mixes this much of the next column into each number. */
+export const TRACE = 1e-7
+
+/** A control that the page may leave out, and that must be exactly 0 when it is not used. */
+export function readOptional(page: Float32Array[], control: number, column: number): number {
+  const value = control < page.length ? page[control][column] : 0
+  return Math.abs(value) > 100 * TRACE ? value : 0
+}
 
 /** Counters wrap here, far below where a 32-bit sample would blur them. */
 export const SERIALS = 4096

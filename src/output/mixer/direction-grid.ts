@@ -5,7 +5,7 @@
 // A spread voice also feeds cones round the axis through the ears. Every direction on a cone has the same delay
 // between the ears, so a cone and a point on it add up without cancelling at any frequency.
 import { AMBISONIC_CHANNELS, encodeDirection } from './ambisonics.js'
-import { Control } from './controls.js'
+import { type BedPickup, Control } from './controls.js'
 import { addSend, Bus, type Sends } from './sends.js'
 
 const GRID = 3
@@ -56,6 +56,11 @@ const coneBuses = Uint8Array.from({ length: 2 * CONES + 1 }, (_, cone) => {
 })
 
 export const GRID_BUSES = Bus.firstOfLayout + gridBuses.length
+
+/** The octahedron's six corners, with the gains that give back a first-order field as it was. */
+export const GRID_BED = gridBuses
+  .filter(({ at }) => at.some((along) => Math.abs(along) === GRID))
+  .map(({ bus, at }) => [bus, 1 / 6, ...at.map((along) => along / GRID / 2)] as BedPickup)
 
 /** A voice this nearly a point is played as one, which spares its sends to the cones. */
 const AS_A_POINT = 0.97

@@ -1,28 +1,22 @@
-import { binauralLayout } from './binaural-layout.js'
-import { BLOCK, Control, CONTROL_CHANNELS, controlInput, LANES, type MixerOptions, pageCount, SERIALS } from './controls.js'
-import { type Layout, monoLayout, stereoLayout } from './layout.js'
-import { createLimiter, limit, type Limiter } from './limiter.js'
+import { BLOCK, Control, controlInput, LANES, MAIN_ROUTE, type MixerOptions, pageCount, PLAIN_CONTROLS, SERIALS } from './controls.js'
 import { createMixerVoice, type MixerVoice, mixVoice, setControls } from './mixer-voice.js'
-import { type Buses, clearBuses, createBuses } from './sends.js'
+import { createMixes, finishMixes, type Mixes, setRoute, startMixes } from './mixes.js'
 
 /** All that the audio thread does. It needs no browser. */
 export interface Mixer {
   voices: MixerVoice[]
   /** The serial number last taken for each page; −1 before the first. */
   serials: number[]
-  layout: Layout
-  buses: Buses
-  limiter: Limiter
+  mixes: Mixes
 }
 
-export function createMixer({ mode, slots, headFilters }: MixerOptions, sampleRate: number): Mixer {
-  const layout = mode === 'binaural' ? binauralLayout(sampleRate, headFilters) : mode === 'stereo' ? stereoLayout : monoLayout
+export function createMixer({ mode, speakers, slots, headFilters }: MixerOptions, sampleRate: number): Mixer {
+  const mixes = createMixes(sampleRate, headFilters)
+  setRoute(mixes, { route: MAIN_ROUTE, mode, speakers })
   return {
     voices: Array.from({ length: slots }, () => createMixerVoice(sampleRate)),
     serials: new Array<number>(pageCount(slots)).fill(-1),
-    layout,
-    buses: createBuses(layout.buses),
-    limiter: createLimiter(2, sampleRate),
+    mixes,
   }
 }
 
@@ -33,7 +27,7 @@ function readControls({ voices, serials }: Mixer, inputs: Float32Array[][]): voi
     let latest = -1
     for (let lane = 0; lane < LANES; lane++) {
       const copy = inputs[controlInput(voices.length, index, lane)]
-      if (copy.length < CONTROL_CHANNELS) continue
+      if (copy.length < PLAIN_CONTROLS) continue
       // Serial numbers count from 1, so that a silent input is not taken for a page.
       const serial = Math.round(copy[Control.serial][0])
       if (serial === 0 || (page && (serial - latest + SERIALS) % SERIALS > SERIALS / 2)) continue
@@ -48,11 +42,11 @@ function readControls({ voices, serials }: Mixer, inputs: Float32Array[][]): voi
 }
 
 /** Renders one block. `inputs` holds the channels of each slot, then those of each control lane. */
-export function mixBlock(mixer: Mixer, inputs: Float32Array[][], output: Float32Array[]): void {
-  const { voices, layout, buses } = mixer
+export function mixBlock(mixer: Mixer, inputs: Float32Array[][], outputs: Float32Array[][]): void {
+  const { voices, mixes } = mixer
   readControls(mixer, inputs)
-  clearBuses(buses)
-  for (let slot = 0; slot < voices.length; slot++) if (voices[slot].tenant !== 0) mixVoice(voices[slot], inputs[slot], layout, buses)
-  layout.decode(buses, output)
-  limit(mixer.limiter, output)
+  startMixes(mixes)
+  const { all, buses } = mixes
+  for (let slot = 0; slot < voices.length; slot++) if (voices[slot].tenant !== 0) mixVoice(voices[slot], inputs[slot], all, buses)
+  finishMixes(mixes, outputs)
 }

@@ -1,4 +1,4 @@
-import { BLOCK, RAMP_SECONDS } from './controls.js'
+import { BLOCK, RAMP_SECONDS, TRACE } from './controls.js'
 
 /** Numbers that travel together, in a straight line and a fixed time, to their latest targets. */
 export interface Ramp {
@@ -8,14 +8,20 @@ export interface Ramp {
   blocksLeft: number
 }
 
-export function createRamp(size: number, sampleRate: number): Ramp {
-  const blocks = Math.max(1, Math.round((RAMP_SECONDS * sampleRate) / BLOCK))
+export function createRamp(size: number, sampleRate: number, seconds = RAMP_SECONDS): Ramp {
+  const blocks = Math.max(1, Math.round((seconds * sampleRate) / BLOCK))
   return { values: new Float64Array(size), targets: new Float64Array(size), blocks, blocksLeft: 0 }
 }
 
 /** Sets off from the present values. Call it after writing `targets`. */
 export function startRamp(ramp: Ramp): void {
   ramp.blocksLeft = ramp.blocks
+}
+
+/** Sets one target, and sets off if it is a new one. */
+export function aimRamp(ramp: Ramp, index: number, target: number): void {
+  if (Math.abs(target - ramp.targets[index]) > TRACE) startRamp(ramp)
+  ramp.targets[index] = target
 }
 
 export function finishRamp(ramp: Ramp): void {

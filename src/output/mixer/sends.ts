@@ -23,29 +23,41 @@ export function clearBuses({ samples, used }: Buses): void {
   used.fill(0)
 }
 
-/** Room for the sends of two blocks: the old ones fading and the new ones rising. */
-const MOST_SENDS = 18
+/** Room for one layout's sends over two blocks: the old ones fading and the new ones rising. It is a whole number of groups. */
+const USUAL_SENDS = 18
 /** Sends mixed in one pass over the signal. A binaural voice has three, unless it is spread. */
 export const GROUP = 3
 
 /** The few buses that one signal feeds, each with its gain at the start of the block and at the end. */
 export interface Sends {
   count: number
+  /** Where the buses of the layout that is adding sends begin, among those of the whole mixer. */
+  base: number
   bus: Int32Array
   from: Float64Array
   to: Float64Array
 }
 
-export function createSends(): Sends {
-  return { count: 0, bus: new Int32Array(MOST_SENDS), from: new Float64Array(MOST_SENDS), to: new Float64Array(MOST_SENDS) }
+export function createSends(room = USUAL_SENDS): Sends {
+  return { count: 0, base: 0, bus: new Int32Array(room), from: new Float64Array(room), to: new Float64Array(room) }
+}
+
+function makeRoom(sends: Sends): void {
+  const { bus, from, to } = createSends(2 * sends.count)
+  bus.set(sends.bus)
+  from.set(sends.from)
+  to.set(sends.to)
+  Object.assign(sends, { bus, from, to })
 }
 
 /** Adds to the gain that `bus` reaches at the end of the next block. A bus that is not named again fades over that block. */
 export function addSend(sends: Sends, bus: number, gain: number): void {
   if (gain === 0) return
+  bus += sends.base
   let send = 0
   while (send < sends.count && sends.bus[send] !== bus) send++
   if (send === sends.count) {
+    if (send === sends.bus.length) makeRoom(sends)
     sends.bus[sends.count++] = bus
     sends.from[send] = sends.to[send] = 0
   }

@@ -1,0 +1,69 @@
+// Which modes the device can play, and the switch from one to another.
+import { createMixerLink, type MixerLink, sendHead, tellRoute } from './mixer-link.js'
+import { createMixerNode, isOffline, loadMixerModule } from './mixer-node.js'
+import { channelsOf, MAIN_ROUTE, OUTPUT_MODES, type OutputMode } from './mixer/controls.js'
+
+/** One line of a settings menu. */
+export interface ModeChoice {
+  mode: OutputMode
+  label: string
+  available: boolean
+  /** Why it is not available, for the player to read. Empty if it is. */
+  reason: string
+}
+
+const LABELS = ['Headphones', 'Stereo speakers', 'Mono', '5.1 surround', '7.1 surround', '3D 7.1 surround']
+
+/** A device with one channel counts as having two, since the browser folds them. */
+export const channelsOfDevice = ({ destination }: BaseAudioContext): number => Math.max(2, destination.maxChannelCount)
+
+export function listModes(channels: number): ModeChoice[] {
+  return OUTPUT_MODES.map((mode, index) => {
+    const available = channelsOf(mode) <= channels
+    const reason = available ? '' : channels === 0 ? 'This browser cannot play sound.'
+      : `Needs ${channelsOf(mode)} speakers, and your sound device is set up for ${channels}. Check your system's sound settings.`
+    return { mode, label: LABELS[index], available, reason }
+  })
+}
+
+export const bestMode = (wanted: OutputMode, channels: number): OutputMode => (
+  channelsOf(wanted) <= channels ? wanted : channelsOf('5.1') <= channels ? '5.1' : 'stereo'
+)
+
+const loadSurround = async (mode: OutputMode): Promise<typeof import('./surround.js') | undefined> => (
+  channelsOf(mode) > 2 ? import('./surround.js') : undefined
+)
+
+export interface MixerPlan {
+  slots: number
+  workletUrl?: string | URL
+  /** Never rejects. */
+  loadHead(sampleRate: number): Promise<Float64Array[] | undefined>
+}
+
+/** A mixer that feeds `master`. */
+export async function openMixer(master: GainNode, mode: OutputMode, { slots, workletUrl, loadHead }: MixerPlan): Promise<MixerLink> {
+  const { context } = master
+  const [surround] = await Promise.all([loadSurround(mode), loadMixerModule(context, workletUrl)])
+  // Not as a request, since a browser need not answer one before an offline render has started.
+  const withHead = mode === 'binaural' && isOffline(context)
+  const headFilters = withHead ? await loadHead(context.sampleRate) : undefined
+  const node = createMixerNode(context, { mode, speakers: surround?.speakersOf(mode), slots, headFilters }, workletUrl)
+  const link = createMixerLink(node, master, mode)
+  if (!withHead) link.loadHead = () => loadHead(context.sampleRate)
+  if (mode === 'binaural') void sendHead(link)
+  surround?.widen(link, mode)
+  return link
+}
+
+/** Of calls that overlap, the last wins, and all resolve with it. */
+export function switchMode(link: MixerLink, mode: OutputMode): Promise<void> {
+  const switching: Promise<void> = Promise.all([loadSurround(mode), mode === 'binaural' && sendHead(link)]).then(([surround]) => {
+    if (link.switching !== switching) return link.switching
+    if (link.closed || link.mode === mode) return
+    surround?.widen(link, mode)
+    link.mode = mode
+    return tellRoute(link, { route: MAIN_ROUTE, mode, speakers: surround?.speakersOf(mode) }, () => link.narrow?.())
+  })
+  return (link.switching = switching)
+}
