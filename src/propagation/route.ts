@@ -3,7 +3,7 @@ import { type Bands, newBands } from '../acoustics/bands.js'
 import { type Opening, sumLoss } from '../geometry/opening.js'
 import type { Rays } from '../geometry/rays.js'
 import { newPoint, type Point } from '../point.js'
-import type { Path } from './path.js'
+import { Path } from './path.js'
 
 const before = newPoint(), after = newPoint()
 
@@ -18,6 +18,8 @@ export class Route {
   inner = NaN
   /** Radians that it turns through. */
   angle = NaN
+  /** While it `bends`: the whole way as it was found, for drawing. */
+  readonly path = new Path()
   readonly portals: Opening[] = []
   private readonly estimatedLossDb = newBands()
 
@@ -30,7 +32,9 @@ export class Route {
   }
 
   /** The path has at least one corner. */
-  setPath({ points, count }: Path, rays: Rays): void {
+  setPath(path: Path, rays: Rays): void {
+    const { points, count } = path
+    this.path.copy(path)
     this.setEstimate(0, undefined)
     this.bends = true
     vec3.copy(this.first, points[1])
@@ -43,6 +47,16 @@ export class Route {
       this.angle += vec3.angle(before, after)
       if (i > 1) this.inner += vec3.length(before)
     }
+  }
+
+  copy(other: Route): this {
+    this.setEstimate(other.inner, other.estimatedLossDb)
+    this.bends = other.bends
+    this.angle = other.angle
+    vec3.copy(this.first, other.first)
+    vec3.copy(this.last, other.last)
+    this.portals.push(...other.portals)
+    return this
   }
 
   /** Makes it the same route, seen from its other end. */

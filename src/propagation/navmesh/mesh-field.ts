@@ -49,8 +49,8 @@ export class MeshField implements Field {
   readonly origin = newPoint()
   reach = 0
   exhausted = false
-  private readonly fans = new Fans()
-  private readonly visits: Visits
+  readonly fans = new Fans()
+  readonly visits: Visits
   private readonly expansion: Expansion
   private readonly onMesh: Snapper<Sheet>
   private readonly onField: Snapper<Visit>
@@ -65,7 +65,7 @@ export class MeshField implements Field {
   private traces = 0
   private body: Solid | null = null
 
-  constructor(private readonly view: MeshView) {
+  constructor(readonly view: MeshView) {
     this.visits = new Visits(view)
     this.expansion = new Expansion(this.fans, this.visits)
     this.onMesh = new Snapper(view.fit, view.sheetAt)
