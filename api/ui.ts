@@ -3,3 +3,10 @@ export { type ParseOptions, parseSettings, serialiseSettings, type Settings, SET
 export { createSettings, type SettingsMenu, type SettingsOptions } from './ui/settings-menu.js'
 export { loadSettings, saveSettings } from './ui/settings-storage.js'
 export type { SettingsText } from './ui/settings-text.js'
+
+export { type DebugLines, readDebugLines } from './ui/debug-lines.js'
+export { createOverlay, type Overlay, type OverlayOptions } from './ui/overlay.js'
+export type { Layer, PlanOptions } from './ui/plan.js'
+export { createTimings, type Recording, recordTimings, type SystemTime, type Timings } from './ui/timings.js'
+export type { Loss, Reason } from './ui/voice-reasons.js'
+export { countVoices, readVoiceTable, type VoiceTableOptions, type VoiceTableRow } from './ui/voice-table.js'
