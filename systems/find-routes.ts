@@ -97,12 +97,12 @@ function addEstimate(search: Search, { stand }: Ear, target: Target, out: Measur
     out.routes[out.count++].setEstimate(length - vec3.distance(stand.point, target.point), search.field!.lossDb)
 }
 
-function addPaths({ rays, tautener }: Physics, search: Search, { stand }: Ear, target: Target, out: Measurement): void {
+function addPaths({ rays, tautener }: Physics, search: Search, { stand, mostWays }: Ear, target: Target, out: Measurement): void {
   const length = search.estimate(stand.point, target)
   if (length === PENDING) out.pending = true
   if (length === PENDING || length === Infinity) return
   const { exact, origin } = search.field!
-  for (let i = 0; i < MAX_ROUTES; i++) {
+  for (let i = 0; i < mostWays; i++) {
     if (!search.trace(stand.point, target.point, tautener, path)) {
       if (i === 0 && search.unsure) out.pending = true
       return

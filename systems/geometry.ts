@@ -28,6 +28,9 @@ export function geometrySystem(audio: Audio): void {
   physics.update(settling, () => around([...audio.ears, ...audio.hearers.byRow.values()], CLOSE))
   portals.survey(() => earshot(audio), settling || audio.ears.some((ear) => ear.teleported) || audio.hearers.scout.teleported)
   audio.hearers.scout.teleported = false
-  if (physics.obstacles.version !== audio.geometryVersion || portals.swung) audio.epoch++
+  if (physics.obstacles.version !== audio.geometryVersion || portals.swung) {
+    audio.epoch++
+    audio.hearers.version++
+  }
   audio.geometryVersion = physics.obstacles.version
 }

@@ -4,10 +4,11 @@ import { vec3 } from 'gl-matrix'
 import { overallDb } from '../src/acoustics/bands.js'
 import { distanceDb } from '../src/acoustics/distance.js'
 import { newPoint } from '../src/point.js'
-import { Detail, hearAt, measureFrom, straightDirection, type Subject } from './measure.js'
+import { Route } from '../src/propagation/route.js'
+import { Detail, hearAt, measureFrom, straightDirection, strongestRoute, type Subject } from './measure.js'
 import { runSearches } from './run-searches.js'
 import type { Audio } from './state/audio.js'
-import { type Hearer, Known, type Noise, type Reception } from './state/hearers.js'
+import { type Finding, type Hearer, Known, type Noise, type Reception } from './state/hearers.js'
 import { Measurement } from './state/measurement.js'
 
 /** What the gentlest corner takes off. */
@@ -24,17 +25,47 @@ const REST_SECONDS = 0.2
 const LONGEST_JOB_SECONDS = 3
 
 /** An estimate this close to mattering is traced while the field is there. */
-const NEARLY_DB = 3
+const NEARLY_DB = 1
 
 /** A search from this near a noise serves for it, if nothing is between. */
 const NEAR_ENOUGH = 1
+
+/** How far the two ends may have moved, together, from a route and from an estimate. */
+const ROUTE_DRIFT = 5
+const ESTIMATE_DRIFT = 3
+
+/** How many sources' findings are kept. */
+const MOST_SOURCES = 256
 
 const scratch = new Measurement()
 const head: Subject = { position: newPoint(), size: 1, row: 0, follow: 0, minDistance: NaN, maxDistance: NaN, rolloff: NaN }
 
 /** Changes when either end moves, or anything between them may have. */
-const stampOf = ({ geometryVersion, hearers }: Audio, { position: a }: Noise, { position: b }: Hearer): number =>
-  geometryVersion + 0.37 * hearers.swings + a[0] * 1.1 + a[1] * 2.3 + a[2] * 3.7 + b[0] * 5.3 + b[1] * 7.1 + b[2] * 11.3
+const stampOf = ({ hearers }: Audio, { position: a }: Noise, { position: b }: Hearer): number =>
+  hearers.version + a[0] * 1.1 + a[1] * 2.3 + a[2] * 3.7 + b[0] * 5.3 + b[1] * 7.1 + b[2] * 11.3
+
+const drift = ({ noiseAt, hearerAt }: Finding, noise: Noise, hearer: Hearer): number =>
+  vec3.distance(noiseAt, noise.position) + vec3.distance(hearerAt, hearer.position)
+
+const isFresh = ({ hearers }: Audio, finding: Finding | undefined, noise: Noise, hearer: Hearer): boolean =>
+  finding?.version === hearers.version && drift(finding, noise, hearer) === 0
+
+/** A route serves while its ends are in view. An estimate, or the want of any, serves only from close by. */
+function stillServes(audio: Audio, finding: Finding, noise: Noise, hearer: Hearer): boolean {
+  const { hearers, physics: { rays }, components: { Hearer: { thresholdDb } } } = audio
+  const { route, noiseAt, hearerAt } = finding
+  // A loop is searched for again in its turn. A one-shot has one chance to be right.
+  if (finding.version !== hearers.version && !noise.loop) return false
+  if (drift(finding, noise, hearer) > (route?.bends ? ROUTE_DRIFT : ESTIMATE_DRIFT)) return false
+  if (!route && longestRoute(noise, thresholdDb[hearer.row]) > finding.limit) return false
+  return !rays.blocked(hearer.stand.point, route?.bends ? route.first : hearerAt)
+    && !rays.blocked(noise.position, route?.bends ? route.last : noiseAt)
+}
+
+/** Only what could be a hearer's loudest needs its route and its direction. */
+export function barDbOf({ settling, components: { Hearer: { thresholdDb } } }: Audio, noise: Noise, hearer: Hearer): number {
+  return Math.max(thresholdDb[hearer.row], !noise.loop ? hearer.heard.levelDb : settling ? -Infinity : hearer.lastLoudestDb)
+}
 
 const canRoute = ({ tiers, portals }: Audio): boolean => tiers.current.createSolver !== undefined || portals.count > 0
 
@@ -58,17 +89,19 @@ export function lookAt(audio: Audio, noise: Noise, hearer: Hearer, reception: Re
   }
   const blocked = routes && (scratch.blocked || scratch.portalsInView.some((portal) => portal.shut))
   reception.lookedAt = stampOf(audio, noise, hearer)
-  if (blocked && reception.blocked && reception.known !== Known.Nothing) return
+  const { finding } = reception
+  const found = blocked && finding && stillServes(audio, finding, noise, hearer)
+  // A loop that was hidden before keeps what it had until its next search.
+  if (blocked && !found && reception.blocked && reception.known > Known.Walls && noise.loop) return
+  if (found && finding.route) scratch.routes[scratch.count++].copy(finding.route)
   record(audio, noise, hearer, reception)
   reception.blocked = blocked
-  reception.known = blocked ? Known.Walls : Known.All
-  reception.routedAt = NaN
+  reception.known = !blocked ? Known.All : !found ? Known.Walls : finding.route?.bends === false ? Known.Level : Known.All
 }
 
 export function lookAgain(audio: Audio): void {
-  const { hearers, portals, physics: { rays } } = audio
+  const { hearers, physics: { rays } } = audio
   const { noises, list } = hearers
-  if (portals.swung) hearers.swings++
   const pairs = noises.length * list.length, until = rays.spent + LOOK_SHARE * audio.settings.rayBudget
   for (let left = Math.min(pairs, MOST_LOOKED_AT); left > 0 && rays.spent < until; left--) {
     const pair = (hearers.look = (hearers.look + 1) % pairs), place = pair % list.length
@@ -82,7 +115,7 @@ export function lookAgain(audio: Audio): void {
 function isStale(audio: Audio, noise: Noise): boolean {
   const { list } = audio.hearers
   return noise.receptions.some((reception, place) =>
-    reception?.blocked && reception.known !== Known.Nothing && reception.routedAt !== stampOf(audio, noise, list[place]!))
+    reception?.blocked && reception.known !== Known.Nothing && !isFresh(audio, reception.finding, noise, list[place]!))
 }
 
 /** One-shots go before loops, and the longest unsearched first. */
@@ -98,7 +131,7 @@ function nextJob(audio: Audio, calm: boolean): Noise | null {
   return best
 }
 
-export function searchRoutes(audio: Audio, dt: number): void {
+export function searchRoutes(audio: Audio): void {
   const { hearers, time } = audio
   const { scout } = hearers
   if (hearers.job?.over && !hearers.job.wanted) hearers.job = null
@@ -111,15 +144,19 @@ export function searchRoutes(audio: Audio, dt: number): void {
   const { job } = hearers
   if (!job) return
   // The scout is run only for a job, so it may have slept through a door's swing.
-  if (hearers.swings !== hearers.scoutSwings) scout.searches.portals?.invalidate()
-  hearers.scoutSwings = hearers.swings
+  if (hearers.version !== hearers.scoutVersion) scout.searches.portals?.invalidate()
+  hearers.scoutVersion = hearers.version
   scout.stoodIn = 0
   for (const search of Object.values(scout.searches)) if (job.wanted) search?.hurry()
-  runSearches(audio, scout, audio.settling ? 0 : dt)
+  // With no time passing, a search does not wait between its solves.
+  runSearches(audio, scout, 0)
   const ready = Object.values(scout.searches).every((search) => !search || search.serves(scout.stand.point, audio.settling ? 0 : NEAR_ENOUGH))
   const overdue = time - hearers.jobStartedAt > LONGEST_JOB_SECONDS
   if (!overdue && (!ready || scout.teleported || !route(audio, job))) return
   job.searchedAt = time
+  hearers.lastOf.delete(job.source)
+  hearers.lastOf.set(job.source, job)
+  if (hearers.lastOf.size > MOST_SOURCES) hearers.lastOf.delete(hearers.lastOf.keys().next().value!)
   hearers.job = null
   hearers.restUntil = time + REST_SECONDS
 }
@@ -149,12 +186,12 @@ function route(audio: Audio, noise: Noise): boolean {
     const reception = noise.receptions[place], hearer = list[place]
     if (!hearer || !reception?.blocked || reception.known === Known.Nothing) continue
     const owed = reception.owedDb > -Infinity, leastDb = thresholdDb[hearer.row]
-    if (!owed && reception.routedAt === stampOf(audio, noise, hearer)) continue
+    if (!owed && isFresh(audio, reception.finding, noise, hearer)) continue
     vec3.copy(head.position, hearer.position)
     head.row = hearer.row
     const openDb = noise.volumeDb + distanceDb(vec3.distance(scout.position, head.position), noise.minDistance, noise.maxDistance, noise.rolloff)
     const limit = longestRoute(noise, leastDb)
-    for (let detail = owed ? Detail.Exact : Detail.Rough; ; detail = Detail.Exact) {
+    for (let detail = audio.settling ? Detail.Exact : Detail.Rough; ; detail = Detail.Exact) {
       scratch.count = 0
       measureFrom(audio, scout, head, detail, limit, scratch)
       if (scratch.pending) {
@@ -164,8 +201,10 @@ function route(audio: Audio, noise: Noise): boolean {
       for (let i = 0; i < scratch.count; i++) scratch.routes[i].reverse()
       record(audio, noise, hearer, reception)
       reception.known = detail === Detail.Exact ? Known.All : Known.Level
-      reception.routedAt = stampOf(audio, noise, hearer)
-      if (detail === Detail.Exact || openDb + reception.geometryDb + NEARLY_DB < Math.max(leastDb, hearer.lastLoudestDb)) break
+      const route = strongestRoute() && new Route().copy(strongestRoute()!)
+      reception.finding = { route, limit, noiseAt: [...scout.position], hearerAt: [...hearer.position], version: audio.hearers.version }
+      const levelDb = Math.max(openDb, reception.owedDb) + reception.geometryDb
+      if (detail === Detail.Exact || (route ? levelDb + NEARLY_DB < barDbOf(audio, noise, hearer) : scratch.count === 0 && !owed)) break
     }
   }
   return done

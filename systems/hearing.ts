@@ -5,7 +5,7 @@ import { VoiceState } from '../components/arrival.js'
 import { newBands, overallDb } from '../src/acoustics/bands.js'
 import { distanceDb } from '../src/acoustics/distance.js'
 import { newPoint, type Point } from '../src/point.js'
-import { lookAgain, lookAt, LEAST_BEND_DB, searchRoutes } from './hearing-routes.js'
+import { barDbOf, lookAgain, lookAt, LEAST_BEND_DB, searchRoutes } from './hearing-routes.js'
 import { subjectOf } from './measure.js'
 import { addConeDb, addOwnDb, hasCone } from './shape.js'
 import type { Audio } from './state/audio.js'
@@ -23,14 +23,14 @@ const PATIENCE_SECONDS = 3
 
 const db = newBands(), point = newPoint()
 
-export function hearingSystem(audio: Audio, dt = 0): void {
+export function hearingSystem(audio: Audio): void {
   const { hearers } = audio
   if (hearers.byRow.size === 0) return
   const { noises } = hearers
   const known = noises.length
   findNoises(audio, readHearers(audio))
   lookAgain(audio)
-  searchRoutes(audio, dt)
+  searchRoutes(audio)
   const turns = audio.settling ? known : Math.min(known, Math.ceil(MOST_PAIRS / hearers.list.length))
   hearers.walk = known > 0 ? (hearers.walk + turns) % known : 0
   let kept = 0
@@ -126,12 +126,13 @@ function spread(audio: Audio, noise: Noise): boolean {
       if (reception) reception.known = Known.Nothing
       continue
     }
-    reception ??= noise.receptions[place] = new Reception()
+    if (!reception) {
+      reception = noise.receptions[place] = new Reception()
+      reception.finding = audio.hearers.lastOf.get(noise.source)?.receptions[place]?.finding
+    }
     if (reception.known === Known.Nothing) lookAt(audio, noise, hearer, reception)
-    // Only what could be the loudest needs its route and its direction.
-    const barDb = Math.max(leastDb, noise.loop && !audio.settling ? hearer.lastLoudestDb : -Infinity)
     const mostDb = openDb + (reception.known === Known.Walls ? -LEAST_BEND_DB : reception.geometryDb)
-    if (reception.known !== Known.All && mostDb >= barDb) {
+    if (reception.known !== Known.All && mostDb >= barDbOf(audio, noise, hearer)) {
       if (reception.owedDb === -Infinity) reception.owedSince = time
       reception.owedDb = openDb
       if (time - reception.owedSince < PATIENCE_SECONDS) {

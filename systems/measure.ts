@@ -160,12 +160,16 @@ export function hearAt(audio: Audio, ear: Point, subject: Subject, measurement: 
   }
   hear(ways, audio.settings.diffractionLimitDb, heard)
 
-  const way = heard.strongest >= 0 ? ways.round[heard.strongest] : null, route = routes[Math.max(0, heard.strongest)]
-  const round = way && route.bends && vec3.dot(heard.direction, way.direction) > vec3.dot(heard.direction, straightDirection)
+  const route = strongestRoute()
+  const round = route?.bends
+    && vec3.dot(heard.direction, ways.round[heard.strongest].direction) > vec3.dot(heard.direction, straightDirection)
   if (round) vec3.normalize(departure, vec3.sub(departure, route.last, position))
   else vec3.negate(departure, straightDirection)
   return heard
 }
+
+/** Of the last sound given to the model. */
+export const strongestRoute = (): Route | null => (heard.strongest < 0 ? null : routes[heard.strongest])
 
 /** Hears a voice at its listener, and writes all of Arrival that is never smoothed. */
 export function listen(audio: Audio, row: number, measurement: Measurement): Heard {
@@ -176,7 +180,7 @@ export function listen(audio: Audio, row: number, measurement: Measurement): Hea
   voices.state.detour[row] = length - ways.directLength
   Arrival.pathLength[row] = length
   Arrival.obstruction[row] = 1 - (1 - measurement.obstruction) * inView
-  Arrival.diffractionAngle[row] = heard.strongest >= 0 ? routes[heard.strongest].angle : 0
+  Arrival.diffractionAngle[row] = strongestRoute()?.angle ?? 0
   Arrival.material[row] = measurement.material
   for (let axis = 0; axis < 3; axis++) voices.second[axis][row] = heard.secondDirection[axis]
   Arrival.secondShare[row] = heard.secondShare

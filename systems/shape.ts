@@ -84,9 +84,10 @@ function shape(audio: Audio, row: number, watched: Watched | undefined): boolean
   }
   const pitch = cents === 0 ? 1 : 2 ** (cents / 1200)
   const good = trimDb <= 2 * MAX_VOLUME_DB && pitch < Infinity && !(changing && Number.isNaN(db[0] + db[1] + db[2]))
-  if (!good) {
+  if (!good && !state.reported[row]) {
+    state.reported[row] = 1
     const name = voices.names[row]
-    audio.queue.faultOnce(`entity ${name}: its voice's tone, cone or variation, or its group's tone, is out of range and is ignored`, name)
+    audio.queue.fault(`entity ${name}: its voice's tone, cone or variation, or its group's tone, is out of range and is ignored`, name)
   }
   state.trimDb[row] = good ? trimDb : 0
   state.pitch[row] = (good ? pitch : 1) * (watched?.doppler || 1)

@@ -10,15 +10,42 @@ const MEMORY = 6
 /** Past any window or mesh. It stands in for a `maxDistance` of `Infinity`. */
 const LONGEST_SEARCH = 1e5
 
-/** How far a search must go: as far as the voices have lately needed, and never past where they can be heard. */
-export class Reach {
+/** A search that is worth more than this many frames of urgent work is heavy: it keeps a door waiting. */
+const HEAVY_FRAMES = 6
+
+/** The greatest of what was noted lately. */
+class Memory {
   private earlier = 0
   private recent = 0
+
+  get value(): number {
+    return Math.max(this.earlier, this.recent)
+  }
+
+  note(metres: number): void {
+    this.recent = Math.max(this.recent, metres)
+  }
+
+  age(): void {
+    this.earlier = this.recent
+    this.recent = 0
+  }
+}
+
+/** How far a search must go: as far as the voices have lately needed, and never past where they can be heard. */
+export class Reach {
+  /** Whether the last search to finish was heavy, and how far one can go without being so. */
+  heavy = false
+  light = Infinity
+  /** How far the last search to begin goes. */
+  latest = 0
+  /** What routes that were found need, and what was guessed for voices that had none. */
+  private readonly routes = new Memory()
+  private guesses = new Memory()
   private searches = 0
-  private latest = 0
 
   get wanted(): number {
-    return Math.max(LEAST_REACH, this.earlier, this.recent)
+    return Math.max(LEAST_REACH, this.routes.value, this.guesses.value)
   }
 
   /** Whether more is wanted than the last search to begin will give. */
@@ -29,18 +56,27 @@ export class Reach {
   begun(reach: number): void {
     this.latest = reach
     if (++this.searches % MEMORY) return
-    this.earlier = this.recent
-    this.recent = 0
+    this.routes.age()
+    this.guesses.age()
+  }
+
+  /** A heavy search is not repeated on a guess. Work grows about as the square of the reach. */
+  finished(frames: number): void {
+    this.heavy = frames > HEAVY_FRAMES
+    if (this.heavy) {
+      this.guesses = new Memory()
+      this.light = Math.max(LEAST_REACH, this.latest * Math.sqrt(HEAVY_FRAMES / 2 / frames))
+    } else if (frames > 0 && this.latest > 2 * this.light) this.light = Infinity
   }
 
   found(length: number): void {
-    this.recent = Math.max(this.recent, withMargin(length))
+    this.routes.note(withMargin(length))
   }
 
   /** A search that went `searched` metres did not get to a voice. True if a longer one might. */
   missed(direct: number, limit: number, searched: number): boolean {
     const most = withMargin(Math.min(limit, LONGEST_SEARCH))
-    this.recent = Math.max(this.recent, Math.min(most, Math.max(2 * searched, withMargin(2 * direct))))
+    if (searched < most || !this.heavy) this.guesses.note(Math.min(most, Math.max(2 * searched, withMargin(2 * direct))))
     return searched < most
   }
 }

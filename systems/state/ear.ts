@@ -1,6 +1,7 @@
 import { Stand } from '../../src/geometry/stand.js'
 import { Motion } from '../../src/motion.js'
 import { newPoint, type Quaternion } from '../../src/point.js'
+import { MAX_ROUTES } from '../../src/propagation/field.js'
 import type { Search } from '../tiers/search.js'
 
 /** The tier's own search; the same with shut portals as walls; and the portal graph. Each is there only while it is of use. */
@@ -29,7 +30,8 @@ export class Ear {
   /** Its next move is not smoothed. */
   teleported = true
 
-  constructor(public entity: number, public row: number) {}
+  /** `mostWays` is how many routes to one place it takes from each search. */
+  constructor(public entity: number, public row: number, readonly mostWays = MAX_ROUTES) {}
 
   get placed(): boolean {
     return !Number.isNaN(this.position[0])

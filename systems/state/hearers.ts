@@ -1,4 +1,5 @@
 import { newPoint, type Point } from '../../src/point.js'
+import type { Route } from '../../src/propagation/route.js'
 import { Ear } from './ear.js'
 
 /** What `readHearing` gives. */
@@ -56,6 +57,17 @@ export const enum Known {
   All,
 }
 
+/** What a search found between a noise and a hearer. It serves while both stay near, for that noise and for its source's next. */
+export interface Finding {
+  /** The strongest route, from the hearer; null if there was none within `limit` metres. */
+  route: Route | null
+  limit: number
+  noiseAt: Point
+  hearerAt: Point
+  /** `Hearers.version` then. */
+  version: number
+}
+
 /** How one noise reaches one hearer. */
 export class Reception {
   known = Known.Nothing
@@ -65,10 +77,10 @@ export class Reception {
   /** Its direction, if that is not the straight line's. */
   bent = false
   readonly direction = newPoint()
-  /** Whether the straight line is blocked, and the `stamp` of the world when that and when the routes were found. */
+  /** Whether the straight line is blocked, and the stamp of the world when it was looked at. */
   blocked = false
   lookedAt = NaN
-  routedAt = NaN
+  finding: Finding | undefined = undefined
   /** The highest level in open air that has not been passed on to the hearer, and since when one has been waiting. */
   owedDb = -Infinity
   owedSince = NaN
@@ -99,14 +111,16 @@ export class Hearers {
   readonly noises: Noise[] = []
   readonly noiseOf = new Map<number, Noise>()
   /** One search from a noise serves every hearer. It goes from noise to noise. */
-  readonly scout = new Ear(0, 0)
+  readonly scout = new Ear(0, 0, 1)
   job: Noise | null = null
   jobStartedAt = NaN
   /** When the next job that no hearer waits for may begin. */
   restUntil = 0
-  /** Counts the frames in which a portal swung, and what that was when the scout last ran. */
-  swings = 0
-  scoutSwings = 0
+  /** Goes up when the geometry changes or a portal swings; and what it was when the scout last ran. */
+  version = 0
+  scoutVersion = 0
+  /** By source, the oldest first: its latest noise, for the findings. */
+  readonly lastOf = new Map<number, Noise>()
   round = 0
   /** Where the walk over the noises goes on from, and the walk that looks again at their straight lines. */
   walk = 0
@@ -122,18 +136,23 @@ export class Hearers {
     const place = this.list.indexOf(this.byRow.get(row))
     this.list[place] = undefined
     this.byRow.delete(row)
+    this.lastOf.clear()
     for (const { receptions } of this.noises) if (place < receptions.length) receptions[place] = undefined
     if (this.byRow.size === 0) this.clear()
   }
 
   /** What was measured may be an estimate, or of another level. */
   forget(): void {
-    for (const { receptions } of this.noises) for (const reception of receptions) if (reception) reception.known = Known.Nothing
+    this.lastOf.clear()
+    for (const reception of this.noises.flatMap(({ receptions }) => receptions)) {
+      if (reception) Object.assign(reception, { known: Known.Nothing, finding: undefined })
+    }
   }
 
   clear(): void {
     this.noises.length = 0
     this.noiseOf.clear()
+    this.lastOf.clear()
     this.job = null
     this.scout.dispose()
   }

@@ -103,10 +103,14 @@ export class NavmeshSolver implements Solver {
     if (this.provisional) this.signals.restart()
   }
 
-  dispose(): void {
-    this.peers.delete(this)
+  cancel(): void {
     if (this.done) this.view.release()
     this.done = null
+  }
+
+  dispose(): void {
+    this.peers.delete(this)
+    this.cancel()
   }
 
   private sweep(): void {

@@ -3,9 +3,11 @@ import type { Rays } from '../../src/geometry/rays.js'
 import type { Solid } from '../../src/geometry/solid.js'
 import { boundsAround, boundsContain, boundsOverlap, emptyBounds, growBounds, type Point } from '../../src/point.js'
 import { type Field, MAX_ROUTES } from '../../src/propagation/field.js'
+import { HeavySearches } from '../../src/propagation/heavy-searches.js'
 import type { Path } from '../../src/propagation/path.js'
 import { Reach } from '../../src/propagation/reach.js'
 import type { Tautener } from '../../src/propagation/taut.js'
+import { PocketProbe } from './pocket-probe.js'
 import { Effort, type Solver, type SolverSignals } from './tier.js'
 
 /** A voice, as a search sees it. */
@@ -34,6 +36,9 @@ const LATE_SECONDS = 0.4
 /** How far along a route a listener that has moved looks for a place to join it, in metres. */
 const JOIN_REACH = 12
 
+/** By effort: what a frame of a solve is worth, in frames of urgent work. Settling tells nothing. */
+const WORK = [1 / 8, 1, 0]
+
 const spot = emptyBounds()
 
 /** Keeps one origin's field up to date, on any tier: decides when to solve again and how far, and knows what is still pending. */
@@ -46,6 +51,11 @@ export class Search {
   private startedAt = NaN
   private readonly solver: Solver
   private readonly reach = new Reach()
+  private readonly heavy: HeavySearches
+  private readonly pocket: PocketProbe
+  private settling = false
+  /** What the solve under way is worth so far. */
+  private work = 0
   /** Where the last solve was begun from, finished or not; and the space that it can reach. */
   private origin: Point = [NaN, NaN, NaN]
   private readonly range = emptyBounds()
@@ -69,6 +79,11 @@ export class Search {
     createSolver: (signals: SolverSignals) => Solver,
     private readonly refreshed: () => void,
   ) {
+    this.heavy = new HeavySearches(rays)
+    this.pocket = new PocketProbe(rays, createSolver, (point, shutIn) => {
+      this.heavy.note(point, shutIn ? Infinity : 0)
+      refreshed()
+    })
     this.solver = createSolver({ wake: this.wake, restart: this.restart })
     rays.obstacles.watchers.add(this.noteChange)
   }
@@ -88,6 +103,13 @@ export class Search {
     const { solver } = this
     this.rays.shutPortals = this.shutPortals
     this.sinceSolve += dt
+    this.settling = settling
+    if (this.heavy.tick(origin, settling)) this.refreshed()
+    const light = this.heavy.lightFirst && !settling ? this.reach.light : Infinity
+    if (this.solving && this.reach.latest > light && solver.cancel) {
+      solver.cancel()
+      this.restart()
+    }
     const moved = vec3.distance(origin, this.origin)
     this.behind = moved !== 0
     const interval = settling || dt === 0 ? 0 : this.needed || moved > STRIDE ? LEAST_INTERVAL_SECONDS : CATCH_UP_SECONDS
@@ -96,10 +118,14 @@ export class Search {
       (vec3.distance(origin, this.field.origin) > FAR_BEHIND || (this.solving && this.sinceSolve > LATE_SECONDS))
     const effort = settling ? Effort.All : this.unsure || lagging ? Effort.Urgent : Effort.Calm
     if ((this.needed || this.behind) && !this.solving && this.sinceSolve >= interval) {
-      const reach = this.reach.wanted
+      const reach = Math.min(this.reach.wanted, light)
       if (solver.prepare(origin, reach, this.asked, effort)) this.start([...origin], reach)
     }
-    if (this.solving) solver.advance(effort)
+    if (this.solving) {
+      this.work += WORK[effort]
+      solver.advance(effort)
+    }
+    this.pocket.advance(origin)
     this.rays.shutPortals = false
   }
 
@@ -166,11 +192,19 @@ export class Search {
       return Math.max(direct, length + direct - vec3.distance(field.origin, point))
     }
     if (direct >= limit) return Infinity
+    const least = this.heavy.leastRoute(point)
+    if (least >= limit) return Infinity
     // A field from far off, or from behind a wall, says nothing of where the origin is now, nor of how far to search.
     const moved = field ? vec3.distance(origin, field.origin) : 0
     if (moved > JOIN_REACH || (moved > 0 && this.rays.blocked(origin, field!.origin))) return this.demand(!this.solving)
     const outside = boundsContain(this.asked, point) && !boundsContain(this.published, point)
+    if (least < 0 && this.reach.light < Infinity && !this.settling && !outside && field && !field.exhausted && field.reach < limit) {
+      this.pocket.ask(point)
+      this.ruledOut = field.reach
+      return PENDING
+    }
     const short = !field?.exhausted && this.reach.missed(direct, limit, field?.reach ?? 0)
+    if (this.reach.heavy && field && !short && !outside) this.heavy.missed(point, field.exhausted ? Infinity : field.reach - moved)
     if (!outside) this.ruledOut = field?.reach ?? 0
     // A miss stands even if the geometry has changed since. In a level where something always moves, it always has.
     return short || outside ? this.demand(this.reach.outgrown) : Infinity
@@ -202,6 +236,7 @@ export class Search {
   dispose(): void {
     this.rays.obstacles.watchers.delete(this.noteChange)
     this.solver.dispose()
+    this.pocket.dispose()
     this.wake()
   }
 
@@ -220,7 +255,9 @@ export class Search {
     this.sinceSolve = 0
     this.solving = true
     this.startedAt = performance.now()
+    this.work = 0
     this.reach.begun(reach)
+    this.heavy.begun()
     this.solver.start(origin, reach, this.publish)
   }
 
@@ -228,6 +265,8 @@ export class Search {
     this.field = field
     this.published = this.fitted
     this.solveMs = performance.now() - this.startedAt
+    this.reach.finished(this.work)
+    this.heavy.finished(this.reach.heavy ? this.work : 0)
     this.solving = false
     this.justSolved = true
     this.refreshed()
@@ -247,6 +286,7 @@ export class Search {
   private readonly noteChange = (solid: Solid): void => {
     // A portal that is still in place has only opened or shut.
     if (solid.isPortal && solid.tree && !this.shutPortals) return
+    this.heavy.changed(solid.bounds, this.reach.light)
     if (boundsOverlap(solid.bounds, this.range)) this.needed = true
   }
 }

@@ -1,0 +1,43 @@
+import type { Rays } from '../../src/geometry/rays.js'
+import { boundsAround, type Point } from '../../src/point.js'
+import { Effort, type Solver, type SolverSignals } from './tier.js'
+
+/** A pocket is no longer than this. */
+const REACH = 24
+
+/** Searches from a voice that the listener's search has missed. If that runs out of air, the voice is shut in, at little cost. */
+export class PocketProbe {
+  private solver: Solver | null = null
+  private point: Point | null = null
+  private solving = false
+
+  constructor(
+    private readonly rays: Rays,
+    private readonly createSolver: (signals: SolverSignals) => Solver,
+    private readonly found: (point: Point, shutIn: boolean) => void,
+  ) {}
+
+  /** It takes one point at a time. The others will ask again. */
+  ask(point: Point): void {
+    this.point ??= [...point]
+  }
+
+  advance(listener: Point): void {
+    const { point } = this
+    if (!point) return
+    const solver = (this.solver ??= this.createSolver({ wake() {}, restart: () => void (this.solving = false) }))
+    if (!this.solving && solver.prepare(point, REACH, boundsAround(point, 0), Effort.Urgent)) {
+      this.solving = true
+      solver.start(point, REACH, (field) => {
+        this.solving = false
+        this.point = null
+        this.found(point, field.exhausted && field.enter(this.rays, listener, 0) === Infinity)
+      })
+    }
+    if (this.solving) solver.advance(Effort.Urgent)
+  }
+
+  dispose(): void {
+    this.solver?.dispose()
+  }
+}
