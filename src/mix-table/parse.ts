@@ -42,7 +42,8 @@ function checkedHeader({ rows, header, groupColumn, misquoted }: Sheet): Row {
 }
 
 function checkName(row: Row, column: number): void {
-  if (row.cells[column].includes('\ufffd')) refuseCell(row, column, 'has a letter that was lost in decoding: save the table as CSV in UTF-8')
+  if (row.cells[column].includes('\ufffd'))
+    refuseCell(row, column, 'has a letter that was lost in decoding: save the table as CSV in UTF-8')
 }
 
 /** By column. */

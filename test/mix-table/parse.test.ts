@@ -44,7 +44,8 @@ it('reads back any table, in any of the common dialects', () => {
   const names = fc.uniqueArray(fc.stringMatching(/^x[a-zé,;"]{0,6}x$/), { minLength: 1, maxLength: 5 })
   const dialect = fc.constantFrom([',', '.'], [',', ','], [';', ','], [';', '.'], ['\t', ','], ['\t', '.'])
   const levels = fc.array(fc.integer({ min: -9000, max: 1200 }), { minLength: 25, maxLength: 25 })
-  fc.assert(fc.property(names, names, levels, dialect, fc.constantFrom('', 'Bus', 'Group'), (modes, groups, cents, [between, mark], corner) => {
+  const corners = fc.constantFrom('', 'Bus', 'Group')
+  fc.assert(fc.property(names, names, levels, dialect, corners, (modes, groups, cents, [between, mark], corner) => {
     const db = (mode, group) => cents[5 * mode + group] / 100
     const quoted = (cell) => (cell.includes(between) || cell.includes('"') ? `"${cell.replaceAll('"', '""')}"` : cell)
     const rows = [[corner, ...modes], ...groups.map((group, g) => [group, ...modes.map((_, m) => String(db(m, g)).replace('.', mark))])]
