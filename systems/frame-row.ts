@@ -117,7 +117,7 @@ function place(audio: Audio, { row, sounding }: Watched): number {
 function placeBed(audio: Audio, { row, sounding }: Watched, at: number): number {
   const { poses, frame: { voices: out }, components: { Voice } } = audio
   const ear = earOf(audio, row) ?? audio.ears[0], carrier = presentCarrier(audio, row)
-  if (!carrier || !poses.readRotation(carrier, turn)) quat.identity(turn)
+  if (!carrier || !poses.readRotation(carrier, turn)) quat.copy(turn, poses.facing)
   if (ear) quat.multiply(turn, ear.unturn, turn)
   out.set(turn, at + VoiceField.turnX)
   poses.axes.fromGame(vec3.set(dim, Voice.dimX[row], Voice.dimY[row], Voice.dimZ[row]) as typeof dim, 1)
