@@ -15,7 +15,7 @@ export const OVERLAY_STYLE = /* @__PURE__ */ yielding(`
 .earshot-overlay .earshot-panel { border-top: 1px solid var(--earshot-line, #2c3441) }
 .earshot-overlay .earshot-body { display: grid; gap: 6px; padding: 0 10px 8px }
 .earshot-overlay .earshot-frame { position: relative }
-.earshot-overlay canvas { display: block; width: 100%; height: clamp(160px, 34vh, 380px); background: #080b10; border-radius: 5px }
+.earshot-overlay canvas { display: block; width: 100%; height: clamp(160px, 31vh, 380px); background: #080b10; border-radius: 5px }
 .earshot-overlay .earshot-tools { position: absolute; top: 6px; right: 6px; display: grid; gap: 4px }
 .earshot-overlay .earshot-layers { display: grid; grid-template-columns: repeat(4, auto); gap: 2px 6px }
 .earshot-overlay label { display: flex; gap: 5px; align-items: center; color: var(--earshot-muted, #9da8b7); cursor: pointer }
@@ -29,13 +29,18 @@ export const OVERLAY_STYLE = /* @__PURE__ */ yielding(`
 .earshot-overlay button { cursor: pointer; white-space: nowrap }
 .earshot-overlay [data-recording] { color: #ff7a6e; border-color: currentColor }
 .earshot-overlay :focus-visible { outline: 2px solid var(--earshot-accent, #f2b65a); outline-offset: -2px }
+.earshot-overlay .earshot-scroll { max-height: max(130px, 21vh); overflow: auto; scrollbar-width: thin }
 .earshot-overlay table { width: 100%; table-layout: fixed; border-collapse: collapse; font: inherit; color: inherit }
 .earshot-overlay th { font-weight: 400; color: var(--earshot-muted, #9da8b7) }
-.earshot-overlay th, .earshot-overlay td { padding: 1px 0 1px 8px; text-align: right; white-space: nowrap; overflow: hidden; text-overflow: ellipsis }
+.earshot-overlay th, .earshot-overlay td {
+  padding: 0 0 0 8px; text-align: right; white-space: nowrap; overflow: hidden; text-overflow: ellipsis;
+}
 .earshot-overlay tr > :first-child { width: 26%; padding-left: 0; text-align: left }
 .earshot-overlay .earshot-voices td { vertical-align: top; border-top: 1px solid rgb(255 255 255 / .05) }
-.earshot-overlay .earshot-voices th:nth-child(2), .earshot-overlay .earshot-groups th:nth-child(n + 3) { width: 4.1em }
-.earshot-overlay .earshot-voices th:nth-child(3), .earshot-overlay .earshot-timings th:nth-child(n + 3) { width: 3.4em }
+.earshot-overlay .earshot-voices th:nth-child(2), .earshot-overlay .earshot-voices th:nth-child(3) { width: 2.8em; padding-left: 2px }
+.earshot-overlay .earshot-voices td:nth-child(2), .earshot-overlay .earshot-voices td:nth-child(3) { padding-left: 2px }
+.earshot-overlay .earshot-groups th:nth-child(n + 3) { width: 4.6em }
+.earshot-overlay .earshot-timings th:nth-child(n + 3) { width: 3.4em }
 .earshot-overlay .earshot-voices tr > :last-child { padding-left: 12px; text-align: left; white-space: normal; overflow-wrap: anywhere }
 .earshot-overlay .earshot-groups th:nth-child(2), .earshot-overlay .earshot-timings th:nth-child(2) { text-align: left }
 .earshot-overlay .earshot-groups th:first-child { width: 32% }
@@ -53,6 +58,7 @@ export const OVERLAY_STYLE = /* @__PURE__ */ yielding(`
 @media (max-width: 600px) {
   .earshot-overlay { max-height: 52dvh }
   .earshot-overlay canvas { height: 26vh }
+  .earshot-overlay .earshot-scroll { max-height: none }
 }
 @media (max-height: 480px) {
   .earshot-overlay { width: min(340px, 45vw) }

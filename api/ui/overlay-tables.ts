@@ -4,7 +4,7 @@ import type { Audio } from '../../systems/state/audio.js'
 import { listGroups } from '../groups.js'
 import { make, setText } from './dom.js'
 import { createTimings, type Recording, recordTimings, type Timings } from './timings.js'
-import { decibels, type Reason, REASONS } from './voice-reasons.js'
+import { decibels, type Reason, REASONS, signed } from './voice-reasons.js'
 import { countVoices, readVoiceTable, type VoiceTableOptions } from './voice-table.js'
 
 export interface Panel {
@@ -38,12 +38,10 @@ function table(name: string, headings: string[]): { element: HTMLElement, fill(r
   }
 }
 
-const level = (db: number): string => (db > SILENCE_DB ? decibels(db) : '–')
-
 export const count = (number: number): string => number.toLocaleString('en')
 
 export function voicesPanel(audio: Audio, { limit, nameOf }: VoiceTableOptions, again: () => void): Panel {
-  const { element, fill } = table('voices', ['Voice', 'Level', 'Away', 'Why'])
+  const { element, fill } = table('voices', ['Voice', 'dB', 'm', 'Why'])
   const search = make('input', '', { type: 'search', placeholder: 'Name, group or entity', 'aria-label': 'Find a voice' })
   const reasons = Object.keys(REASONS) as Reason[], more = make('p', 'note')
   const only = make('select', '', { 'aria-label': 'Show only' }, ...['', ...reasons].map((value) => make('option', '', { value })))
@@ -51,12 +49,12 @@ export function voicesPanel(audio: Audio, { limit, nameOf }: VoiceTableOptions, 
   // Typing a name must not walk the player about.
   search.addEventListener('keydown', (event) => event.key !== 'Escape' && event.stopPropagation())
   return {
-    children: [make('div', 'controls', {}, search, only), element, more],
+    children: [make('div', 'controls', {}, search, only), make('div', 'scroll', { tabindex: '0' }, element), more],
     show() {
       const counts = countVoices(audio), reason = (only.value || undefined) as Reason | undefined
       const rows = readVoiceTable(audio, { limit, nameOf, reason, search: search.value })
       const cells = rows.map(({ name, levelDb, distance, why }) =>
-        [name, level(levelDb), distance === null ? '–' : `${distance.toFixed(distance < 10 ? 1 : 0)}\u00a0m`, why])
+        [name, levelDb > SILENCE_DB ? signed(levelDb) : '–', distance?.toFixed(distance < 10 ? 1 : 0) ?? '–', why])
       fill(cells).forEach((row, i) => {
         row.dataset.reason = rows[i].reason
         row.cells[0].title = [rows[i].name, rows[i].group].filter(Boolean).join(', in ')
@@ -81,7 +79,7 @@ export function groupsPanel(audio: Audio): Panel {
       fill(groups.map(({ name, entity, row, levelDb, gainDb }) => {
         const state = Group.paused[row] ? 'paused' : Group.muted[row] ? 'muted' : decibels(gainDb)
         const note = Group.solo[row] ? ' (solo)' : audio.mix.groups.get(row)!.ducked > 0 ? ' (ducked)' : ''
-        return [(name || `entity ${entity}`) + note, 1 - levelDb / METER_DB, level(levelDb), state]
+        return [(name || `entity ${entity}`) + note, 1 - levelDb / METER_DB, levelDb > SILENCE_DB ? decibels(levelDb) : '–', state]
       }))
       none.hidden = !(element.hidden = groups.length === 0)
     },

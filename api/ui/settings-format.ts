@@ -79,7 +79,7 @@ export function readSaved(text: string | null | undefined, onProblem?: (message:
   }
 }
 
-export const isNewer = ({ version }: Saved): boolean => Number(version) > SETTINGS_VERSION
+export const isNewer = ({ version }: Saved): boolean => typeof version !== 'object' && Number(version) > SETTINGS_VERSION
 
 /** Never throws for what the text holds. Each bad value gives way to its default, and the others stand. */
 export function parseSettings(text: string | null | undefined, { defaults = {}, onProblem }: ParseOptions = {}): Settings {

@@ -115,9 +115,9 @@ export function createSettings(audio: Audio, options: SettingsOptions = {}): Set
     showVolumes(settings.volumesDb)
     if (!speakers || !mode) return
     const modes = speakers.listModes().map((each) => ({ ...each, name: each.mode })), waited = modeWaits
-    mode.show(modes, settings.mode!, speakers.mode, false)
     // The speakers for a kept choice may be plugged in at any time.
     modeWaits = !modes.some((each) => each.mode === settings.mode && each.available)
+    mode.show(modes, settings.mode!, speakers.mode, !modeWaits && settings.mode !== speakers.mode)
     if (waited && !modeWaits && settings.mode !== speakers.mode) apply({ mode: settings.mode })
   }
 

@@ -19,12 +19,12 @@ export const SETTINGS_STYLE = /* @__PURE__ */ yielding(`
 .earshot-settings select { width: 100% }
 .earshot-settings button { justify-self: start }
 .earshot-settings :focus-visible { outline: 2px solid var(--earshot-accent, #f2b65a); outline-offset: 2px }
-.earshot-settings p { margin: .45em 0 0; font-size: .85em; white-space: pre-line; color: var(--earshot-muted, #9da8b7) }
+.earshot-settings p { margin: .45em 0 0; font-size: .8em; white-space: pre-line; color: var(--earshot-muted, #9da8b7) }
 .earshot-settings p:empty { margin: 0 }
 .earshot-settings .earshot-status { color: var(--earshot-accent, #f2b65a) }
 .earshot-settings fieldset { min-width: 0; margin: 0; padding: 0; border: 0 }
 .earshot-settings .earshot-volume {
-  display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 2fr) 2.8em; gap: .6em; align-items: center;
+  display: grid; grid-template-columns: minmax(6em, 1fr) minmax(0, 2fr) 2.8em; gap: .6em; align-items: center;
 }
 .earshot-settings .earshot-volume label { overflow-wrap: anywhere }
 .earshot-settings input { width: 100%; height: 2.1em; margin: 0; cursor: pointer }

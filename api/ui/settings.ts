@@ -85,7 +85,6 @@ async function chooseTier(audio: Audio, kept: Choices, tier: TierChoice): Promis
 
 async function chooseMode(audio: Audio, kept: Choices, speakers: SpeakerOutput, mode: OutputMode): Promise<void> {
   const attempt = (kept.mode = { wanted: mode, instead: speakers.mode })
-  if (!speakers.listModes().some((each) => each.mode === mode && each.available)) return
   try {
     await speakers.setMode(mode)
     attempt.instead = speakers.mode

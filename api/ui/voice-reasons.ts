@@ -55,7 +55,10 @@ export function reasonOf(audio: Audio, row: number): Reason {
 }
 
 /** @internal */
-export const decibels = (db: number): string => (db <= SILENCE_DB ? 'off' : `${String(Math.round(db)).replace('-', '−')}\u00a0dB`)
+export const signed = (db: number): string => String(Math.round(db)).replace('-', '−')
+
+/** @internal */
+export const decibels = (db: number): string => (db <= SILENCE_DB ? 'off' : `${signed(db)}\u00a0dB`)
 
 /** @internal The greatest first. */
 export function lossesOf(audio: Audio, row: number): Loss[] {
@@ -89,7 +92,7 @@ export function explain(audio: Audio, row: number, reason: Reason, losses: Loss[
     'group-limit': () => `maxImportant is ${Group.maxImportant[group]}`,
     'under-floor': () => listed,
     'out-of-range': () => `maxDistance is ${+Voice.maxDistance[row].toPrecision(4)}\u00a0m`,
-    'muted': () => Group.muted[group] ? 'by its group'
+    'muted': () => Group.muted[group] ? 'with its group'
       : losses.find(({ db, cause }) => db <= SILENCE_DB && cause !== 'distance')?.text.concat(' is off') ?? 'another group is solo',
     'paused': () => (Voice.paused[row] ? '' : 'with its group'),
     'delayed': () => (state.startsIn[row] > 0 && state.startsIn[row] < Infinity ? `in ${state.startsIn[row].toFixed(1)}\u00a0s` : ''),

@@ -58,6 +58,17 @@ test('its mix-table entry reads a table, with the CSV library bundled and credit
   expect(readFileSync(join(installed, 'dist/BUNDLED-LICENSES.txt'), 'utf8')).toContain('papaparse')
 })
 
+test('its ui entry gives its plain data in Node, for an audio that the core entry made', () => {
+  const program = `
+    const [{ createWorld }, core, ui] = await Promise.all(['bitecs', 'bitecs-earshot', 'bitecs-earshot/ui'].map((name) => import(name)))
+    const audio = await core.createAudio(createWorld(), { position: { x: [], y: [], z: [] } }), timings = ui.createTimings(audio)
+    await ui.applySettings(audio, ui.parseSettings('{"version":1,"tier":"off"}'))
+    core.updateAudio(audio, 0.01)
+    console.log([audio.tier, 'for', timings.read().frames, 'frame'].join(' '))`
+  const { stdout, stderr } = node('--input-type=module', '-e', program)
+  expect(stdout.trim(), stderr).toBe('off for 1 frame')
+})
+
 test.each([['bundler', 'esnext'], ['node16', 'node16']])('its types need only the peers, under %s', (resolution, module) => {
   const { stdout, status } = tsc(
     '--skipLibCheck',
