@@ -20,8 +20,8 @@ export interface Backlog {
   /** The keys of the last frame that was sent. */
   sentKeys: Float64Array
   sentCount: number
-  /** Present while frames are being held back. */
-  held?: { known: Set<number>, unsent: Map<number, Unsent> }
+  /** Present while frames are held back: the keys that the page has, those of the latest frame, and the voices begun since. */
+  held?: { known: Set<number>, listed: Set<number>, unsent: Map<number, Unsent> }
 }
 
 export function createBacklog(rows: number): Backlog {
@@ -31,7 +31,12 @@ export function createBacklog(rows: number): Backlog {
 
 export function holdFrame(backlog: Backlog, { time, count, voices, finished }: OutputFrame): void {
   const { frame, sentKeys, sentCount } = backlog
-  const { known, unsent } = (backlog.held ??= { known: new Set(sentKeys.subarray(0, sentCount)), unsent: new Map<number, Unsent>() })
+  if (!backlog.held) {
+    const known = new Set(sentKeys.subarray(0, sentCount))
+    backlog.held = { known, listed: known, unsent: new Map() }
+  }
+  const { known, listed, unsent } = backlog.held
+  backlog.held.listed = new Set()
   for (const key of finished) {
     if (known.has(key)) frame.finished.push(key)
     else if (unsent.has(key)) unsent.get(key)!.finished = true
@@ -42,7 +47,8 @@ export function holdFrame(backlog: Backlog, { time, count, voices, finished }: O
   }
   for (let row = 0; row < count * VOICE_STRIDE; row += VOICE_STRIDE) {
     const key = voices[row + VoiceField.key]
-    if (!known.has(key) && !unsent.has(key)) unsent.set(key, { row: voices.slice(row, row + VOICE_STRIDE), time, finished: false })
+    backlog.held.listed.add(key)
+    if (!listed.has(key)) unsent.set(key, { row: voices.slice(row, row + VOICE_STRIDE), time, finished: false })
   }
   frame.time = time
   frame.count = count

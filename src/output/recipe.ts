@@ -26,7 +26,8 @@ export function checkRecipe({ parts, grainSeconds }: Recipe, sounds: Map<number,
     const what = `derive: the sound of part ${index + 1}`
     const { kind } = sounds.get(sound) ?? refuse(what, sound, 'is not loaded: await loadSound first')
     if (kind && kind !== 'clip' && !(kind === 'stream' && isSprite)) refuse(what, sound, REFUSALS[kind])
-    if (!(from >= 0 && from < to)) refuse(`derive: the start of part ${index + 1}`, from, `must be from 0 to below its end (${show(to)})`)
+    if (from >= 0 && from < to) return
+    refuse(`derive: the start of part ${index + 1}`, from, `must be from 0 to below its end (${show(to)})`)
   })
   return grainSeconds > 0 ? 'granular' : sounds.get(parts[0].sound)!.kind
 }

@@ -144,7 +144,11 @@ export class StreamPlayback implements Playback {
     if (takesTurns) this.readyStandby()
     else this.standby?.element.pause()
     const left = (end - element.currentTime) / this.rate
-    if (!takesTurns && end < stream.duration && left <= END_SECONDS) return Infinity
+    if (!takesTurns && end < stream.duration && left <= END_SECONDS) {
+      // The gate is closing already, unless the voice began this near its end.
+      gate.gain.setValueAtTime(0, now + (left > 0 ? END_SECONDS : 0))
+      return Infinity
+    }
     gate.gain.cancelScheduledValues(0).setValueAtTime(1, now)
     if (!takesTurns && end >= stream.duration) return Infinity
     if (takesTurns && left <= JOIN_SECONDS + TICK_SECONDS) {

@@ -68,7 +68,8 @@ describeInBrowser('the output contract', () => {
         const fast = await kit.loadSound(audio, kit.tone(2, { sprite: { a: [0, 410] }, rate: 2 }))
         const [a, b] = ['a', 'b'].map((name) => kit.spriteOf(audio, sheet, name))
         const sounds = [a, kit.spriteOf(audio, fast, 'a'), kit.chainSounds(audio, [a, b, a]), kit.granularSound(audio, b)]
-        return [...sounds.map((sound) => framesOf(kit.playSound(audio, sound))), framesOf(kit.playSound(audio, sheet, { sprite: 'ring' }))]
+        const frames = sounds.map((sound) => framesOf(kit.playSound(audio, sound)))
+        return [...frames, framesOf(kit.playSound(audio, sheet, { sprite: 'ring' }))]
       })).toEqual([14, 14, 50, 999, 999])
     })
 
@@ -93,7 +94,8 @@ describeInBrowser('the output contract', () => {
         await errorOf(() => audio.output.derive(1, { parts: [{ sound: 2, from: 0, to: 1 }], grainSeconds: 0 })),
         await errorOf(() => audio.output.derive(1, { parts: [], grainSeconds: 0 })),
       ])).toEqual([
-        /^loadSound: cannot play .*sprite "a" \(\[-1, 5\]\) must be \[start, length\]/, /"b".*is unknown/, /\(2\) is not loaded/, /at least one/,
+        /^loadSound: cannot play .*sprite "a" \(\[-1, 5\]\) must be \[start, length\]/,
+        /"b".*is unknown/, /\(2\) is not loaded/, /at least one/,
       ].map((pattern) => expect.stringMatching(pattern)))
     })
 

@@ -26,9 +26,11 @@ describeInBrowser('derived sounds', () => {
     }
 
     it('plays its own samples and no others', async () => expectAlone(await render(() => ({ loop: 0 })), 4800))
-    it('ends in its place when the pitch changes', async () => expectAlone(await render((t) => ({ loop: 0, rate: t < 0.04 ? 1 : 2 })).then(
-      (left) => left.map((sample) => Math.max(0, sample)),
-    ), 3700, 200))
+    it('ends in its place when the pitch changes', async () => {
+      const left = await render((t) => ({ loop: 0, rate: t < 0.04 ? 1 : 2 }))
+      // The last sample may be interpolated towards the neighbour's first.
+      expectAlone(left.with(hits(left).at(-1), 0.25), 3700, 200)
+    })
     it('loops', async () => expectAlone(await render(() => ({})), 0.6 * RATE - LATENCY))
     it('ends its lap when the loop is let go', async () => expectAlone(await render((t) => ({ loop: Number(t < 0.22) })), 14400))
     it('ends its lap when it finishes as a loop', async () => expectAlone(await render(() => ({}), 0.22), 14400, 1))
@@ -61,7 +63,9 @@ describeInBrowser('derived sounds', () => {
         ))
       })
       const at = (i) => heard.map((channel) => Number(channel[LATENCY + i].toFixed(4)) + 0)
-      expect([4799, 4800, 9599, 9600, 11999, 12000].map(at)).toEqual([[0.4, 0.4], [0.1, -0.2], [0.1, -0.2], [0.2, 0.4], [0.2, 0.4], [0, 0]])
+      expect([4799, 4800, 9599, 9600, 11999, 12000].map(at)).toEqual(
+        [[0.4, 0.4], [0.1, -0.2], [0.1, -0.2], [0.2, 0.4], [0.2, 0.4], [0, 0]],
+      )
     })
 
     it('shares one copy among its voices, and holds none while it is unused', async () => {
@@ -113,7 +117,9 @@ describeInBrowser('derived sounds', () => {
       ))
     }, { wave: String(wave), rowAt: String(rowAt), grainSeconds, length, options }).then((heard) => part(heard, 0.03, 9)[0])
 
-    it.each([[0.02, 60], [0.08, 30], [0.08, 144], [0.5, 60]])('holds a tone steady in grains of %f s at %i fps', async (grainSeconds, fps) => {
+    it.each([
+      [0.02, 60], [0.08, 30], [0.08, 144], [0.5, 60],
+    ])('holds a tone steady in grains of %f s at %i fps', async (grainSeconds, fps) => {
       const left = await render((i) => 0.5 * Math.sin((i * 2 * Math.PI * 997) / 48000), (time) => (
         { grainPosition: (time * 1.3) % 1, rate: 1 + 0.3 * Math.sin(9 * time) }
       ), { grainSeconds, fps })
@@ -148,7 +154,8 @@ describeInBrowser('derived sounds', () => {
       const { output } = await openOutput([clip([() => 0], 1), context.createGain(), { parts: [[1, 0, 1]], grainSeconds: 0.1 }])
       const part = (sound, from = 0, to = 1) => ({ sound, from, to })
       const recipes = [[part(1), part(2)], [part(3)], [], [part(1, 0.5, 0.2)], [part(1, 2, 3)], [part(1, 0, 1e-9)]]
-      const messages = [...recipes.map((parts) => ({ parts, grainSeconds: 0 })), { parts: [part(1)], grainSeconds: NaN }].map((recipe) => {
+      const spliced = recipes.map((parts) => ({ parts, grainSeconds: 0 }))
+      const messages = [...spliced, { parts: [part(1)], grainSeconds: NaN }].map((recipe) => {
         try {
           return output.derive(9, recipe)
         } catch (error) {

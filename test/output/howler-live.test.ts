@@ -68,6 +68,7 @@ describeInBrowser('the Howler output on a live context', () => {
       '_howls',
       '_state',
       '_playLock',
+      '_volume',
       '_sprite',
       '_sounds',
       '_getSoundIds',

@@ -29,12 +29,13 @@ export function giveHowler(context) {
 }
 
 /** Gives Howler an offline context, awaits `setUp`, and calls what that returns before each frame is rendered. */
-export async function renderOffline({ seconds, sampleRate = 48000, fps = 60 }, setUp) {
+export async function renderOffline({ seconds, sampleRate = 48000, fps = 60, asleep = [0, 0] }, setUp) {
   const context = giveHowler(new OfflineAudioContext(2, Math.round(seconds * sampleRate), sampleRate))
   const step = await setUp()
   let failure
   await step(0, 0)
   for (let frame = 1; frame / fps < seconds - 0.01; frame++) {
+    if (frame / fps > asleep[0] && frame / fps < asleep[1]) continue
     context
       .suspend(frame / fps)
       .then(() => step(frame / fps, frame))

@@ -48,7 +48,9 @@ describeInBrowser('loops and scheduled starts', () => {
 
   it('takes loop points that enclose nothing as the whole sound', async () => {
     const [left] = await browser.run(({ renderFrames, clip, sine, frameOf }) => (
-      renderFrames({ seconds: 0.3 }, [clip([sine(1000, 48000)], 0.1)], () => frameOf([{ spatial: 0, loopStartSeconds: 5, loopEndSeconds: 9 }]))
+      renderFrames({ seconds: 0.3 }, [clip([sine(1000, 48000)], 0.1)], () => (
+        frameOf([{ spatial: 0, loopStartSeconds: 5, loopEndSeconds: 9 }])
+      ))
     ))
     expect(furthest(levelsDb(left.slice(LATENCY), 96))).toBeLessThan(0.01)
   })

@@ -1,7 +1,7 @@
 // Both ends of a real MessageChannel, in one thread. The page is "busy" for as long as the test does not await.
 import {
-  createAudio, disposeAudio, headlessOutput, loadSound, playSound, portOutput, serveOutput, spriteOf, stopVoice, unloadSound, updateAudio,
-  VOICE_STRIDE, VoiceField,
+  createAudio, disposeAudio, headlessOutput, loadSound, playSound, portOutput, serveOutput, spriteOf, stopVoice, unloadSound,
+  updateAudio, VOICE_STRIDE, VoiceField,
 } from 'bitecs-earshot'
 import { createWorld } from 'bitecs'
 import { afterEach, expect, it, vi } from 'vitest'
@@ -80,7 +80,9 @@ it('loses no start and no finish while the page is busy', async () => {
   for (const { rows } of output.frames) for (const row of rows) if (!firsts.has(row.key)) firsts.set(row.key, row)
   expect([...firsts.values()].map(({ offsetSeconds }) => offsetSeconds)).toEqual(Array(100).fill(0))
   expect(output.frames.at(-1).rows.map(({ sound }) => sound)).toEqual([bell])
-  const finishes = output.frames.flatMap(({ finished }, i) => finished.map((key) => output.frames[i - 1].rows.some((row) => row.key === key)))
+  const finishes = output.frames.flatMap(({ finished }, i) => (
+    finished.map((key) => output.frames[i - 1].rows.some((row) => row.key === key))
+  ))
   expect(finishes).toEqual(Array(99).fill(true))
 })
 
@@ -96,6 +98,16 @@ it('spares a page that was frozen what is stale, and what was stopped unheard', 
   step(3)
   await settle()
   expect(output.frames.flatMap(({ rows, finished }) => [...rows, ...finished])).toEqual([])
+})
+
+it('joins a long one-shot where it has got to, after a freeze', async () => {
+  const { audio, output, step, settle } = await join()
+  const bell = await loadSound(audio, { src: 'bell', duration: 9 })
+  step(2)
+  playSound(audio, bell)
+  step(181)
+  await settle()
+  expect(output.frames.at(-1).rows[0].offsetSeconds).toBeCloseTo(3, 3)
 })
 
 it('carries state, faults and errors across', async () => {

@@ -1,39 +1,29 @@
 import { expect, it } from 'vitest'
 import { describeInBrowser } from '../support/browser.js'
 import { useScenes } from './in-page.js'
+import { watchNodes } from './live-nodes.js'
 
 describeInBrowser('what the Howler output lets go of', () => {
-  const browser = useScenes('test/output/howler.page.ts')
+  const browser = useScenes('test/output/contract.page.ts')
 
-  /** The nodes of live contexts, by type, as the browser's inspector reports their making and destruction. */
-  async function watchNodes() {
-    const devtools = await browser.page.context().newCDPSession(browser.page)
-    const nodes = new Map()
-    devtools.on('WebAudio.audioNodeCreated', ({ node }) => nodes.set(node.nodeId, node))
-    devtools.on('WebAudio.audioNodeWillBeDestroyed', ({ nodeId }) => nodes.delete(nodeId))
-    // The end of an offline context's nodes is never reported.
-    const offline = new Set()
-    devtools.on('WebAudio.contextCreated', ({ context }) => context.contextType === 'offline' && offline.add(context.contextId))
-    await devtools.send('WebAudio.enable')
-    return async () => {
-      await devtools.send('HeapProfiler.collectGarbage')
-      return [...nodes.values()].filter(({ contextId }) => !offline.has(contextId)).map(({ nodeType }) => nodeType).sort()
-    }
-  }
-
-  it('leaves no node, processor or Howl after 100 rounds of open, play and close', async () => {
-    const liveNodes = await watchNodes()
+  it('L5: leaves no node, processor or Howl after 100 games and 1,000 rounds of load, play and unload', async () => {
+    const liveNodes = await watchNodes(browser.page)
     await browser.run(({ Howler }) => Howler.volume())
     const before = await liveNodes()
-    const howls = await browser.run(async ({ Howler, openOutput, clip, sine, frameOf, sleep }) => {
-      const source = clip([sine(1000, 48000)], 0.1)
-      for (let round = 0; round < 100; round++) {
-        const { output } = await openOutput([source], { mode: round % 2 ? 'binaural' : 'stereo' })
-        output.render(frameOf([{}, { key: 2, loop: 0 }]))
-        await sleep(round % 4 ? 0 : 10)
-        output.close()
+    const howls = await browser.run(async (kit) => {
+      const source = kit.tone(0.05)
+      const kinds = [(_, sound) => sound, (audio, sound) => kit.chainSounds(audio, [sound, sound]), kit.granularSound]
+      for (let game = 0; game < 100; game++) {
+        const { audio, step } = await kit.startGame(kit.howlerOutput({ mode: game % 2 ? 'binaural' : 'stereo' }), { maxRealVoices: 4 })
+        await Promise.all(Array.from({ length: 10 }, async (_, round) => {
+          const sound = await kit.loadSound(audio, { ...source, name: `round ${round}` })
+          kit.playSound(audio, kinds[round % 3](audio, sound), { loop: round % 2 === 0, at: [1, 0, 0] })
+          step()
+          if (round < 9 || game % 4) kit.unloadSound(audio, sound)
+        }))
+        kit.disposeAudio(audio)
       }
-      return Howler._howls.length
+      return kit.Howler._howls.length
     })
     expect(howls).toBe(0)
     // A worklet's node cannot be collected while its processor still runs.
@@ -41,7 +31,7 @@ describeInBrowser('what the Howler output lets go of', () => {
   })
 
   it('keeps its nodes and sounds flat through 1,000 voices', async () => {
-    const liveNodes = await watchNodes()
+    const liveNodes = await watchNodes(browser.page)
     const sounds = await browser.run(async ({ Howler, openOutput, clip, sine, frameOf, sleep }) => {
       const { output } = (globalThis.kept = await openOutput([clip([sine(1000, 48000)], 0.1)]))
       for (let frame = 0; frame < 250; frame++, await sleep(0)) {
@@ -54,6 +44,22 @@ describeInBrowser('what the Howler output lets go of', () => {
     expect(sounds).toEqual([1])
     await expect.poll(async () => (await liveNodes()).length, { timeout: 20_000, interval: 200 }).toBeLessThan(30)
     await browser.run(() => globalThis.kept.output.close())
+  })
+
+  it('keeps its nodes flat while a granular sound plays', async () => {
+    const liveNodes = await watchNodes(browser.page)
+    const play = (seconds) => browser.run(async ({ Howler, openOutput, clip, sine, frameOf, sleep }, seconds) => {
+      const sources = [clip([sine(1000, 48000)], 1), { parts: [[1, 0, 1]], grainSeconds: 0.02 }]
+      const { output } = (globalThis.grains ??= await openOutput(sources))
+      for (const end = Howler.ctx.currentTime + seconds; Howler.ctx.currentTime < end; await sleep(8)) {
+        output.render(frameOf([{ sound: 2 }]))
+      }
+    }, seconds)
+    await play(0.1)
+    const before = (await liveNodes()).length
+    await play(1.5)
+    await expect.poll(async () => (await liveNodes()).length, { timeout: 20_000, interval: 200 }).toBeLessThan(before + 10)
+    await browser.run(() => globalThis.grains.output.close())
   })
 
   it('threw nothing on the page', () => expect(browser.errors).toEqual([]))

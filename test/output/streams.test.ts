@@ -28,7 +28,9 @@ describeInBrowser('sources on a live context', () => {
     await recorder.play(seconds, () => {})
     output.close()
     const [left, right] = recorder.take(), step = Math.round(0.005 * Howler.ctx.sampleRate)
-    const points = Array.from({ length: Math.floor(left.length / step) }, (_, n) => ({ time: 10 * left[n * step], level: 2 * right[n * step] }))
+    const points = Array.from({ length: Math.floor(left.length / step) }, (_, n) => (
+      { time: 10 * left[n * step], level: 2 * right[n * step] }
+    ))
     return { faults, points, times: points.filter(({ level }) => Math.abs(level - 1) < 1e-3).map(({ time }) => time) }
   }, { row, parts, seconds })
   const laps = (times) => times.filter((time, i) => i > 1 && time < times[i - 1] && times[i - 1] >= times[i - 2]).length
@@ -52,6 +54,11 @@ describeInBrowser('sources on a live context', () => {
     expect(Math.abs(times[0] - 2)).toBeLessThan(0.03)
     expect(Math.abs(times.at(-1) - 2.39)).toBeLessThan(0.04)
     expect(points.at(-1).level).toBe(0)
+  })
+
+  it('lets none of the next sprite through when a voice begins at the end of its own', async () => {
+    const { points } = await follow({ loop: 0, offsetSeconds: 0.399 }, [[1, 2, 2.4]], 0.4)
+    expect(points.filter(({ level }) => level > 0).length).toBeLessThan(4)
   })
 
   it('loops a streamed sprite', live, async () => {
@@ -85,11 +92,14 @@ describeInBrowser('sources on a live context', () => {
     expect(faults).toEqual([expect.stringMatching(/long.wav.*cannot loop from 1 s.*range requests/)])
   })
 
-  it.each([['clip', 4], ['clip', 9], ['stream', 4], ['node', 4], ['node', 6]])("passes a bed's channels unmixed from a %s of %i", async (...given) => {
+  it.each([
+    ['clip', 4], ['clip', 9], ['stream', 4], ['node', 4], ['node', 6],
+  ])("passes a bed's channels unmixed from a %s of %i", async (...given) => {
     const heard = await browser.run(async ({ Howler, loadPlayable, clip, sleep }, [kind, count]) => {
       const { ctx } = Howler
       const src = clip(Array.from({ length: count }, (_, channel) => () => (channel + 1) / 10), 1)
-      const node = new AudioBufferSourceNode(ctx, { buffer: await ctx.decodeAudioData(await (await fetch(src)).arrayBuffer()), loop: true })
+      const buffer = await ctx.decodeAudioData(await (await fetch(src)).arrayBuffer())
+      const node = new AudioBufferSourceNode(ctx, { buffer, loop: true })
       node.start()
       const sound = await loadPlayable(kind === 'node' ? node : { src, format: 'wav', html5: kind === 'stream' }, () => {})
       const splitter = ctx.createChannelSplitter(5)

@@ -60,7 +60,8 @@ describeInBrowser('a game in a worker', () => {
   it('sounds every one-shot that was played while the page was busy', async () => {
     const [left] = await browser.run(async ({ clip }) => {
       const { inWorker, recorder } = globalThis.joined
-      await inWorker(async ({ loadSound }, game, src) => void (game.tick = await loadSound(game.audio, src)), clip([(i) => (i ? 0 : 2 ** -8)], 0.003))
+      const tick = clip([(i) => (i ? 0 : 2 ** -8)], 0.003)
+      await inWorker(async ({ loadSound }, game, src) => void (game.tick = await loadSound(game.audio, src)), tick)
       const playing = inWorker(async ({ playSound }, { audio, tick, step }) => {
         for (let i = 0; i < 40; i++, step()) playSound(audio, tick)
       })
@@ -76,7 +77,9 @@ describeInBrowser('a game in a worker', () => {
     const { error, states, reasons, heard } = await browser.run(async ({ Howler }) => {
       const { inWorker, until, recorder, context } = globalThis.joined
       const error = await inWorker(({ loadSound }, { audio }) => loadSound(audio, '/missing.wav')).catch(({ message }) => message)
-      await inWorker(async ({ loadSound, playSound }, { audio }) => playSound(audio, await loadSound(audio, '/tone.wav'), { loop: true }))
+      await inWorker(async ({ loadSound, playSound }, { audio }) => {
+        playSound(audio, await loadSound(audio, '/tone.wav'), { loop: true })
+      })
       await context.suspend()
       await until((_, { audio }) => audio.outputState === 'suspended')
       await context.resume()
@@ -85,7 +88,8 @@ describeInBrowser('a game in a worker', () => {
       await until((_, { eventsOf }) => eventsOf('voice-ended').length)
       const told = await inWorker(({ disposeAudio }, { audio, eventsOf }) => {
         disposeAudio(audio)
-        return { states: eventsOf('output-changed').map(({ state }) => state), reasons: eventsOf('voice-ended').map(({ reason }) => reason) }
+        const states = eventsOf('output-changed').map(({ state }) => state)
+        return { states, reasons: eventsOf('voice-ended').map(({ reason }) => reason) }
       })
       await recorder.play(0.2, () => {})
       return { error, ...told, heard: recorder.take()[0].slice(-480) }
