@@ -1,4 +1,4 @@
-// `npm start [-- LEVEL]`: bundles the viewer and serves it to this machine alone.
+// `npm start [-- LEVEL]`: bundles the game and the level viewer, and serves them to this machine alone.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFile, stat } from 'node:fs/promises'
@@ -30,7 +30,11 @@ async function levelPath(given) {
 async function bundle() {
   const { outputFiles } = await build({
     absWorkingDir: import.meta.dirname,
-    entryPoints: ['viewer/index.html', 'viewer/main.ts', 'viewer/style.css'],
+    entryPoints: ['game', 'viewer'].flatMap((page) => [
+      { in: `${page}/${page}.html`, out: page },
+      { in: `${page}/main.ts`, out: page },
+      { in: `${page}/style.css`, out: `${page}-style` },
+    ]),
     loader: { '.html': 'copy' },
     outdir: 'served',
     write: false,
@@ -69,9 +73,9 @@ const level = await levelPath(process.argv.slice(2))
 const files = await bundle()
 const server = createServer(({ url, headers }, response) => {
   // A web site that points its own name at this machine must not be able to read the level.
-  if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(headers.host)) return response.writeHead(403).end('Open the viewer at 127.0.0.1.')
+  if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(headers.host)) return response.writeHead(403).end('Open the page at 127.0.0.1.')
   response.setHeader('cache-control', 'no-store')
-  const path = url.split('?')[0].replace(/^\/$/, '/index.html')
+  const path = url.split('?')[0].replace(/^\/$/, level ? '/viewer.html' : '/game.html')
   if (path === '/level') return sendLevel(level, response)
   if (!files.has(path)) return response.writeHead(404).end('Not found.')
   response.writeHead(200, { 'content-type': `${TYPES[extname(path)]}; charset=utf-8` }).end(files.get(path))
@@ -79,5 +83,5 @@ const server = createServer(({ url, headers }, response) => {
 await listen(server, process.env.PORT)
 
 const address = `http://127.0.0.1:${server.address().port}/`
-console.log(`Earshot's level viewer shows ${level ? basename(level) : 'the built-in level'} at ${address} (Ctrl+C stops it)`)
+console.log(`Earshot's ${level ? `level viewer shows ${basename(level)}` : 'sample game is'} at ${address} (Ctrl+C stops it)`)
 openBrowser(address)

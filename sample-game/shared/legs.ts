@@ -1,5 +1,5 @@
 // A body that walks, on Rapier's character controller.
-import RAPIER, { type Collider, type KinematicCharacterController, type World } from '@dimforge/rapier3d-compat'
+import RAPIER, { type Collider, type KinematicCharacterController, type RigidBody, type World } from '@dimforge/rapier3d-compat'
 import { MathUtils, Vector3 } from 'three'
 import { above } from './rays.js'
 
@@ -42,13 +42,14 @@ export class Legs {
     this.grounded = false
   }
 
-  /** `blocks` chooses what is in the way. Returns the speed of a landing, or 0. */
-  step(velocity: Vector3, dt: number, blocks?: (collider: Collider) => boolean): number {
+  /** It walks through the bodies that `flags` exclude, and through `carried`. Returns the speed of a landing, or 0. */
+  step(velocity: Vector3, dt: number, flags = 0, carried?: RigidBody): number {
     const { collider, controller } = this
     this.rising -= GRAVITY * dt
     collider.setTranslation(above(this.feet, HEIGHT / 2))
     const wish = velocity.clone().setY(this.rising).multiplyScalar(dt)
-    controller.computeColliderMovement(collider, wish, RAPIER.QueryFilterFlags.EXCLUDE_SENSORS, undefined, blocks)
+    const blocks = carried && ((other: Collider): boolean => other.parent() !== carried)
+    controller.computeColliderMovement(collider, wish, flags | RAPIER.QueryFilterFlags.EXCLUDE_SENSORS, undefined, blocks)
     this.feet.add(controller.computedMovement())
     const falling = this.grounded ? 0 : -this.rising
     this.grounded = this.rising <= 0 && controller.computedGrounded()

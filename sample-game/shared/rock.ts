@@ -28,8 +28,10 @@ export class Rock {
   private readonly all: Box
   private readonly pieces: (Space | undefined)[] = []
 
-  constructor(spaces: Space[]) {
-    this.cuts = AXES.map((axis) => [...new Set(spaces.flatMap(({ min, max }) => [min[axis], max[axis]]))].sort((a, b) => a - b))
+  /** The rock reaches to `bounds`, or else just as far as the spaces do. */
+  constructor(spaces: Space[], bounds?: Box) {
+    const boxes = bounds ? [bounds, ...spaces] : spaces
+    this.cuts = AXES.map((axis) => [...new Set(boxes.flatMap(({ min, max }) => [min[axis], max[axis]]))].sort((a, b) => a - b))
     this.all = { min: [0, 0, 0], max: this.cuts.map((cuts) => cuts.length - 1) as Point }
     for (const space of spaces) {
       const [min, max] = [space.min, space.max].map((point) => AXES.map((axis) => this.cuts[axis].indexOf(point[axis])) as Point)
@@ -72,6 +74,10 @@ export class Rock {
       boxes.push({ min: inMetres(min), max: inMetres(max) })
     }
     return boxes
+  }
+
+  isAirAt(point: Point): boolean {
+    return this.isAir(AXES.map((axis) => this.cuts[axis].findIndex((cut) => cut > point[axis]) - 1) as Point)
   }
 
   private indexOf([x, y, z]: Point): number {

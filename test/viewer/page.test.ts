@@ -52,7 +52,7 @@ describeInBrowser('the level viewer', () => {
     [browser, server] = await Promise.all([launchChromium(), startServer()])
     page = await browser.newPage({ viewport: { width: 820, height: 500 } })
     page.on('pageerror', (error) => errors.push(error.message))
-    await page.goto(server.address)
+    await page.goto(`${server.address}viewer.html`)
   })
   afterEach(() => expect(errors).toEqual([]))
   afterAll(async () => {

@@ -1,0 +1,77 @@
+// The start screen, the pause menu and the two endings: one panel, with the parts that each of them shows.
+import { byId, setText, showMessage } from '../../shared/page.js'
+import { captureMouse } from '../../shared/pointer.js'
+import { hasHeadset, type Headset } from '../input/headset.js'
+import { restart } from '../rules/game.js'
+import type { Game } from '../rules/state.js'
+
+type Screen = 'start' | 'playing' | 'paused' | 'won' | 'lost'
+
+const clock = (seconds: number): string => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`
+
+export class Menu {
+  screen: Screen = 'start'
+
+  constructor(private readonly game: Game, private readonly headset: Headset | null) {
+    byId('play').onclick = () => this.begin(1)
+    byId('split').onclick = () => this.begin(2)
+    byId('again').onclick = () => this.begin(game.round.players.length)
+    byId('resume').onclick = () => this.show('playing')
+    byId('pause').onclick = () => this.pause()
+    byId('quit').onclick = () => {
+      restart(game, 1)
+      this.show('start')
+    }
+    byId('vr').onclick = () => this.enterHeadset().catch((error) => showMessage(`The headset could not start: ${error.message}`))
+    void hasHeadset().then((has) => (byId('vr').hidden = !has || !headset))
+    // The browser keeps for itself the Esc that frees the mouse.
+    document.addEventListener('pointerlockchange', () => document.pointerLockElement || this.pause())
+    document.addEventListener('visibilitychange', () => document.hidden && !headset?.inUse && this.pause())
+    byId<HTMLFieldSetElement>('choices').disabled = false
+    this.show('start')
+  }
+
+  pause(): void {
+    if (this.screen === 'playing') this.show('paused')
+  }
+
+  togglePause(): void {
+    if (this.screen === 'paused' && !byId<HTMLDialogElement>('settings').open) this.show('playing')
+    else this.pause()
+  }
+
+  /** Follows the game to its ending. */
+  update(): void {
+    const { outcome, seconds, keys } = this.game.round
+    if (this.screen !== 'playing' || outcome === 'playing') return
+    setText(byId('score'), `${keys.length} of 3 keys, in ${clock(seconds)}`)
+    this.show(outcome)
+  }
+
+  private begin(players: number): void {
+    // The start screen already shows a fresh round, and its sounds should not start again.
+    if (this.game.round.seconds > 0 || players !== this.game.round.players.length) restart(this.game, players)
+    this.game.round.news.push('Three keys are humming. Turn until one is ahead of you, and follow it.')
+    this.show('playing')
+  }
+
+  private async enterHeadset(): Promise<void> {
+    await this.headset!.enter(() => this.pause())
+    if (this.screen === 'paused' && this.game.round.players.length === 1) this.show('playing')
+    else this.begin(1)
+  }
+
+  private show(screen: Screen): void {
+    this.screen = document.body.dataset.screen = screen
+    this.game.paused = screen !== 'playing'
+    if (screen === 'playing') {
+      (document.activeElement as HTMLElement | null)?.blur()
+      if (matchMedia('(pointer: fine)').matches && !this.headset?.inUse) captureMouse(byId('view'))
+      return
+    }
+    // A page cannot be seen from inside a headset.
+    this.headset?.leave()
+    document.exitPointerLock?.()
+    byId({ start: 'play', paused: 'resume', won: 'again', lost: 'again' }[screen]).focus()
+  }
+}

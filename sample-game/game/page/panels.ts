@@ -1,0 +1,44 @@
+// Earshot's own settings element and debug overlay, and the buttons that bring them up.
+import { createOverlay, createSettings, type Overlay } from 'bitecs-earshot/ui'
+import { byId } from '../../shared/page.js'
+import type { GroupName } from '../rules/mix.js'
+import type { Game } from '../rules/state.js'
+
+const SLIDERS = {
+  keys: 'Keys',
+  guard: 'Guard',
+  steps: 'Your steps',
+  things: 'Doors and crates',
+  speech: 'Your voice',
+  ambience: 'Ambience',
+  music: 'Music',
+  pursuit: 'Chase music',
+} satisfies Record<GroupName, string>
+
+export interface Panels {
+  toggleOverlay(): void
+  /** Call it after `updateAudio`. */
+  update(): void
+}
+
+export function createPanels({ audio }: Game): Panels {
+  // It loads, applies and saves the player's choices by itself.
+  const dialog = byId<HTMLDialogElement>('settings')
+  dialog.append(createSettings(audio, { groups: SLIDERS, storageKey: 'three-keys.sound' }).element)
+  byId('open-settings').onclick = () => dialog.showModal()
+
+  const button = byId('toggle-overlay')
+  let overlay: Overlay | null = null
+  function toggleOverlay(): void {
+    overlay?.dispose()
+    overlay = overlay ? null : createOverlay(audio, { rows: 8, open: innerHeight > 800 ? undefined : ['plan', 'voices'] })
+    if (overlay) byId('overlay').append(overlay.element)
+    button.ariaPressed = String(!!overlay)
+  }
+  button.onclick = ({ detail }) => {
+    // After a click with the mouse, Space should jump and not press the button again.
+    if (detail > 0) button.blur()
+    toggleOverlay()
+  }
+  return { toggleOverlay, update: () => overlay?.update() }
+}

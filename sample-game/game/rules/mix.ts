@@ -1,0 +1,53 @@
+// The groups, the music, and which mix is heard when.
+import { addEntity, type World } from 'bitecs'
+import { addGroup, type Audio, type GroupOptions, loadMixes, playSound, setMix } from 'bitecs-earshot'
+import { Mood } from './components.js'
+import type { Game } from './state.js'
+
+const GROUPS = {
+  keys: {},
+  guard: {},
+  steps: {},
+  // A wall's worth of falling stones must not crowd out the guard.
+  things: { maxImportant: 8 },
+  // Muted, it cannot feed back through the speakers. The guard hears it all the same.
+  speech: { muted: true },
+  ambience: {},
+  music: { spatial: false, duck: { by: 'guard', db: -6, thresholdDb: -30 } },
+  pursuit: { spatial: false },
+} satisfies Record<string, GroupOptions>
+
+export type GroupName = keyof typeof GROUPS
+
+/** These stop with the game. The keys and the ambience play on in a menu, so that a change of tier can be heard there. */
+const PAUSING: GroupName[] = ['guard', 'steps', 'things']
+
+const MIXES = {
+  menu: { pursuit: -Infinity },
+  exploring: { music: -5, pursuit: -Infinity },
+  wary: { music: -10, ambience: -3, pursuit: -14 },
+  hunted: { music: -20, ambience: -8, keys: -5, pursuit: 0 },
+}
+
+export function addGroups(audio: Audio, world: World): Record<GroupName, number> {
+  loadMixes(audio, MIXES)
+  setMix(audio, 'menu', 0)
+  return Object.fromEntries(Object.entries(GROUPS).map(([name, options]) => {
+    const eid = addEntity(world)
+    addGroup(audio, eid, { name, ...options })
+    return [name, eid]
+  })) as Record<GroupName, number>
+}
+
+/** Both loops always run. The mix decides which is heard. */
+export function startMusic({ audio, sounds }: Game): void {
+  playSound(audio, sounds.drone, { loop: true, group: 'music', volumeDb: -24 })
+  playSound(audio, sounds.pursuit, { loop: true, group: 'pursuit', volumeDb: -9 })
+}
+
+export function mixSystem({ audio, groups, paused, round, components: { Guard } }: Game): void {
+  const mood = Guard.mood[round.guard], playing = !paused && round.outcome === 'playing'
+  const mix = !playing ? 'menu' : mood === Mood.chasing ? 'hunted' : mood === Mood.patrolling ? 'exploring' : 'wary'
+  setMix(audio, mix, mix === 'hunted' ? 0.4 : 1.5)
+  for (const name of PAUSING) audio.components.Group.paused[groups[name]] = Number(!playing)
+}

@@ -1,0 +1,38 @@
+// Wind, fire and water.
+import { addFiltered, addNoise, type Recipe, resonator, strike, TURN, whiteNoise } from '../../shared/synth.js'
+import { hiss } from './knocks.js'
+
+/** Bands of noise that swell in turn. The narrower they are, the more it whistles. */
+const wind = (bandsHz: number[], q: number): Recipe => ({
+  seconds: 5,
+  loop: true,
+  write(loop, random) {
+    addNoise(loop, random, 3000, 0.2 / q)
+    bandsHz.forEach((hz, n) => {
+      const gust = (time: number): number => (1.3 + Math.sin((TURN * time) / 5 + 1.3 * n)) * Math.sqrt(200 / hz)
+      addFiltered(loop, whiteNoise(loop, random), resonator(hz, q), gust)
+    })
+  },
+})
+
+export const WIND = wind([140, 310, 520, 880, 1600], 3)
+export const DRAUGHT = wind([660, 990, 1480], 22)
+
+export const FLAME: Recipe = {
+  seconds: 3,
+  loop: true,
+  write(loop, random) {
+    addNoise(loop, random, 160, 2.2)
+    addNoise(loop, random, 4000, 0.04)
+    for (let spark = 0; spark < 36; spark++) hiss(loop, random, 3 * random(), 0.025, 1200 + 4000 * random(), 1.6 * random() ** 2)
+  },
+}
+
+export const DRIP: Recipe = {
+  seconds: 0.3,
+  write(clip, random) {
+    const hz = 700 + 700 * random()
+    strike(clip, 0, 0.16, (time) => Math.sin(TURN * hz * time * (1 + 4 * time)))
+    hiss(clip, random, 0, 0.03, 5000, 0.6)
+  },
+}

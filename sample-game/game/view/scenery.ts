@@ -1,0 +1,79 @@
+// All that never moves.
+import { BufferAttribute, BufferGeometry, Color, CylinderGeometry, Group, LatheGeometry, Mesh, TorusGeometry, Vector2 } from 'three'
+import { above } from '../../shared/rays.js'
+import { DOORWAY, EXIT, floorAt, FOUNTAIN, inWall, type Place, ROCK, SHAFT, STAIRS, START, TORCHES } from '../level/layout.js'
+import { CELL, marked, WALL } from '../level/tiles.js'
+import { Finish, litMaterial } from './materials.js'
+import { box, DARK_WOOD, IRON, painted, shine, solid, STONE, WOOD } from './parts.js'
+
+const STEPS = 22
+
+const put = (part: BufferGeometry, { at, yaw }: Place): BufferGeometry => part.rotateY(yaw).translate(...at.toArray())
+
+function rock(): Mesh {
+  const { triangles, colours } = ROCK.surface()
+  const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(triangles, 3))
+  geometry.computeVertexNormals()
+  const { position, normal } = geometry.attributes, boards = new Color(WOOD[0])
+  const finishes = Float32Array.from({ length: position.count }, (_, i) => {
+    if (normal.getY(i) === 0) return Finish.blocks
+    if (normal.getY(i) < 0 || floorAt(position.getY(i)) === 'stone') return Finish.flags
+    boards.toArray(colours, 3 * i)
+    return Finish.planks
+  })
+  geometry.setAttribute('color', new BufferAttribute(colours, 3)).setAttribute('finish', new BufferAttribute(finishes, 1))
+  return new Mesh(geometry, litMaterial)
+}
+
+/** The collider under them is a smooth ramp. */
+function steps(): BufferGeometry[] {
+  const { min: [west, , north], max: [east, top, south] } = STAIRS, rise = top / STEPS, tread = (south - north) / STEPS
+  return Array.from({ length: STEPS }, (_, n) => [
+    box([0x8d8a84, Finish.plain], east - west, rise, tread, (west + east) / 2, (n + 0.3) * rise, south - (n + 0.5) * tread),
+    box(STONE, east - west, 0.2 * rise, tread + 0.04, (west + east) / 2, (n + 0.9) * rise, south - (n + 0.5) * tread + 0.02),
+  ]).flat()
+}
+
+const sconce = (): BufferGeometry[] => [
+  painted(new CylinderGeometry(0.035, 0.022, 0.5, 6).translate(0, -0.36, 0), DARK_WOOD),
+  painted(new CylinderGeometry(0.075, 0.04, 0.12, 8).translate(0, -0.13, 0), IRON),
+  box(IRON, 0.04, 0.03, 0.24, 0, -0.38, -0.11),
+  box(IRON, 0.12, 0.26, 0.03, 0, -0.38, -0.21),
+]
+
+function frame(): BufferGeometry[] {
+  const { width, height } = DOORWAY
+  return [
+    ...[-1, 1].map((side) => box(STONE, 0.2, height, WALL + 0.08, side * (width / 2 + 0.09), height / 2)),
+    box(STONE, width + 0.56, 0.26, WALL + 0.14, 0, height + 0.12),
+  ]
+}
+
+function basin(): BufferGeometry[] {
+  const { radius, height } = FOUNTAIN
+  const outline = [[0.9, 0], [0.82, 0.2], [0.85, 0.7], [1, 0.85], [1, 1], [0.86, 1], [0.84, 0.8]]
+  return [
+    painted(new LatheGeometry(outline.map(([r, y]) => new Vector2(r * radius, y * height)), 20).translate(0, 0, 0.36), STONE),
+    painted(new CylinderGeometry(0.85 * radius, 0.85 * radius, 0.02, 20).translate(0, 0.85 * height, 0.36), [0x2a8fb0, Finish.plain]),
+    painted(new TorusGeometry(0.2, 0.07, 6, 14).translate(0, 1.8, 0.02), STONE),
+    box(IRON, 0.2, 0.06, 0.4, 0, 1.7, 0.2),
+  ]
+}
+
+export function createScenery(): Group {
+  const moon = new Color(0.3, 0.45, 0.8), spout = above(FOUNTAIN.at, 1.14).setZ(FOUNTAIN.at.z - 0.42)
+  return new Group().add(
+    rock(),
+    solid(
+      ...steps(),
+      ...TORCHES.flatMap((place) => sconce().map((part) => put(part, place))),
+      ...[...marked('D'), ...marked('G')].flatMap((tile) => frame().map((part) => put(part, inWall(tile)))),
+      ...basin().map((part) => put(part, { at: FOUNTAIN.at, yaw: Math.PI })),
+    ),
+    ...TORCHES.map(({ at }) => shine(at, 1.1, 1.1, 'flame', new Color(1, 0.55, 0.2), 0.2)),
+    shine(spout, 0.18, 1.1, 'water', new Color(0.3, 0.6, 0.7)),
+    shine(above(SHAFT, -0.5), 1.5, 8.5, 'ray', moon),
+    shine(above(START, 4.5).setZ(START.z - 1.5), 2, 8, 'ray', moon.clone().multiplyScalar(0.35)),
+    shine(above(EXIT, 1.5).setZ(EXIT.z - 0.4), 1.6 * CELL, 5, 'halo', new Color(1.1, 1.4, 1.9)),
+  )
+}

@@ -1,0 +1,63 @@
+// A scripted player with no map and no eyes. It goes where `Arrival` says that a sound comes from, feels that it has
+// bumped into something, and presses Use when the game offers what it wants.
+import { hasComponent, query } from 'bitecs'
+import { STILL } from '../../sample-game/game/rules/intent.js'
+
+const ONWARD_SECONDS = 0.3
+
+const turnBetween = (from, to) => Math.atan2(Math.sin(to - from), Math.cos(to - from))
+
+/** Returns a function that gives the intent for each frame. */
+export function blindPlayer(game) {
+  const { world, round, components: { Player, Walker, Key, Gate, Door, Chest, CrackedWall } } = game
+  const { Arrival } = game.audio.components, [me] = round.players
+  const bearing = (voice) => Math.atan2(-Arrival.directionX[voice], -Arrival.directionZ[voice])
+  let goal = 0, trapped = false, stuck = 0, sidestep = 0, side = 1, tries = 0, stuckAt = Infinity, last = Walker[me].feet.clone()
+  // With the guard about, it leaves a room only once it has heard the guard come by and go.
+  let nearest = 0, farthest = 0
+
+  function chooseGoal() {
+    const keys = [...query(world, [Key])], [wall] = query(world, [CrackedWall])
+    if (keys.length > 0) return keys.includes(goal) ? goal : keys.sort((a, b) => Arrival.pathLength[a] - Arrival.pathLength[b])[0]
+    const wind = Gate.wind[query(world, [Gate])[0]]
+    // The wind comes down the shaft, which cannot be climbed. The draught is the other way out.
+    trapped ||= Arrival.directionY[wind] > 0.8
+    return trapped && wall ? wall : wind
+  }
+
+  function wantsToUse() {
+    const target = Player.target[me], is = (component) => target > 0 && hasComponent(world, target, component)
+    return (is(Door) && !Door.goal[target]) || (is(Chest) && Arrival.pathLength[goal] < 2.4) || (is(CrackedWall) && goal === target)
+  }
+
+  return (dt) => {
+    const guardMetres = Arrival.pathLength[round.guard], next = chooseGoal()
+    if (goal && next !== goal && guardMetres < 28) [nearest, farthest] = [guardMetres, guardMetres]
+    goal = next
+    nearest = Math.min(nearest, guardMetres)
+    if (farthest - nearest > 3 && guardMetres - nearest > 2) farthest = 0
+    const guardAhead = guardMetres < 8 && Math.abs(turnBetween(bearing(goal), bearing(round.guard))) < 1.2
+    const waiting = farthest > 0 || guardAhead || (hasComponent(world, goal, Key) && Key.taker[goal] > 0)
+
+    sidestep -= dt
+    stuck += dt
+    if (waiting || sidestep > 0 || last.distanceTo(Walker[me].feet) > 0.25) [stuck, last] = [0, Walker[me].feet.clone()]
+    if (stuck > 0.35) {
+      // It steps aside and then on, without turning: left, then right, and further each time that it has got no nearer.
+      tries = Math.abs(Arrival.pathLength[goal] - stuckAt) < 1.5 ? (tries + 1) % 8 : 0
+      stuckAt = Arrival.pathLength[goal]
+      sidestep = ONWARD_SECONDS + 0.3 + 0.15 * tries
+      side = -side
+      stuck = 0
+    }
+    return {
+      ...STILL,
+      turn: sidestep > 0 ? 0 : turnBetween(Player.yaw[me], bearing(goal)),
+      forward: waiting ? 0 : sidestep > ONWARD_SECONDS ? -0.2 : 1,
+      right: sidestep > ONWARD_SECONDS ? side : 0,
+      crouch: guardMetres < 7 && !trapped,
+      run: trapped,
+      use: wantsToUse(),
+    }
+  }
+}
