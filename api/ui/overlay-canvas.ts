@@ -12,6 +12,13 @@ export interface Caption {
   position: Point
 }
 
+/** In pixels. */
+interface PlacedCaption {
+  text: string
+  x: number
+  y: number
+}
+
 export const inkColour = (ink: Ink, alpha = INKS[ink].alpha): string => `rgb(${INKS[ink].rgb.join(' ')} / ${alpha})`
 
 const FONT_PX = 11
@@ -87,7 +94,7 @@ function write(pen: CanvasRenderingContext2D, text: string, x: number, y: number
 }
 
 /** The first come first served: one that would cover an earlier one is left out. */
-function writeCaptions(pen: CanvasRenderingContext2D, captions: { text: string, x: number, y: number }[], width: number, height: number): void {
+function writeCaptions(pen: CanvasRenderingContext2D, captions: PlacedCaption[], width: number, height: number): void {
   const taken: { left: number, right: number, y: number }[] = []
   for (const { text: whole, x, y } of captions) {
     if (x < 0 || x > width || y < FONT_PX / 2 || y > height - FONT_PX / 2) continue

@@ -19,7 +19,8 @@ const OTHER_STOREY = 2
 const ZOOM = 1.5
 
 const KEY: Record<Layer, Ink> = {
-  walls: 'wall', flood: 'flood', portals: 'open', routes: 'route', apparent: 'apparent', voices: 'real', hearers: 'hearer', listeners: 'listener',
+  walls: 'wall', flood: 'flood', portals: 'open', routes: 'route', apparent: 'apparent',
+  voices: 'real', hearers: 'hearer', listeners: 'listener',
 }
 
 /** `again` asks for another drawing soon. */

@@ -38,7 +38,7 @@ function table(name: string, headings: string[]): { element: HTMLElement, fill(r
   }
 }
 
-export const count = (number: number): string => number.toLocaleString('en')
+export const count = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ',')
 
 export function voicesPanel(audio: Audio, { limit, nameOf }: VoiceTableOptions, again: () => void): Panel {
   const { element, fill } = table('voices', ['Voice', 'dB', 'm', 'Why'])

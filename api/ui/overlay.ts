@@ -61,7 +61,8 @@ export function createOverlay(audio: Audio, options: OverlayOptions = {}): Overl
   const stats = make('span', 'stats'), whole = make('details', '', { open: '' }, make('summary', '', {}, 'Earshot', stats))
   const element = make('section', 'overlay', { 'aria-label': 'Audio debugging' }, whole)
   let disposed = false
-  const inSight = (): boolean => !disposed && !audio.disposed && !element.hidden && (!element.isConnected || element.checkVisibility?.() !== false)
+  const inSight = (): boolean =>
+    !disposed && !audio.disposed && !element.hidden && (!element.isConnected || element.checkVisibility?.() !== false)
 
   const makers: Record<PanelName, (again: () => void) => Panel> = {
     plan: (again) => planPanel(audio, framing, nameOf, again),
@@ -71,7 +72,8 @@ export function createOverlay(audio: Audio, options: OverlayOptions = {}): Overl
   }
   const panels = names.map((name) => {
     const panel = makers[name](() => job.soon())
-    const fold = make('details', 'panel', { 'data-panel': name }, make('summary', '', {}, TITLES[name]), make('div', 'body', {}, ...panel.children))
+    const body = make('div', 'body', {}, ...panel.children)
+    const fold = make('details', 'panel', { 'data-panel': name }, make('summary', '', {}, TITLES[name]), body)
     const show = (): void => {
       if (!fold.open || !whole.open || !inSight()) return panel.rest?.()
       usable('createOverlay', audio)

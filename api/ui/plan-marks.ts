@@ -29,7 +29,8 @@ export function drawListeners(sketch: Sketch, { ears }: Audio, { range }: View):
   for (const { position, unturn } of ears.filter((ear) => ear.placed)) {
     const turn = quat.conjugate([0, 0, 0, 1], unturn), [x, , z] = vec3.transformQuat(newPoint(), [0, 0, -1], turn)
     const yaw = Math.atan2(x, z)
-    const corner = (angle: number, size: number): Point => along(position, [Math.sin(yaw + angle), 0, Math.cos(yaw + angle)], size * MARK * range)
+    const corner = (angle: number, size: number): Point =>
+      along(position, [Math.sin(yaw + angle), 0, Math.cos(yaw + angle)], size * MARK * range)
     sketch.path('listener', [corner(0, 2), corner(2.4, 1.6), position, corner(-2.4, 1.6), corner(0, 2)])
   }
 }

@@ -31,10 +31,10 @@ export function choiceField(name: 'tier' | 'mode', text: SettingsText, onChange:
       // An open list must be left alone while nothing changes.
       const state = JSON.stringify([options, chosen])
       if (state !== shown) {
-        options.forEach(({ name: value, label, available, reason }, i) => Object.assign(select.options[i] ?? select.appendChild(make('option')), {
+        select.length = options.length
+        options.forEach(({ name: value, label, available, reason }, i) => Object.assign(select.options[i], {
           value, text: available ? label : fill(text.unavailable, { label }), title: reason, disabled: !available,
         }))
-        select.length = options.length
         select.value = chosen
         shown = state
       }

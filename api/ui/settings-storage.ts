@@ -29,7 +29,8 @@ export function loadSettings(storageKey = STORAGE_KEY, options?: ParseOptions): 
 export function saveSettings(changes: Settings, storageKey = STORAGE_KEY): boolean {
   const checked = checkSettings('saveSettings', changes)
   return withStorage(checkName('saveSettings: storageKey', storageKey), (key) => {
-    localStorage.setItem(key, JSON.stringify({ ...mergeSettings(readSaved(localStorage.getItem(key)), checked), version: SETTINGS_VERSION }))
+    const merged = mergeSettings(readSaved(localStorage.getItem(key)), checked)
+    localStorage.setItem(key, JSON.stringify({ ...merged, version: SETTINGS_VERSION }))
   })
 }
 

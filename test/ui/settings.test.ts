@@ -91,8 +91,10 @@ describe('applied settings', () => {
   })
 
   it('keep a tier that cannot run as the choice, until the game chooses another', async () => {
-    const { audio } = await createScene({ boxes: twoRooms(), tier: 'raycast', navmesh: { mesh: {} } })
+    const { audio, step, eventsOf } = await createScene({ boxes: twoRooms(), tier: 'raycast', navmesh: { mesh: {} } })
     await applySettings(audio, { tier: 'navmesh' })
+    step()
+    expect(eventsOf('fault')[0].message).toContain('navmesh.mesh')
     expect([audio.tier, readSettings(audio).tier]).toEqual(['raycast', 'navmesh'])
     await setTier(audio, 'off')
     expect(readSettings(audio).tier).toBe('off')
