@@ -107,7 +107,8 @@ export function partsOf(what: string, outline: Outline, axes: Axes): Part[] {
   if (kinds.length > 1) refuse(what, kinds, 'must be only one of these')
   if (!axes.flat) refuse(what, kinds[0], "is for 2D games: give a Rapier shape, or say axes: '2d-y-down' or '2d-y-up' in createAudio")
   const metres = (called: string, units: number): number => {
-    if (Math.abs(units) * axes.metresPerUnit > LONGEST) refuse(called, units, `is past the limit of ${LONGEST / axes.metresPerUnit} units`)
+    if (Math.abs(units) * axes.metresPerUnit > LONGEST)
+      refuse(called, units, `is past the limit of ${LONGEST / axes.metresPerUnit} units`)
     return units * axes.metresPerUnit
   }
   const length = (called: string, units: number): number => metres(called, checkPositive(called, units))

@@ -94,7 +94,7 @@ export class Physics {
     const { rapier, world, groups, materialOf } = options ?? {}
     if (options && !rapier?.VectorOps) refuse(`${call}: physics.rapier`, rapier, "must be the game's Rapier module")
     if (options && !('cylinder' in rapier!.ColliderDesc))
-      throw new Error(`${call}: physics.rapier must be Rapier's 3D module: a 2D game can leave it out, and give addOccluder plain shapes`)
+      throw new Error(`${call}: physics.rapier must be Rapier's 3D module: a 2D game can leave it out, and use plain shapes`)
     if (world && !(world instanceof rapier!.World))
       refuse(`${call}: physics.world`, world, 'must be a World of the module in physics.rapier')
     if (world && !world.colliders) refuse(`${call}: physics.world`, world, 'has been freed')

@@ -98,7 +98,7 @@ describe("Rapier's shapes in other axes and units", () => {
     ball: (s) => ColliderDesc.ball(2 * s),
     capsule: (s) => ColliderDesc.capsule(4 * s, 2 * s),
     cylinder: (s) => ColliderDesc.roundCylinder(4 * s, 2 * s, 0.3 * s),
-    cone: (s) => ColliderDesc.cone(4 * s, 4 * s),
+    cone: (s) => ColliderDesc.cone(12 * s, 4 * s),
     hull: (s, m) => ColliderDesc.convexHull(points(s, m)),
     voxels: (s, m) => ColliderDesc.voxels(
       Int32Array.from([[-2, 0], [-1, 0], [0, 0], [0, 1]].flatMap(([x, z]) => [-1, 0].flatMap((y) => [x, y, m < 0 ? -1 - z : z]))),
@@ -118,8 +118,8 @@ describe("Rapier's shapes in other axes and units", () => {
     const description = SHAPES[name](game.scale, kind === '2D with y down' ? -1 : 1)
     if (!game.flat) game.collider(game.cuboid([30, 2, 30]), [0, -1, 0])
     if (game.way([0, 1, 0])[2]) description.setRotation(STAND)
-    if (asOccluder) addOccluder(game.audio, game.entity(at(0.5, 0)), { shape: description })
-    else game.physics.createCollider(description.setTranslation(...game.place(at(0.5, 0))))
+    if (asOccluder) addOccluder(game.audio, game.entity(at(1.2, 0)), { shape: description })
+    else game.physics.createCollider(description.setTranslation(...game.place(at(1.2, 0))))
     game.listener(FROM)
     const voice = game.voice(TO), heard = []
     for (const tier of ['raycast', ...ROUTING_TIERS]) {
