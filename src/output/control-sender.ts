@@ -4,7 +4,6 @@
 // agree. A connection takes effect between blocks, in the order made, so a voice connected after its page is never
 // heard without it. Only the latest page is ever connected: nothing queues while the clock stands still.
 import { BLOCK, Control, controlInput, createPage, LANES, PLAIN_CONTROLS, SERIALS } from './mixer/controls.js'
-import type { Routes } from './routes.js'
 
 /** A buffer is rewritten only well after the audio thread has let go of it. */
 const BUFFERS = 2 * LANES
@@ -17,8 +16,8 @@ export interface ControlPage {
   channels: Float32Array<ArrayBuffer>[]
   /** How many of the channels are sent. The rest are all 0. */
   width: number
-  /** The endpoints that its voices can name. */
-  routes?: Routes
+  /** Writes the controls that the mixer's extension reads. Returns false if the voice must stay unheard until that has loaded. */
+  writeExtras?(page: ControlPage, column: number, voices: Float64Array, row: number): boolean
   changed: boolean
   sent: number
   firstInput: number
@@ -28,7 +27,7 @@ export interface ControlPage {
 
 export function createControlPage(slots: number, index: number): ControlPage {
   return {
-    channels: createPage(), width: PLAIN_CONTROLS, routes: undefined, changed: false, sent: 0,
+    channels: createPage(), width: PLAIN_CONTROLS, writeExtras: undefined, changed: false, sent: 0,
     firstInput: controlInput(slots, index, 0), buffers: [], lanes: [],
   }
 }

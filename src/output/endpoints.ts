@@ -3,8 +3,9 @@ import { checkChoice, messageOf, refuse } from '../check.js'
 import { type EndpointTarget, type Plug, readTarget, type Target } from './endpoint-targets.js'
 import { watchHowlerLevel } from './howler-master.js'
 import { isRendering, type MixerLink, sendHead, tellRoute } from './mixer-link.js'
-import { MAIN_ROUTE, MOST_ENDPOINTS, NO_ROUTE, outputOf } from './mixer/controls.js'
+import { MAIN_ROUTE, MOST_ENDPOINTS, NO_ROUTE } from './mixer/controls.js'
 import { closeEndpoint, type Endpoint, type Routes } from './routes.js'
+import { tapRoute } from './side-output.js'
 
 const MODES = ['stereo', 'mono', 'binaural'] as const
 const RULES = ['volume', 'mute', 'nothing'] as const
@@ -46,18 +47,18 @@ async function attach(
   const unwatch = obeys === 'nothing' ? undefined : watchHowlerLevel((volume, muted) => {
     gain.gain.setValueAtTime(muted ? 0 : obeys === 'volume' ? volume : 1, node.context.currentTime)
   })
+  const untap = tapRoute(node, route, 0, 2, gain)
   let plug: Plug | undefined
   function release(): void {
     if (!link.onClose.delete(release)) return
     fading.delete(release)
     unwatch?.()
-    node.disconnect(outputOf(route!))
+    untap()
     gain.disconnect()
     plug?.unplug?.()
     free.push(route!)
   }
   link.onClose.add(release)
-  node.connect(gain, outputOf(route))
 
   function close(): void {
     void tellRoute(link, { route: route! }, release)
@@ -69,7 +70,7 @@ async function attach(
 
   try {
     plug = target.plug(gain, (cause) => isWanted() && fail(cause))
-    await Promise.all([tellRoute(link, { route, mode }), mode === 'binaural' && sendHead(link), plug.ready])
+    await Promise.all([tellRoute(link, { route, mode }), mode === 'binaural' && sendHead(link), link.extension.load(), plug.ready])
   } catch (cause) {
     if (isWanted()) throw cause
   }

@@ -42,7 +42,7 @@ export type LevelWatcher = (volume: number, muted: boolean) => void
 const watchers = new Set<LevelWatcher>()
 let plain: Pick<typeof Howler, 'volume' | 'mute'>
 
-const notify = (watcher: LevelWatcher): void => watcher(plain.volume.call(Howler, undefined as never) as unknown as number, privateHowler._muted)
+const notify = (watcher: LevelWatcher): void => watcher(Howler.volume(), privateHowler._muted)
 
 function watched<Method extends (value: never) => unknown>(method: Method): Method {
   return function (this: unknown, value: never) {

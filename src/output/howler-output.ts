@@ -11,7 +11,7 @@ import { isRunning } from './mixer-node.js'
 import { channelsOf, MAIN_ROUTE, NO_ROUTE, OUTPUT_MODES, type OutputMode } from './mixer/controls.js'
 import { bestMode, channelsOfDevice, listModes, type MixerPlan, type ModeChoice, openMixer, switchMode } from './modes.js'
 import type { AudioOutput } from './output.js'
-import { closeEndpoint, createEndpoint, type Routes } from './routes.js'
+import { closeEndpoint, createEndpoint } from './routes.js'
 import { closeLibrary, createLibrary, deriveInto, loadInto, type SoundLibrary, takeStoppedFrom, unloadFrom } from './sound-library.js'
 import {
   closeVoiceSlots, createVoiceSlots, cutVoices, fadeVoices, playFrame, slotsFor, TAIL_SECONDS, type VoiceSlots,
@@ -22,6 +22,8 @@ export interface HowlerOutputOptions {
   mode?: OutputMode
   /** The game's own head filters for binaural mode, in place of the browser's. */
   head?: Head
+  /** Loads the code for pass filters, beds and sends with the mixer, so that the first voice to use them has them from its start. */
+  eager?: boolean
   /** Where the page serves `bitecs-earshot/mixer-worklet.js`, if its content security policy forbids blobs. */
   workletUrl?: string | URL
 }
@@ -49,7 +51,6 @@ interface OpenOutput extends MixerPlan {
   releaseHowler: () => void
   library: SoundLibrary
   watch: ContextWatch
-  routes: Routes
   /** The master gain that the mixer feeds, or is being built for. */
   master?: GainNode
   connecting?: Promise<void>
@@ -76,7 +77,8 @@ function deviceChannels(): number {
 function chooseMode({ master, onFault }: OpenOutput, wanted: OutputMode): OutputMode {
   const channels = channelsOfDevice(master!.context)
   const mode = bestMode(wanted, channels)
-  if (mode !== wanted) onFault(`howlerOutput: "${wanted}" needs ${channelsOf(wanted)} channels and the device has ${channels}, so "${mode}" plays.`)
+  if (mode === wanted) return mode
+  onFault(`howlerOutput: "${wanted}" needs ${channelsOf(wanted)} channels and the device has ${channels}, so "${mode}" plays.`)
   return mode
 }
 
@@ -92,7 +94,7 @@ async function connect(opened: OpenOutput, wanted: () => OutputMode): Promise<vo
     link.node.onprocessorerror = () => opened.onFault('howlerOutput: the mixer worklet crashed, and the voices are silent.')
     opened.link = link
     opened.voices = createVoiceSlots(link.node, opened.slots, opened.onFault)
-    for (const page of opened.voices.pages) page.routes = opened.routes
+    for (const page of opened.voices.pages) page.writeExtras = link.extension.writeExtras
     for (const endpoint of opened.routes.byId.values()) endpoint.relink?.(link)
     // The game may have asked for another while this mixer was being built.
     await switchMode(link, bestMode(wanted(), channelsOfDevice(master.context)))
@@ -109,8 +111,9 @@ async function readHead(head: Head | undefined): Promise<(sampleRate: number) =>
 }
 
 /** The output for browsers: pass it to `createAudio` as `output`. */
-export function howlerOutput({ mode: wanted = 'binaural', head, workletUrl }: HowlerOutputOptions = {}): HowlerOutput {
+export function howlerOutput({ mode: wanted = 'binaural', head, eager = false, workletUrl }: HowlerOutputOptions = {}): HowlerOutput {
   checkChoice('howlerOutput: mode', wanted, OUTPUT_MODES)
+  if (typeof eager !== 'boolean') refuse('howlerOutput: eager', eager, 'must be true or false')
   let opened: OpenOutput | undefined
 
   const modeInUse = (): OutputMode => opened?.link?.mode ?? (channelsOf(wanted) > 2 ? bestMode(wanted, deviceChannels()) : wanted)
@@ -159,7 +162,7 @@ export function howlerOutput({ mode: wanted = 'binaural', head, workletUrl }: Ho
         return void onFault(`howlerOutput: ${which} (${messageOf(cause)}), so voices are panned by level alone.`)
       }), () => undefined)
       opened = {
-        slots: slotsFor(maxRealVoices), workletUrl, loadHead, onFault, releaseHowler,
+        slots: slotsFor(maxRealVoices), eager, workletUrl, loadHead, onFault, releaseHowler,
         watch: createContextWatch(), routes: { byId: new Map(), onFault },
         library: createLibrary((sound) => opened?.voices && fadeVoices(opened.voices, sound)),
       }
@@ -183,7 +186,7 @@ export function howlerOutput({ mode: wanted = 'binaural', head, workletUrl }: Ho
     render(frame) {
       if (!opened) return
       const { onFault } = opened
-      if (masterGain() !== opened.master) opened.connecting = connect(opened, () => wanted).catch((error: Error) => onFault(error.message))
+      if (masterGain() !== opened.master) opened.connecting = connect(opened, () => wanted).catch((error) => onFault(error.message))
       const { voices, library, routes } = opened
       if (!voices) return
       // The game's time runs on while the context is locked. Afterwards each voice starts afresh, at its frame's offset.

@@ -1,10 +1,12 @@
 // The page's hold on one mixer: its node, and the requests that go to it. It lasts as long as Howler's context does.
+import type { ExtensionLoader } from './extension-loader.js'
 import { isOffline, isRunning } from './mixer-node.js'
 import type { MixerMessage, MixerReply, MixerRequest, OutputMode, RouteSetting } from './mixer/controls.js'
 
 export interface MixerLink {
   node: AudioWorkletNode
   master: GainNode
+  extension: ExtensionLoader
   closed: boolean
   /** The mode of the main mix, as last sent, and the latest switch to another. */
   mode: OutputMode
@@ -22,9 +24,10 @@ export interface MixerLink {
   onClose: Set<() => void>
 }
 
-export function createMixerLink(node: AudioWorkletNode, master: GainNode, mode: OutputMode): MixerLink {
+export function createMixerLink(node: AudioWorkletNode, master: GainNode, extension: ExtensionLoader, mode: OutputMode): MixerLink {
   const link: MixerLink = {
-    node, master, closed: false, mode, requests: 0, untaken: new Map(), unsettled: new Map(), onBlock: new Set(), onClose: new Set(),
+    node, master, extension, closed: false, mode,
+    requests: 0, untaken: new Map(), unsettled: new Map(), onBlock: new Set(), onClose: new Set(),
   }
   node.port.onmessage = ({ data }: MessageEvent<MixerReply>) => {
     if ('block' in data) for (const listener of link.onBlock) listener(data.block)

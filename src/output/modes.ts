@@ -1,7 +1,9 @@
 // Which modes the device can play, and the switch from one to another.
+import { createExtensionLoader, type ExtensionLoader } from './extension-loader.js'
 import { createMixerLink, type MixerLink, sendHead, tellRoute } from './mixer-link.js'
 import { createMixerNode, isOffline, loadMixerModule } from './mixer-node.js'
 import { channelsOf, MAIN_ROUTE, OUTPUT_MODES, type OutputMode } from './mixer/controls.js'
+import type { Routes } from './routes.js'
 
 /** One line of a settings menu. */
 export interface ModeChoice {
@@ -30,26 +32,32 @@ export const bestMode = (wanted: OutputMode, channels: number): OutputMode => (
   channelsOf(wanted) <= channels ? wanted : channelsOf('5.1') <= channels ? '5.1' : 'stereo'
 )
 
-const loadSurround = async (mode: OutputMode): Promise<typeof import('./surround.js') | undefined> => (
-  channelsOf(mode) > 2 ? import('./surround.js') : undefined
-)
+async function loadSurround(mode: OutputMode, extension: ExtensionLoader): Promise<typeof import('./surround.js') | undefined> {
+  return channelsOf(mode) > 2 ? (await Promise.all([import('./surround.js'), extension.load()]))[0] : undefined
+}
 
 export interface MixerPlan {
   slots: number
+  routes: Routes
+  eager: boolean
   workletUrl?: string | URL
   /** Never rejects. */
   loadHead(sampleRate: number): Promise<Float64Array[] | undefined>
 }
 
 /** A mixer that feeds `master`. */
-export async function openMixer(master: GainNode, mode: OutputMode, { slots, workletUrl, loadHead }: MixerPlan): Promise<MixerLink> {
+export async function openMixer(master: GainNode, mode: OutputMode, plan: MixerPlan): Promise<MixerLink> {
+  const { slots, routes, eager, workletUrl, loadHead } = plan
   const { context } = master
-  const [surround] = await Promise.all([loadSurround(mode), loadMixerModule(context, workletUrl)])
+  const extension = createExtensionLoader(context, routes, workletUrl)
+  await loadMixerModule(context, workletUrl)
+  // An offline render would outrun a load on use.
+  const [surround] = await Promise.all([loadSurround(mode, extension), (eager || isOffline(context)) && extension.load()])
   // Not as a request, since a browser need not answer one before an offline render has started.
   const withHead = mode === 'binaural' && isOffline(context)
   const headFilters = withHead ? await loadHead(context.sampleRate) : undefined
   const node = createMixerNode(context, { mode, speakers: surround?.speakersOf(mode), slots, headFilters }, workletUrl)
-  const link = createMixerLink(node, master, mode)
+  const link = createMixerLink(node, master, extension, mode)
   if (!withHead) link.loadHead = () => loadHead(context.sampleRate)
   if (mode === 'binaural') void sendHead(link)
   surround?.widen(link, mode)
@@ -58,7 +66,8 @@ export async function openMixer(master: GainNode, mode: OutputMode, { slots, wor
 
 /** Of calls that overlap, the last wins, and all resolve with it. */
 export function switchMode(link: MixerLink, mode: OutputMode): Promise<void> {
-  const switching: Promise<void> = Promise.all([loadSurround(mode), mode === 'binaural' && sendHead(link)]).then(([surround]) => {
+  const ready = Promise.all([loadSurround(mode, link.extension), mode === 'binaural' && sendHead(link)])
+  const switching: Promise<void> = ready.then(([surround]) => {
     if (link.switching !== switching) return link.switching
     if (link.closed || link.mode === mode) return
     surround?.widen(link, mode)

@@ -1,6 +1,6 @@
 // The endpoints that frames can name, by `nameId`. What makes them sound is in endpoints.ts, which is loaded on use.
 import type { MixerLink } from './mixer-link.js'
-import { MAIN_ROUTE, NO_ROUTE } from './mixer/controls.js'
+import { MAIN_ROUTE } from './mixer/controls.js'
 
 export interface Endpoint {
   /** Absent if a frame named it and the game never added it. */
@@ -27,19 +27,4 @@ export function closeEndpoint(endpoint: Endpoint): void {
   endpoint.route = MAIN_ROUTE
   endpoint.close?.()
   endpoint.relink = endpoint.poll = endpoint.close = undefined
-}
-
-/** Where a voice or a send goes that names the endpoint `id`. For a send, `MAIN_ROUTE` means nowhere. */
-export function routeOf(routes: Routes | undefined, id: number, isSend: boolean): number {
-  if (id === 0 || !routes) return MAIN_ROUTE
-  let endpoint = routes.byId.get(id)
-  if (!endpoint) routes.byId.set(id, (endpoint = createEndpoint(MAIN_ROUTE)))
-  const { name, route, told } = endpoint
-  if (route === MAIN_ROUTE && !told[Number(isSend)]) {
-    told[Number(isSend)] = true
-    const which = name === undefined ? `with the nameId ${id}` : `"${name}"`
-    const outcome = isSend ? 'sends to it are dropped' : 'its voices play in the main mix'
-    routes.onFault(`howlerOutput: there is no endpoint ${which}, so ${outcome}. Call addEndpoint with that name.`)
-  }
-  return isSend && route === NO_ROUTE ? MAIN_ROUTE : route
 }

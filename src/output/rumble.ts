@@ -40,7 +40,8 @@ function meter(from: AudioNode, type: BiquadFilterType, frequency: number): () =
 }
 
 /** Checks the target, and gives what plugs it in. A pad that is absent or has no motors is not a failure: its voices stay unheard. */
-export function readRumble({ gamepad, strength = 1, crossoverHz = 250 }: RumbleTarget, warn: (message: string) => void): (from: AudioNode) => Plug {
+export function readRumble(target: RumbleTarget, warn: (message: string) => void): (from: AudioNode) => Plug {
+  const { gamepad, strength = 1, crossoverHz = 250 } = target
   if (typeof gamepad === 'number') checkCount('addEndpoint: gamepad', gamepad, 0, 255)
   else if (typeof gamepad?.index !== 'number') refuse('addEndpoint: gamepad', gamepad, 'must be a Gamepad, or its index')
   checkRange('addEndpoint: strength', strength, 0, 100)

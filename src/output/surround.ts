@@ -2,31 +2,36 @@
 import { keepHowlsInPlace } from './howler-master.js'
 import type { MixerLink } from './mixer-link.js'
 import { isOffline } from './mixer-node.js'
-import { channelsOf, MAIN_OUTPUTS, type OutputMode } from './mixer/controls.js'
+import { channelsOf, MAIN_ROUTE, type OutputMode } from './mixer/controls.js'
+import { tapRoute } from './side-output.js'
 
 export { speakersOf } from './speakers.js'
 
-/** The channels that each mixer has connected, if more than two. A page may have several mixers. */
-const widths = new Map<MixerLink, number>()
+/** Each step up adds the channels that the one before lacks, so those that are sounding are never reconnected. */
+const WIDTHS = [2, 6, 8]
+
+/** For each mixer that has more than two channels, what undoes each of its steps. A page may have several mixers. */
+const steps = new Map<MixerLink, (() => void)[]>()
+
+const widthOf = (link: MixerLink): number => WIDTHS[steps.get(link)?.length ?? 0]
+
 /** What each destination had before. */
 const gameWidths = new WeakMap<AudioDestinationNode, number>()
 
 function setWidth(link: MixerLink, width: number): void {
   const { node, master } = link
   const { destination } = node.context
-  const before = widths.get(link) ?? 2
-  if (width === before) return
-  MAIN_OUTPUTS.forEach((channels, output) => {
-    if (channels > before && channels <= width) node.connect(master, output)
-    if (channels <= before && channels > width) node.disconnect(output)
-  })
-  if (width > 2) widths.set(link, width)
-  else widths.delete(link)
-  keepHowlsInPlace(Math.max(0, ...widths.values()))
+  if (width === widthOf(link)) return
+  const taps = steps.get(link) ?? []
+  while (WIDTHS[taps.length] > width) taps.pop()!()
+  while (WIDTHS[taps.length] < width) taps.push(tapRoute(node, MAIN_ROUTE, WIDTHS[taps.length], WIDTHS[taps.length + 1], master))
+  if (width > 2) steps.set(link, taps)
+  else steps.delete(link)
+  keepHowlsInPlace(Math.max(0, ...[...steps.keys()].map(widthOf)))
 
   // An offline context has its channels from the start.
   if (isOffline(node.context) || node.context.state === 'closed') return
-  const sharing = [...widths].filter(([other]) => other.node.context === node.context).map(([, each]) => each)
+  const sharing = [...steps.keys()].filter((other) => other.node.context === node.context).map(widthOf)
   const gameWidth = gameWidths.get(destination) ?? destination.channelCount
   if (sharing.length > 0) gameWidths.set(destination, gameWidth)
   else gameWidths.delete(destination)
@@ -41,5 +46,5 @@ export function widen(link: MixerLink, mode: OutputMode): void {
     link.narrow = () => setWidth(link, link.closed ? 2 : channelsOf(link.mode))
     link.onClose.add(link.narrow)
   }
-  setWidth(link, Math.max(channelsOf(mode), widths.get(link) ?? 2))
+  setWidth(link, Math.max(channelsOf(mode), widthOf(link)))
 }

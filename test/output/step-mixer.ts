@@ -1,12 +1,13 @@
 import { fitHead } from '../../src/output/head/fit.js'
-import {
-  BLOCK, channelsOf, Control, createPage, MAIN_OUTPUTS, MOST_ENDPOINTS, outputOf, SERIALS,
-} from '../../src/output/mixer/controls.js'
+import { BLOCK, channelsOf, Control, createPage, SERIALS, SIDE_CHANNELS } from '../../src/output/mixer/controls.js'
 import { createMixer, mixBlock } from '../../src/output/mixer/mixer.js'
 import { setHead, setRoute } from '../../src/output/mixer/mixes.js'
 import { speakersOf } from '../../src/output/speakers.js'
+import { installExtension } from '../../src/output/worklet/install-extension.js'
 import { fromDb } from './signal.js'
 import { sphereHead } from './sphere-head.js'
+
+installExtension()
 
 const fitted = {}
 for (const sampleRate of [22050, 44100, 48000]) fitted[sampleRate] = await fitHead(sphereHead, sampleRate)
@@ -24,18 +25,20 @@ export function stepMixer({ mode = 'stereo', sampleRate = 48000, seconds = 0.1, 
   endpoints.forEach((each, index) => setRoute(mixer.mixes, { route: index + 1, mode: each }))
   const blockAt = (time) => Math.round((time * sampleRate) / BLOCK)
   const blocks = Math.ceil((seconds * sampleRate) / BLOCK)
-  const counts = [...MAIN_OUTPUTS, ...new Array(Math.min(endpoints.length, MOST_ENDPOINTS)).fill(2)]
-  const outputs = counts.map((count) => Array.from({ length: count }, () => new Float32Array(blocks * BLOCK)))
+  const outputs = [2, SIDE_CHANNELS].map((count) => Array.from({ length: count }, () => new Float32Array(blocks * BLOCK)))
   const page = createPage()
   for (let block = 0; block < blocks; block++) {
     const first = block * BLOCK
     if (block === blockAt(headAt)) setHead(mixer.mixes, headFilters)
-    for (const [time, next] of switches) if (block === blockAt(time)) setRoute(mixer.mixes, { route: 0, mode: next, speakers: speakersOf(next) })
+    for (const [time, next] of switches) {
+      if (block === blockAt(time)) setRoute(mixer.mixes, { route: 0, mode: next, speakers: speakersOf(next) })
+    }
     for (const channel of page) channel.fill(0)
     const inputs = voicesAt(first / sampleRate).map((voice, slot) => {
       const { channels, db = [0, 0, 0], direction: [x, y, z] = [0, 0, -1], turn = [], ...rest } = voice
       const [low, mid, high] = db.map(fromDb)
-      for (const [name, value] of Object.entries({ low, mid, high, x, y, z, spatial: 1, tenant: 1, ...rest })) page[Control[name]][slot] = value
+      const controls = { low, mid, high, x, y, z, spatial: 1, tenant: 1, ...rest }
+      for (const [name, value] of Object.entries(controls)) page[Control[name]][slot] = value
       turn.forEach((value, part) => (page[Control.turnX + part][slot] = value))
       return channels.map((sample) => new Float32Array(BLOCK).map((_, i) => sample(first + i)))
     })
@@ -43,6 +46,6 @@ export function stepMixer({ mode = 'stereo', sampleRate = 48000, seconds = 0.1, 
     mixBlock(mixer, [...inputs, page, []], outputs.map((channels) => channels.map((samples) => samples.subarray(first, first + BLOCK))))
   }
   const width = Math.max(channelsOf(mode), ...switches.map(([, each]) => channelsOf(each)))
-  const main = Array.from({ length: width }, (_, channel) => outputs[outputOf(0, channel)][channel])
-  return [...main, ...outputs.slice(MAIN_OUTPUTS.length).flat()]
+  const all = outputs.flat()
+  return [...all.slice(0, width), ...all.slice(8, 8 + 2 * endpoints.length)]
 }

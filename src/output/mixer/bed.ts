@@ -5,9 +5,9 @@
 //   W' = W − dim · (W + d·V) / 2      V' = V − dim · (V + d·W) / 2
 // which scales a wave from d by 1 − dim, leaves one from −d alone, and follows a cardioid between them.
 import { type BedPickup, Control } from './controls.js'
+import { Extra } from './extra.js'
 import { addSend } from './sends.js'
 import type { Strip } from './strip.js'
-import { Extra } from './voice-extras.js'
 
 /** Adds the sends of the bed's four strips. `controls` and `extras` are the values of the voice's two ramps. */
 export function aimBed(pickups: BedPickup[], controls: Float64Array, extras: Float64Array, gain: number, strips: Strip[]): void {

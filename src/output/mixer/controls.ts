@@ -19,12 +19,13 @@ export const NO_ROUTE = -1
 export const MOST_ENDPOINTS = 8
 
 /**
- * A node's channel counts are fixed when it is made. So the main mix leaves by three outputs, each carrying the channels
- * that the one before it lacks, and a mode connects as many as it needs. Each endpoint has a stereo output after them.
+ * A node's channel counts are fixed when it is made, and each output costs something even while it is not connected. So the
+ * main mix's front pair has the first output, and all else shares the second: six surround channels, then two for each endpoint.
  */
-export const MAIN_OUTPUTS = [2, 6, 8]
+export const SIDE_CHANNELS = 6 + 2 * MOST_ENDPOINTS
 
-export const outputOf = (route: number, channel = 0): number => (route !== MAIN_ROUTE ? 2 + route : channel < 2 ? 0 : channel < 6 ? 1 : 2)
+/** Where a route's channel is on the second output. Negative for the main mix's front pair. */
+export const sideChannelOf = (route: number, channel: number): number => (route === MAIN_ROUTE ? -2 : 4 + 2 * route) + channel
 
 /** A microphone in a first-order bed: what it feeds, its gain for W, and its gains for +x, +y and +z of the listener's frame. */
 export type BedPickup = [to: number, w: number, x: number, y: number, z: number]
@@ -64,47 +65,48 @@ export type MixerReply = { taken: number } | { settled: number; route: number } 
 /** Head filters start this many samples before the sound reaches the centre of the head. */
 export const headDelay = (sampleRate: number): number => Math.min(BLOCK / 2, Math.round(0.0011 * sampleRate))
 
-/** A page of controls has one channel for each of these, and one sample for each of `BLOCK` slots. */
-export const Control = {
+/** A page has one channel for each of these, and one sample for each of `BLOCK` slots. As an enum, it adds no names to the download. */
+export const enum Control {
   /** Linear gains of the three bands. */
-  low: 0,
-  mid: 1,
-  high: 2,
-  x: 3,
-  y: 4,
-  z: 5,
-  spread: 6,
-  spatial: 7,
+  low = 0,
+  mid = 1,
+  high = 2,
+  x = 3,
+  y = 4,
+  z = 5,
+  spread = 6,
+  spatial = 7,
   /** Changes when another voice takes the slot. 0 while the slot is free. */
-  tenant: 8,
+  tenant = 8,
   /** 1 if the voice starts in the middle of a sound. */
-  fadeIn: 9,
+  fadeIn = 9,
   /** The first sample counts the pages sent, modulo `SERIALS`. */
-  serial: 10,
+  serial = 10,
   // A page ends at the last channel in use, so the rest come in order of how often games use them. 0 means not used.
   /** Changes in each frame of a fade, so that the mixer can tell when frames have stopped. */
-  fadeStamp: 11,
-  fadeDb: 12,
-  fadeSeconds: 13,
-  lowpassHz: 14,
-  highpassHz: 15,
+  fadeStamp = 11,
+  fadeDb = 12,
+  fadeSeconds = 13,
+  // The mixer's extension reads the rest.
+  lowpassHz = 14,
+  highpassHz = 15,
   /** Routes, and the gains of the two sends. */
-  endpoint: 16,
-  firstSend: 17,
-  firstSendGain: 18,
-  secondSend: 19,
-  secondSendGain: 20,
-  centreGain: 21,
-  lfeGain: 22,
+  endpoint = 16,
+  firstSend = 17,
+  firstSendGain = 18,
+  secondSend = 19,
+  secondSendGain = 20,
+  centreGain = 21,
+  lfeGain = 22,
   /** 1 for a bed in that format. */
-  ambix: 23,
-  fuma: 24,
-  dim: 25,
-  turnX: 26,
-  turnY: 27,
-  turnZ: 28,
-  turnW: 29,
-} as const
+  ambix = 23,
+  fuma = 24,
+  dim = 25,
+  turnX = 26,
+  turnY = 27,
+  turnZ = 28,
+  turnW = 29,
+}
 
 /** The controls before this one are ramped. */
 export const RAMPED_CONTROLS = Control.tenant

@@ -2,13 +2,13 @@
 // limited. A route has one mix, but for the moment in which it cross-fades to another mode. A voice is filtered once,
 // however many mixes it feeds, since all their buses are in one list.
 import { binauralLayout } from './binaural-layout.js'
-import { BLOCK, channelsOf, MOST_ENDPOINTS, OUTPUT_MODES, type OutputMode, outputOf, type RouteSetting } from './controls.js'
+import { BLOCK, channelsOf, MOST_ENDPOINTS, OUTPUT_MODES, type OutputMode, type RouteSetting, sideChannelOf } from './controls.js'
 import { GRID_BUSES } from './direction-grid.js'
+import { scope } from './extension.js'
 import { type Layout, monoLayout, stereoLayout } from './layout.js'
 import { createLimiter, limit, type Limiter } from './limiter.js'
 import { createRamp, finishRamp, type Ramp, startRamp, stepRamp } from './ramp.js'
 import { type Buses, clearBuses, createBuses } from './sends.js'
-import { speakerLayout } from './speaker-layout.js'
 
 const SWITCH_SECONDS = 0.05
 /** A mix that has faded out stays this many blocks, for its filters and the limiter to empty. */
@@ -55,7 +55,7 @@ export function createMixes(sampleRate: number, headFilters?: Float64Array[]): M
 }
 
 function createMix({ sampleRate, headFilters, all, buses }: Mixes, mode: OutputMode, { route, speakers }: RouteSetting): Mix {
-  const layout = speakers ? speakerLayout(speakers, sampleRate)
+  const layout = speakers ? scope.earshotExtension!.speakerLayout(speakers, sampleRate)
     : mode === 'binaural' ? binauralLayout(sampleRate, headFilters)
     : mode === 'stereo' ? stereoLayout : monoLayout
   let base = 0
@@ -117,6 +117,10 @@ export function finishMixes({ outlets }: Mixes, outputs: Float32Array[][]): void
     for (const channel of channels) channel.fill(0)
     for (const { layout, buses } of mixes) layout.decode(buses, channels)
     limit(limiter, channels)
-    for (let channel = 0; channel < channels.length; channel++) outputs[outputOf(route, channel)][channel]?.set(channels[channel])
+    for (let channel = 0; channel < channels.length; channel++) {
+      const side = sideChannelOf(route, channel)
+      const output = side < 0 ? outputs[0][channel] : outputs[1][side]
+      output?.set(channels[channel])
+    }
   }
 }

@@ -48,7 +48,8 @@ export function speakerLayout({ faces, height, diffuse, bed }: Speakers, sampleR
     pan(controls, gain, sends) {
       const x = controls[Control.x], y = controls[Control.y] * height, z = controls[Control.z]
       const power = enclose(x, y, z)
-      const focus = power > 0 ? Math.min(1, (Math.sqrt(x * x + y * y + z * z) * Math.max(0, 1 - controls[Control.spread])) / AS_A_POINT) : 0
+      const length = Math.sqrt(x * x + y * y + z * z) * Math.max(0, 1 - controls[Control.spread])
+      const focus = power > 0 ? Math.min(1, length / AS_A_POINT) : 0
       const scale = focus > 0 ? focus / power : 0
       for (let channel = 0; channel < gains.length; channel++) {
         addSend(sends, busOf(channel), gain * Math.sqrt(scale * gains[channel] ** 2 + (1 - focus) * diffuse[channel]))

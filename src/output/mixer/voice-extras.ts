@@ -1,43 +1,17 @@
 // What most voices do without: pass filters, endpoints and sends, centre and LFE feeds, and being a bed.
+import { setBandGains } from './band-filter.js'
+import { aimBed } from './bed.js'
 import { BLOCK, Control, MAIN_ROUTE, MOST_ENDPOINTS, NO_ROUTE, readOptional } from './controls.js'
-import { createPassFilter, isPassing, type PassFilter, restPassFilter, runPassFilter, setCorner } from './pass-filter.js'
-import { aimRamp, createRamp, finishRamp, type Ramp } from './ramp.js'
-import { createStrip, silence, type Strip } from './strip.js'
+import type { VoiceExtras } from './extension.js'
+import { Extra } from './extra.js'
+import { type MixerVoice, place } from './mixer-voice.js'
+import { createPassFilter, isPassing, restPassFilter, runPassFilter, setCorner } from './pass-filter.js'
+import { aimRamp, createRamp, finishRamp, type Ramp, stepRamp } from './ramp.js'
+import { addSend } from './sends.js'
+import { createStrip, mixStrip, restStrip, silence, type Strip } from './strip.js'
 
-export const BED_CHANNELS = 4
-
-/** Places in the ramp. Up to `feeds`, they are the controls from `Control.centreGain` on. */
-export const Extra = {
-  centreGain: 0,
-  lfeGain: 1,
-  ambix: 2,
-  fuma: 3,
-  dim: 4,
-  turnX: 5,
-  turnY: 6,
-  turnZ: 7,
-  turnW: 8,
-  /** The voice's gain on each route. A change of endpoint is thus a cross-fade. */
-  feeds: 9,
-} as const
-
-export interface VoiceExtras {
-  ramp: Ramp
-  passes: [lowpass: PassFilter, highpass: PassFilter]
-  /** The channels that the input last had. The filters ring on in as many. */
-  channels: number
-  /** One for each channel of a bed. Empty until the slot has played one. */
-  bed: Strip[]
-}
-
-export function createVoiceExtras(sampleRate: number): VoiceExtras {
-  return {
-    ramp: createRamp(Extra.feeds + 1 + MOST_ENDPOINTS, sampleRate),
-    passes: [createPassFilter(false, BED_CHANNELS, sampleRate), createPassFilter(true, BED_CHANNELS, sampleRate)],
-    channels: 0,
-    bed: [],
-  }
-}
+const BED_CHANNELS = 4
+const RAMPED_EXTRAS = Extra.feeds + 1 + MOST_ENDPOINTS
 
 /** Corners are whole hertz and routes are whole numbers, so that a trace of a neighbour's is not taken for one. */
 function readExtra(page: Float32Array[], control: number, column: number): number {
@@ -45,21 +19,16 @@ function readExtra(page: Float32Array[], control: number, column: number): numbe
   return control <= Control.firstSend || control === Control.secondSend ? Math.round(value) : value
 }
 
-export function hasExtras(page: Float32Array[], column: number): boolean {
+function hasExtras(page: Float32Array[], column: number): boolean {
   for (let control: number = Control.lowpassHz; control < page.length; control++) if (readExtra(page, control, column) !== 0) return true
   return false
 }
 
-const wanted = new Float64Array(Extra.feeds + 1 + MOST_ENDPOINTS)
+const wanted = new Float64Array(RAMPED_EXTRAS)
 
-/** An empty page stands for a plain voice. */
-export function setExtras({ ramp, passes, bed }: VoiceExtras, page: Float32Array[], column: number): void {
-  setCorner(passes[0], readExtra(page, Control.lowpassHz, column))
-  setCorner(passes[1], readExtra(page, Control.highpassHz, column))
-
+function setTargets(ramp: Ramp, page: Float32Array[], column: number): void {
   wanted.fill(0)
   for (let extra = 0; extra < Extra.feeds; extra++) wanted[extra] = readExtra(page, Control.centreGain + extra, column)
-  if (wanted[Extra.ambix] + wanted[Extra.fuma] > 0) while (bed.length < BED_CHANNELS) bed.push(createStrip(passes[0].sampleRate))
   if (!wanted[Extra.turnX] && !wanted[Extra.turnY] && !wanted[Extra.turnZ]) wanted[Extra.turnW] = 1
   // A quaternion and its negative are one turn. The nearer of the two is the short way round.
   let nearness = 0
@@ -75,22 +44,76 @@ export function setExtras({ ramp, passes, bed }: VoiceExtras, page: Float32Array
   for (let extra = 0; extra < wanted.length; extra++) aimRamp(ramp, extra, wanted[extra])
 }
 
-/** Forgets the past, and jumps to the latest values. */
-export function restExtras({ ramp, passes }: VoiceExtras): void {
-  finishRamp(ramp)
-  passes.forEach(restPassFilter)
-}
-
 const blocks = Array.from({ length: BED_CHANNELS }, () => new Float32Array(BLOCK))
 const blocksByCount = Array.from({ length: BED_CHANNELS + 1 }, (_, count) => blocks.slice(0, count))
 
-/** The input after the voice's pass filters. It holds until the next call. */
-export function filterInput(extras: VoiceExtras, input: Float32Array[]): Float32Array[] {
-  const { passes } = extras
-  if (!passes.some(isPassing)) return input
-  if (input.length > 0) extras.channels = Math.min(input.length, BED_CHANNELS)
-  const filtered = blocksByCount[extras.channels]
-  for (let channel = 0; channel < filtered.length; channel++) filtered[channel].set(input[channel] ?? silence)
-  for (const pass of passes) if (isPassing(pass)) runPassFilter(pass, filtered)
-  return filtered
+function createExtras(voice: MixerVoice): VoiceExtras {
+  const { sampleRate } = voice
+  const ramp = createRamp(RAMPED_EXTRAS, sampleRate)
+  const { values, targets } = ramp
+  const passes = [false, true].map((high) => createPassFilter(high, BED_CHANNELS, sampleRate))
+  /** One for each channel. Empty until the slot has played a bed. */
+  const bed: Strip[] = []
+  /** Those that the input last had. The filters ring on in as many. */
+  let channels = 0
+
+  return {
+    set(page, column) {
+      setCorner(passes[0], readExtra(page, Control.lowpassHz, column))
+      setCorner(passes[1], readExtra(page, Control.highpassHz, column))
+      setTargets(ramp, page, column)
+      if (targets[Extra.ambix] + targets[Extra.fuma] > 0) while (bed.length < BED_CHANNELS) bed.push(createStrip(sampleRate))
+    },
+    rest() {
+      finishRamp(ramp)
+      passes.forEach(restPassFilter)
+    },
+    restBed: () => bed.forEach(restStrip),
+    step(input) {
+      stepRamp(ramp)
+      if (!passes.some(isPassing)) return input
+      if (input.length > 0) channels = Math.min(input.length, BED_CHANNELS)
+      const filtered = blocksByCount[channels]
+      for (let channel = 0; channel < channels; channel++) filtered[channel].set(input[channel] ?? silence)
+      for (const pass of passes) if (isPassing(pass)) runPassFilter(pass, filtered)
+      return filtered
+    },
+    place(mix, share) {
+      const gain = share * values[Extra.feeds + mix.route]
+      if (gain === 0) return
+      const { layout } = mix
+      const asBed = values[Extra.ambix] + values[Extra.fuma]
+      if (asBed < 1) place(voice, mix, gain * (1 - asBed))
+      if (asBed > 0) {
+        for (const { filter, sends } of bed) {
+          setBandGains(filter, voice.ramp.values)
+          sends.base = mix.base
+        }
+        aimBed(layout.bed, voice.ramp.values, values, gain, bed)
+      }
+      // A bed's first channel holds the sound from all round.
+      const { sends } = asBed > 0.5 ? bed[0] : voice.main
+      const whole = gain * (1 + values[Extra.fuma] * (Math.SQRT2 - 1))
+      addSend(sends, layout.centre, whole * values[Extra.centreGain])
+      if (layout.lfe) addSend(sends, layout.lfe, whole * values[Extra.lfeGain])
+    },
+    mixBed(input, mono, buses) {
+      // A mono or stereo sound has no directions to give, so as a bed it is heard all round.
+      for (let channel = 0; channel < bed.length; channel++) {
+        mixStrip(bed[channel], input.length > 2 ? (input[channel] ?? silence) : channel === 0 ? mono : silence, buses)
+      }
+    },
+  }
+}
+
+const PLAIN_PAGE: Float32Array[] = []
+
+/** Nothing if the voice uses none. They start as a plain voice's, so that one that is playing glides to its new values. */
+export function extrasFor(voice: MixerVoice, page: Float32Array[], column: number): VoiceExtras | undefined {
+  if (!hasExtras(page, column)) return undefined
+  const extras = (voice.kept ??= createExtras(voice))
+  extras.set(PLAIN_PAGE, column)
+  extras.rest()
+  extras.restBed()
+  return extras
 }

@@ -1,0 +1,42 @@
+// Fetches the mixer's extension when something first needs it, and stands in for it until it is there.
+import { messageOf } from '../check.js'
+import type { ControlPage } from './control-sender.js'
+import { Placing, VoiceField } from './output.js'
+import type { Routes } from './routes.js'
+
+export interface ExtensionLoader {
+  /** After a failure, another call tries again. */
+  load(): Promise<void>
+  writeExtras: NonNullable<ControlPage['writeExtras']>
+}
+
+export function createExtensionLoader(context: BaseAudioContext, routes: Routes, workletUrl?: string | URL): ExtensionLoader {
+  let loaded: typeof import('./extra-controls.js') | undefined
+  let asked = false
+  let failed = false
+
+  async function load(): Promise<void> {
+    const module = await import('./extra-controls.js')
+    // The file that a page serves itself holds both scripts.
+    if (!workletUrl) await module.loadExtensionModule(context)
+    loaded = module
+  }
+
+  function giveUp(cause: unknown): void {
+    failed = true
+    routes.onFault(`howlerOutput: the code for filters, beds and endpoints did not load, so voices play without. ${messageOf(cause)}`)
+  }
+
+  return {
+    load,
+    writeExtras(page, column, voices, row) {
+      if (loaded) loaded.writeExtras(routes, page, column, voices, row)
+      else if (!asked) {
+        asked = true
+        load().catch(giveUp)
+      }
+      // A voice can do without its filter or its sends for a moment, but not play in the wrong place.
+      return !!loaded || failed || (voices[row + VoiceField.spatial] <= Placing.panned && voices[row + VoiceField.endpoint] === 0)
+    },
+  }
+}

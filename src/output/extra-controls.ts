@@ -1,0 +1,48 @@
+// The page's side of the mixer's extension: it loads the script, and writes the controls that the script reads.
+import { type ControlPage, writeControl } from './control-sender.js'
+import { moduleLoader } from './mixer-node.js'
+import { Control, MAIN_ROUTE, NO_ROUTE } from './mixer/controls.js'
+import { Placing, VoiceField } from './output.js'
+import { createEndpoint, type Routes } from './routes.js'
+import extensionScript from './worklet/extension-script.ts?script'
+
+export const loadExtensionModule = moduleLoader(extensionScript)
+
+/** The mixer reads corners in whole hertz, and takes 0 for no filter. */
+const cornerOf = (hz: number): number => (hz > 0 ? Math.max(1, hz) : 0)
+
+/** Where a voice or a send goes that names the endpoint `id`. For a send, `MAIN_ROUTE` means nowhere. */
+function routeOf(routes: Routes, id: number, isSend: boolean): number {
+  if (id === 0) return MAIN_ROUTE
+  let endpoint = routes.byId.get(id)
+  if (!endpoint) routes.byId.set(id, (endpoint = createEndpoint(MAIN_ROUTE)))
+  const { name, route, told } = endpoint
+  if (route === MAIN_ROUTE && !told[Number(isSend)]) {
+    told[Number(isSend)] = true
+    const which = name === undefined ? `with the nameId ${id}` : `"${name}"`
+    const outcome = isSend ? 'sends to it are dropped' : 'its voices play in the main mix'
+    routes.onFault(`howlerOutput: there is no endpoint ${which}, so ${outcome}. Call addEndpoint with that name.`)
+  }
+  return isSend && route === NO_ROUTE ? MAIN_ROUTE : route
+}
+
+function writeSend(routes: Routes, page: ControlPage, control: number, column: number, id: number, gain: number): void {
+  const route = gain === 0 ? 0 : routeOf(routes, id, true)
+  writeControl(page, control, column, route)
+  writeControl(page, control + 1, column, route && gain)
+}
+
+export function writeExtras(routes: Routes, page: ControlPage, column: number, voices: Float64Array, row: number): void {
+  writeControl(page, Control.lowpassHz, column, cornerOf(voices[row + VoiceField.lowpassHz]))
+  writeControl(page, Control.highpassHz, column, cornerOf(voices[row + VoiceField.highpassHz]))
+  writeControl(page, Control.endpoint, column, routeOf(routes, voices[row + VoiceField.endpoint], false))
+  writeSend(routes, page, Control.firstSend, column, voices[row + VoiceField.firstSend], voices[row + VoiceField.firstSendGain])
+  writeSend(routes, page, Control.secondSend, column, voices[row + VoiceField.secondSend], voices[row + VoiceField.secondSendGain])
+  writeControl(page, Control.centreGain, column, voices[row + VoiceField.centreGain])
+  writeControl(page, Control.lfeGain, column, voices[row + VoiceField.lfeGain])
+  const placing = voices[row + VoiceField.spatial], bed = placing > Placing.panned
+  writeControl(page, Control.ambix, column, Number(placing === Placing.ambix))
+  writeControl(page, Control.fuma, column, Number(placing === Placing.fuma))
+  writeControl(page, Control.dim, column, bed ? voices[row + VoiceField.dim] : 0)
+  for (let part = 0; part < 4; part++) writeControl(page, Control.turnX + part, column, bed ? voices[row + VoiceField.turnX + part] : 0)
+}

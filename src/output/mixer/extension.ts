@@ -1,0 +1,26 @@
+// The part of the mixer that many games never use is a second script, loaded on use. The two meet in the worklet's scope.
+import type { Speakers } from './controls.js'
+import type { Layout } from './layout.js'
+import type { MixerVoice } from './mixer-voice.js'
+import type { Mix } from './mixes.js'
+import type { Buses } from './sends.js'
+
+/** One voice's pass filters, routes, centre and LFE feeds, and bed. */
+export interface VoiceExtras {
+  set(page: Float32Array[], column: number): void
+  /** Forgets the past, and jumps to the latest values. */
+  rest(): void
+  restBed(): void
+  /** Moves on by one block, and gives the input after the pass filters. That holds until the next call on any voice. */
+  step(input: Float32Array[]): Float32Array[]
+  /** Adds all the voice's sends to one mix. */
+  place(mix: Mix, gain: number): void
+  mixBed(input: Float32Array[], mono: Float32Array, buses: Buses): void
+}
+
+export interface Extension {
+  extrasFor(voice: MixerVoice, page: Float32Array[], column: number): VoiceExtras | undefined
+  speakerLayout(speakers: Speakers, sampleRate: number): Layout
+}
+
+export const scope = globalThis as { earshotExtension?: Extension }

@@ -1,0 +1,4 @@
+// Inlined in the Howler entry.
+import { registerMixer } from './processor.js'
+
+registerMixer()
