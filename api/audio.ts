@@ -15,12 +15,14 @@ import { EventQueue } from '../systems/state/events.js'
 import { Hearers } from '../systems/state/hearers.js'
 import { Mix } from '../systems/state/mix.js'
 import { Physics, type PhysicsOptions } from '../systems/state/physics.js'
+import { Reverbs } from '../systems/state/place.js'
 import { Portals } from '../systems/state/portals.js'
 import { Poses } from '../systems/state/poses.js'
 import { Rooms } from '../systems/state/rooms.js'
 import { Shortlist } from '../systems/state/shortlist.js'
 import { Voices } from '../systems/state/voices.js'
 import { WorldLink } from '../systems/state/world-link.js'
+import { Zones } from '../systems/state/zones.js'
 import { checkTier, TierSwitch } from '../systems/tiers/switch.js'
 import { type AudioOptions, settingsOf } from './options.js'
 import { endLevel, usable } from './usable.js'
@@ -48,7 +50,8 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
   )
   physics.use('createAudio', options.physics)
 
-  const parts: Omit<Audio, 'portals' | 'rooms' | 'link' | 'tiers'> = {
+  const reverbs = settings.reverb && !settings.headless ? new Reverbs() : null
+  const parts: Omit<Audio, 'portals' | 'rooms' | 'zones' | 'link' | 'tiers'> = {
     world,
     components,
     events: [],
@@ -73,8 +76,12 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
     hearers: new Hearers(),
     ears: [],
     shortlist: new Shortlist(components.Voice.sound.length),
-    frame: { time: 0, count: 0, voices: new Float64Array(VOICE_STRIDE * settings.maxRealVoices), finished: [] },
+    frame: { time: 0, count: 0, voices: new Float64Array(VOICE_STRIDE * settings.maxRealVoices), finished: [], reverbs: reverbs?.rows },
+    reverbKinds: new Map(),
+    reverbs,
+    fields: new Map(),
     epoch: 1,
+    changes: 0,
     geometryVersion: 0,
     settling: false,
     disposed: false,
@@ -82,6 +89,7 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
   const audio = parts as Audio
   audio.portals = new Portals(audio, capacity + 1)
   audio.rooms = new Rooms(audio, capacity + 1)
+  audio.zones = new Zones(audio, capacity + 1)
   audio.link = new WorldLink(audio)
   audio.tiers = new TierSwitch(audio)
   try {
@@ -109,7 +117,7 @@ export function updateAudio(audio: Audio, dt: number): void {
 /** If the game runs on meanwhile, the world may never stand still. Settling gives up the chase after so many changes. */
 const MOST_CHANGES = 12
 
-/** Resolves when `Arrival` and every hearer are final for the world as it stands: loads and floods done, budgets and smoothing set aside. */
+/** Resolves when `Arrival`, `Space` and every hearer are final for the world as it stands: loads and floods done, budgets and smoothing set aside. */
 export async function settleAudio(audio: Audio): Promise<void> {
   usable('settleAudio', audio)
   await Promise.allSettled([...audio.sounds.values()].map((sound) => sound.loaded))
@@ -127,7 +135,8 @@ export async function settleAudio(audio: Audio): Promise<void> {
     const { scout, job, noises } = audio.hearers
     const ears = [...(hasWalls(audio) ? audio.ears : []), ...(job?.wanted ? [scout] : [])]
     const searches = ears.flatMap((ear) => Object.values(ear.searches).map((search) => ear.placed && search?.working()))
-    const work = [audio.tiers.changing, noises.some((noise) => noise.wanted), ...searches].filter(Boolean)
+    const tiles = [...audio.fields.values()].map((field) => field.pending())
+    const work = [audio.tiers.changing, noises.some((noise) => noise.wanted), ...searches, ...tiles].filter(Boolean)
     const world = [audio.geometryVersion, ...audio.ears.flatMap((ear) => ear.position)].join()
     if (work.length === 0 || (world !== last && ++changes > MOST_CHANGES)) return
     last = world
@@ -161,6 +170,7 @@ export function disposeAudio(audio: Audio): void {
   audio.hearers.clear()
   audio.physics.dispose()
   audio.sounds.clear()
+  audio.fields.clear()
   audio.stats.realVoices = audio.stats.virtualVoices = 0
   audio.output.close()
 }

@@ -34,6 +34,8 @@ export interface AudioOptions extends PoseOptions {
   noiseFloorDb?: number
   /** About how many rays one update may cast. Default 600. */
   rayBudget?: number
+  /** Reverb and early reflections, and `Space`. Default `true`. */
+  reverb?: boolean
   /** For all that is drawn at random. By default 0 with no `output`, so that tests repeat, and otherwise new in each run. */
   seed?: number
   voxel?: VoxelOptions
@@ -82,6 +84,7 @@ export function settingsOf(options: AudioOptions): Settings {
   return {
     axes,
     headless: options.output === undefined,
+    reverb: Boolean(options.reverb ?? true),
     seed: checkCount('createAudio: seed', seed, -Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER),
     maxRealVoices: checkCount('createAudio: maxRealVoices', maxRealVoices, 0, MAX_REAL_VOICES),
     rayBudget: checkRange('createAudio: rayBudget', rayBudget, 1, Infinity),

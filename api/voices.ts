@@ -13,6 +13,7 @@ import { Measurement } from '../systems/state/measurement.js'
 import { UNPLACED } from '../systems/state/voices.js'
 import { placeVoice } from '../systems/transform.js'
 import { spriteOf } from './derived-sounds.js'
+import { holdField } from './field-ids.js'
 import { groupEntity } from './groups.js'
 import { usable } from './usable.js'
 
@@ -35,6 +36,7 @@ function checkedFields(call: string, audio: Audio, sound: number | undefined, op
   fields.group = group === 0 ? 0 : groupEntity(`${call}: group`, audio, group)
   fields.follow = follow
   fields.source = source
+  if (options.field !== undefined) fields.field = holdField(`${call}: field`, audio, options.field, ['ambient', 'map'])
   if (offset !== undefined && typeof offset !== 'number')
     [fields.offsetX, fields.offsetY, fields.offsetZ] = poses.checkPoint(`${call}: offset`, offset)
   if (dim !== undefined) [fields.dimX, fields.dimY, fields.dimZ] = poses.checkPoint(`${call}: dim`, dim)
@@ -61,7 +63,7 @@ export function playSound(audio: Audio, sound: number, options: PlayOptions = {}
   const facing = options.facing === undefined ? null : poses.axes.fromGame(poses.checkPoint('playSound: facing', options.facing))
   if (at && options.cone && !(facing && vec3.length(facing) > 0)) refuse('playSound: facing', options.facing, 'must give the direction of the cone')
   if (at && fields.follow) throw new Error('playSound: give either at or follow; offset moves a voice from what it follows')
-  if (!at && !fields.follow) fields.spatial = 0
+  if (!at && !fields.follow && options.field?.kind !== 'ambient') fields.spatial = 0
   else if (at && options.bed) fields.spatial = +(options.spatial ?? true)
   const row = voices.beginPooled()
   resetRow(Voice, row)

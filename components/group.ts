@@ -47,6 +47,8 @@ export type GroupStore = {
   firstSendGain: Float32Array
   secondSend: Uint32Array
   secondSendGain: Float32Array
+  /** Added to what its voices send to the reverb. */
+  reverbDb: Float32Array
   /** The bit of `Hearer.channels` that hears it. `addHearer` gives one to each group that it names. */
   channel: Uint8Array
 }
@@ -78,6 +80,7 @@ export const createGroupStore = (rows: number): GroupStore => ({
   firstSendGain: floats(rows),
   secondSend: ids(rows),
   secondSendGain: floats(rows),
+  reverbDb: floats(rows),
   channel: bytes(rows),
 })
 
@@ -98,7 +101,7 @@ export interface GroupOptions {
   duck?: { by: string, db?: number, thresholdDb?: number, attack?: number, release?: number }
   /** The name of one of the output's endpoints. */
   endpoint?: string
-  /** Decibels by name: `centre`, `lfe`, and up to two of the output's endpoints. */
+  /** Decibels by name: `reverb`, `centre`, `lfe`, and up to two of the output's endpoints. */
   sends?: Record<string, number>
 }
 
@@ -121,9 +124,10 @@ function sendFields(sends: Record<string, number>): GroupFields {
   if (typeof sends !== 'object' || !sends || Array.isArray(sends)) refuse('addGroup: sends', sends, 'must give decibels by name')
   const gainOf = (name: string | undefined): number =>
     name !== undefined && name in sends ? 10 ** (checkRange(`addGroup: sends.${name}`, sends[name], -Infinity, MAX_VOLUME_DB) / 20) : 0
-  const named = Object.keys(sends).filter((name) => name !== 'centre' && name !== 'lfe')
+  const named = Object.keys(sends).filter((name) => !['reverb', 'centre', 'lfe'].includes(name))
   if (named.length > 2) refuse('addGroup: sends', named, 'are more than the limit of two endpoints')
   return {
+    reverbDb: checkRange('addGroup: sends.reverb', sends.reverb ?? 0, -Infinity, MAX_VOLUME_DB),
     centreGain: gainOf('centre'),
     lfeGain: gainOf('lfe'),
     firstSend: idOf('sends', named[0]),

@@ -6,7 +6,9 @@ import { createListenerStore, type ListenerStore } from './listener.js'
 import { createOccluderStore, type OccluderStore } from './occluder.js'
 import { createPortalStore, type PortalStore } from './portal.js'
 import { createRoomStore, type RoomStore } from './room.js'
+import { createSpaceStore, type SpaceStore } from './space.js'
 import { createVoiceStore, type VoiceStore } from './voice.js'
+import { createZoneStore, type ZoneStore } from './zone.js'
 
 export interface AudioComponents {
   Voice: VoiceStore
@@ -16,7 +18,9 @@ export interface AudioComponents {
   Occluder: OccluderStore
   Portal: PortalStore
   Room: RoomStore
+  Zone: ZoneStore
   Arrival: ArrivalStore
+  Space: SpaceStore
 }
 
 const DEFAULT_CAPACITY = 100_000
@@ -39,6 +43,8 @@ export function createAudioComponents(capacity = DEFAULT_CAPACITY): AudioCompone
     Occluder: createOccluderStore(rows),
     Portal: createPortalStore(rows),
     Room: createRoomStore(rows),
+    Zone: createZoneStore(rows),
     Arrival: createArrivalStore(rows + POOL_SIZE),
+    Space: createSpaceStore(rows),
   }
 }

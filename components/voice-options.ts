@@ -1,5 +1,6 @@
 // The options of `addVoice` and `playSound`, checked and turned into fields. Only what is given is written.
 import { checkChoice, checkPositive, checkRange, checkSpan, checkTriple, refuse } from '../src/check.js'
+import type { Guide } from '../src/fields/guide.js'
 import { SILENCE_DB } from '../src/output/output.js'
 import { Bed, MAX_DISTANCE, MAX_RATE, MAX_SIZE, MAX_VOLUME_DB, MIN_DISTANCE, Priority, type VoiceStore } from './voice.js'
 
@@ -48,6 +49,10 @@ export interface VoiceOptions {
   /** Full angles in radians round the entity's forward axis, and the change beyond the outer one. */
   cone?: { inner?: number, outer?: number, db?: number, highDb?: number }
 
+  reverbDb?: number
+  /** From `openField`: an ambient field, or a sound map that was baked for this place. */
+  field?: Guide
+
   bed?: 'ambix' | 'fuma'
   /** A direction in the world. Its length, up to 1, is the share of the bed that is taken off there. */
   dim?: ArrayLike<number>
@@ -58,6 +63,7 @@ export type VoiceFields = Partial<Record<keyof VoiceStore, number>>
 /** Options that are one number in one field: the field, the least and the most. */
 const NUMBERS: Partial<Record<string, [keyof VoiceStore, number, number]>> = {
   volumeDb: ['volumeDb', -Infinity, MAX_VOLUME_DB],
+  reverbDb: ['reverbDb', -Infinity, MAX_VOLUME_DB],
   rate: ['rate', 0, MAX_RATE],
   loopStart: ['loopStartSeconds', 0, MAX_SECONDS],
   loopEnd: ['loopEndSeconds', 0, MAX_SECONDS],

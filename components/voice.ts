@@ -83,6 +83,11 @@ export type VoiceStore = {
   /** What the treble changes by besides, beyond the outer angle. */
   coneHighDb: Float32Array
 
+  /** Added to what it sends to the reverb. */
+  reverbDb: Float32Array
+  /** The id of a baked field, or 0. An ambient field stands for its place; a sound map, for rays and searches. */
+  field: Uint32Array
+
   /** A value of `Bed`: the sound's four channels surround the listener. */
   bed: Uint8Array
   /** A bed is dimmed towards this direction in the world. Its length, up to 1, is the share taken off. */
@@ -131,6 +136,8 @@ export const createVoiceStore = (rows: number): VoiceStore => ({
   coneOuter: floats(rows),
   coneDb: floats(rows),
   coneHighDb: floats(rows),
+  reverbDb: floats(rows),
+  field: ids(rows),
   bed: bytes(rows),
   dimX: floats(rows),
   dimY: floats(rows),

@@ -96,6 +96,11 @@ export class Axes {
     return point
   }
 
+  /** Half of a box's sides, in metres. Its height is upright, but in a flat game runs up the screen. */
+  halfBox(width: number, height: number, depth: number): Point {
+    return this.fromGame(this.flat || this.order[1] === 1 ? [width, height, depth] : [width, depth, height], this.metresPerUnit / 2)
+  }
+
   /** In place. A rotation's axis changes places like a direction, and in a mirror it turns the other way. */
   turnFromGame(turn: Quaternion): Quaternion {
     this.fromGame(turn as unknown as Point, this.handedness)

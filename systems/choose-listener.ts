@@ -3,6 +3,8 @@ import { vec3 } from 'gl-matrix'
 import { VoiceState } from '../components/arrival.js'
 import { overallDb } from '../src/acoustics/bands.js'
 import { distanceDb } from '../src/acoustics/distance.js'
+import { Heard } from '../src/acoustics/model.js'
+import { hearField, isAmbient } from './guides.js'
 import { Detail, hasWalls, hearAt, measureFrom, type Subject, subjectOf } from './measure.js'
 import type { Audio } from './state/audio.js'
 import type { Ear } from './state/ear.js'
@@ -22,7 +24,7 @@ const MOST_LOOKED_AT = 1000
 /** Out of everyone's range, the nearest listener has it. */
 const OUT_OF_RANGE_DB = -1000
 
-const scratch = new Measurement()
+const scratch = new Measurement(), sample = new Heard()
 
 export function chooseListeners(audio: Audio): void {
   const { voices: { rows, count, fresh, walks }, shortlist: { members }, physics: { rays }, settings: { rayBudget } } = audio
@@ -57,10 +59,21 @@ function geometryDbAt(audio: Audio, ear: Ear, voice: Subject, detail: Detail): n
   return overallDb(hearAt(audio, ear.position, voice, scratch).db)
 }
 
+function contestField(audio: Audio, row: number, marginDb: number): void {
+  const own = audio.voices.state.ear[row]
+  const levels = audio.ears.map((ear, i) => (ear.placed && hearField(audio, row, ear.position, sample) ? sample.db[1] + (i === own ? marginDb : 0) : -Infinity))
+  const best = levels.indexOf(Math.max(...levels))
+  if (!(levels[best] > levels[own])) return
+  const { x, y, z } = audio.voices.state
+  ;[x[row], y[row], z[row]] = audio.ears[best].position
+  changeEar(audio, row, best)
+}
+
 function contest(audio: Audio, row: number, detail: Detail, marginDb: number): void {
   const { ears, voices: { state }, components: { Arrival } } = audio
   const own = state.ear[row]
   if (own >= UNPLACED || Arrival.state[row] === VoiceState.stopped || boundEar(audio, row) >= 0) return
+  if (isAmbient(audio, row)) return contestField(audio, row, marginDb)
   const voice = subjectOf(audio, row)
   const ownOpenDb = openDbAt(ears[own], voice)
   let chosen = own, bestDb = NaN

@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix'
 import { dopplerRatio } from '../src/acoustics/doppler.js'
 import { newPoint } from '../src/point.js'
+import { isAmbient } from './guides.js'
 import type { Audio } from './state/audio.js'
 import type { Watched } from './state/shortlist.js'
 import { UNPLACED } from './state/voices.js'
@@ -15,7 +16,7 @@ const point = newPoint()
 export function shiftPitch(audio: Audio, watched: Watched, share: number, dt: number): void {
   const { voices, ears, poses, components: { Voice } } = audio
   const { row, motion } = watched
-  const scale = Voice.doppler[row], index = voices.state.ear[row]
+  const scale = isAmbient(audio, row) ? 0 : Voice.doppler[row], index = voices.state.ear[row]
   const fresh = watched.name !== voices.names[row]
   watched.name = voices.names[row]
   if (fresh) watched.handover = 0

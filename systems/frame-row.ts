@@ -9,12 +9,13 @@ import { Placing, SILENCE_DB, VOICE_STRIDE, VoiceField } from '../src/output/out
 import { newPoint, type Quaternion } from '../src/point.js'
 import { fadeLeftDb } from './fades.js'
 import { loopEndOf, loopStartOf } from './lifecycle.js'
+import { writeSends } from './reverb-sends.js'
 import type { Audio } from './state/audio.js'
-import type { Ear } from './state/ear.js'
 import type { Watched } from './state/shortlist.js'
 import { UNPLACED } from './state/voices.js'
-import { boundEar, presentCarrier } from './transform.js'
-import { viewDirection } from './view.js'
+import { presentCarrier } from './transform.js'
+import { earOf, panOf, viewDirection, within } from './view.js'
+import { OPEN_HIGHPASS_HZ, OPEN_LOWPASS_HZ, sumEffects } from './zones.js'
 
 /** A voice that another listener takes over cross-fades in this long. */
 const HANDOVER_SECONDS = 0.3
@@ -23,9 +24,6 @@ const MOST_SEND_GAIN = 1000
 
 const dim = newPoint()
 const turn: Quaternion = [NaN, NaN, NaN, NaN]
-
-/** A field that the game wrote, held to its range. NaN counts as 0. */
-const within = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value || 0))
 
 export function writeFrameRow(audio: Audio, watched: Watched, at: number, dt: number): void {
   const { voices, frame: { voices: out }, components: { Voice, Arrival } } = audio
@@ -37,6 +35,7 @@ export function writeFrameRow(audio: Audio, watched: Watched, at: number, dt: nu
   out[at + VoiceField.rate] = Arrival.rate[row]
   writeTiming(audio, row, at)
   if (Voice.group[row] !== 0) writeRouting(audio, row, at)
+  if (audio.zones.count > 0) writeZoneFilters(audio, row, at)
   setLevels(audio, watched)
   out[at + VoiceField.spatial] = Voice.bed[row] ? placeBed(audio, watched, at) : place(audio, watched)
   if (watched.handover > 0) handOver(watched, dt)
@@ -45,6 +44,7 @@ export function writeFrameRow(audio: Audio, watched: Watched, at: number, dt: nu
     out[at + VoiceField.directionX + i] = sounding.direction[i]
   }
   out[at + VoiceField.spread] = sounding.spread
+  if (audio.reverbs) writeSends(audio, watched, at, dt)
 }
 
 function writeTiming({ voices: { state, fades }, frame: { voices: out }, components: { Voice } }: Audio, row: number, at: number): void {
@@ -83,6 +83,14 @@ function writeRouting({ link, frame: { voices: out }, components: { Voice, Group
   out[at + VoiceField.secondSendGain] = within(Group.secondSendGain[group], 0, MOST_SEND_GAIN)
 }
 
+/** Of a zone's filter and the group's, the one that lets less through holds. */
+function writeZoneFilters(audio: Audio, row: number, at: number): void {
+  const { voices: out } = audio.frame
+  const low = sumEffects(audio, row, 'lowpassOctaves'), high = sumEffects(audio, row, 'highpassOctaves')
+  if (low < 0) out[at + VoiceField.lowpassHz] = Math.min(out[at + VoiceField.lowpassHz] || MAX_HZ, OPEN_LOWPASS_HZ * 2 ** low)
+  if (high > 0) out[at + VoiceField.highpassHz] = within(OPEN_HIGHPASS_HZ * 2 ** high, out[at + VoiceField.highpassHz], MAX_HZ)
+}
+
 function setLevels({ voices, components: { Arrival } }: Audio, { row, tiltDb, sounding: { db } }: Watched): void {
   const openDb = voices.state.openDb[row]
   vec3.set(db, Arrival.lowDb[row], Arrival.midDb[row], Arrival.highDb[row])
@@ -93,21 +101,14 @@ function setLevels({ voices, components: { Arrival } }: Audio, { row, tiltDb, so
   }
 }
 
-/** The listener that hears a voice, which for one from nowhere is its group's. */
-function earOf(audio: Audio, row: number): Ear | undefined {
-  const index = audio.voices.state.ear[row]
-  const place = index < UNPLACED ? index : boundEar(audio, row)
-  return place < 0 ? undefined : audio.ears[place]
-}
-
 /** Sets the voice's direction and spread, and returns its `Placing`. */
 function place(audio: Audio, { row, sounding }: Watched): number {
-  const { voices: { state }, components: { Listener, Arrival } } = audio
+  const { voices: { state }, components: { Arrival } } = audio
   const ear = earOf(audio, row), placed = state.ear[row] < UNPLACED
   if (placed) viewDirection(audio, ear!, row, sounding.direction)
   else vec3.set(sounding.direction, 0, 0, -1)
   sounding.spread = placed ? Arrival.spread[row] : 0
-  const offset = ear ? within(Listener.panOffset[ear.row], -1, 1) : 0, scale = ear ? within(Listener.panScale[ear.row], 0, 1) : 1
+  const [offset, scale] = panOf(audio, ear)
   if (offset === 0 && (scale === 1 || !placed)) return state.ear[row] === UNPLACED ? Placing.flat : Placing.panned
   sounding.spread = narrowPan(sounding.direction, sounding.spread, offset, scale)
   return Placing.panned

@@ -30,7 +30,7 @@ export function geometrySystem(audio: Audio): void {
   audio.hearers.scout.teleported = false
   if (physics.obstacles.version !== audio.geometryVersion || portals.swung) {
     audio.epoch++
-    audio.hearers.version++
+    audio.changes++
   }
   audio.geometryVersion = physics.obstacles.version
 }

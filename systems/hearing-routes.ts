@@ -41,21 +41,21 @@ const scratch = new Measurement()
 const head: Subject = { position: newPoint(), size: 1, row: 0, follow: 0, minDistance: NaN, maxDistance: NaN, rolloff: NaN }
 
 /** Changes when either end moves, or anything between them may have. */
-const stampOf = ({ hearers }: Audio, { position: a }: Noise, { position: b }: Hearer): number =>
-  hearers.version + a[0] * 1.1 + a[1] * 2.3 + a[2] * 3.7 + b[0] * 5.3 + b[1] * 7.1 + b[2] * 11.3
+const stampOf = ({ changes }: Audio, { position: a }: Noise, { position: b }: Hearer): number =>
+  changes + a[0] * 1.1 + a[1] * 2.3 + a[2] * 3.7 + b[0] * 5.3 + b[1] * 7.1 + b[2] * 11.3
 
 const drift = ({ noiseAt, hearerAt }: Finding, noise: Noise, hearer: Hearer): number =>
   vec3.distance(noiseAt, noise.position) + vec3.distance(hearerAt, hearer.position)
 
-const isFresh = ({ hearers }: Audio, finding: Finding | undefined, noise: Noise, hearer: Hearer): boolean =>
-  finding?.version === hearers.version && drift(finding, noise, hearer) === 0
+const isFresh = ({ changes }: Audio, finding: Finding | undefined, noise: Noise, hearer: Hearer): boolean =>
+  finding?.version === changes && drift(finding, noise, hearer) === 0
 
 /** A route serves while its ends are in view. An estimate, or the want of any, serves only from close by. */
 function stillServes(audio: Audio, finding: Finding, noise: Noise, hearer: Hearer): boolean {
-  const { hearers, physics: { rays }, components: { Hearer: { thresholdDb } } } = audio
+  const { physics: { rays }, components: { Hearer: { thresholdDb } } } = audio
   const { route, noiseAt, hearerAt } = finding
   // A loop is searched for again in its turn. A one-shot has one chance to be right.
-  if (finding.version !== hearers.version && !noise.loop) return false
+  if (finding.version !== audio.changes && !noise.loop) return false
   if (drift(finding, noise, hearer) > (route?.bends ? ROUTE_DRIFT : ESTIMATE_DRIFT)) return false
   if (!route && longestRoute(noise, thresholdDb[hearer.row]) > finding.limit) return false
   return !rays.blocked(hearer.stand.point, route?.bends ? route.first : hearerAt)
@@ -144,8 +144,8 @@ export function searchRoutes(audio: Audio): void {
   const { job } = hearers
   if (!job) return
   // The scout is run only for a job, so it may have slept through a door's swing.
-  if (hearers.version !== hearers.scoutVersion) scout.searches.portals?.invalidate()
-  hearers.scoutVersion = hearers.version
+  if (audio.changes !== hearers.scoutVersion) scout.searches.portals?.invalidate()
+  hearers.scoutVersion = audio.changes
   scout.stoodIn = 0
   for (const search of Object.values(scout.searches)) if (job.wanted) search?.hurry()
   // With no time passing, a search does not wait between its solves.
@@ -202,7 +202,7 @@ function route(audio: Audio, noise: Noise): boolean {
       record(audio, noise, hearer, reception)
       reception.known = detail === Detail.Exact ? Known.All : Known.Level
       const route = strongestRoute() && new Route().copy(strongestRoute()!)
-      reception.finding = { route, limit, noiseAt: [...scout.position], hearerAt: [...hearer.position], version: audio.hearers.version }
+      reception.finding = { route, limit, noiseAt: [...scout.position], hearerAt: [...hearer.position], version: audio.changes }
       const levelDb = Math.max(openDb, reception.owedDb) + reception.geometryDb
       if (detail === Detail.Exact || (route ? levelDb + NEARLY_DB < barDbOf(audio, noise, hearer) : scratch.count === 0 && !owed)) break
     }

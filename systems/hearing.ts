@@ -5,6 +5,7 @@ import { VoiceState } from '../components/arrival.js'
 import { newBands, overallDb } from '../src/acoustics/bands.js'
 import { distanceDb } from '../src/acoustics/distance.js'
 import { newPoint, type Point } from '../src/point.js'
+import { isAmbient } from './guides.js'
 import { barDbOf, lookAgain, lookAt, LEAST_BEND_DB, searchRoutes } from './hearing-routes.js'
 import { subjectOf } from './measure.js'
 import { addConeDb, addOwnDb, hasCone } from './shape.js'
@@ -70,7 +71,7 @@ function findNoises(audio: Audio, channels: number): void {
   hearers.round++
   for (let i = 0; i < count; i++) {
     const row = rows[i], bit = 1 << channel[group[row] & idMask]
-    if ((channels & bit) === 0 || ear[row] === UNPLACED || !isSounding(audio, row)) continue
+    if ((channels & bit) === 0 || ear[row] === UNPLACED || !isSounding(audio, row) || isAmbient(audio, row)) continue
     let noise = hearers.noiseOf.get(row)
     if (!noise || noise.over || noise.start !== voices.state.start[row]) {
       hearers.noiseOf.set(row, (noise = new Noise(row, names[row], voices.state.start[row])))

@@ -12,6 +12,7 @@ import { newPoint, type Point } from '../src/point.js'
 import type { Route } from '../src/propagation/route.js'
 import { SPOKE_SHARE } from '../src/propagation/shadow.js'
 import { findRoutes } from './find-routes.js'
+import { hearField, isAmbient } from './guides.js'
 import type { Audio } from './state/audio.js'
 import type { Ear } from './state/ear.js'
 import type { Measurement } from './state/measurement.js'
@@ -98,8 +99,12 @@ export function subjectOf(audio: Audio, row: number): Subject {
 export function measure(audio: Audio, row: number, detail: Detail, limit: number, out: Measurement): void {
   const { state } = audio.voices
   state.measured[row] = audio.epoch
-  if (hasWalls(audio)) measureFrom(audio, audio.ears[state.ear[row]], subjectOf(audio, row), detail, limit, out)
+  const ear = audio.ears[state.ear[row]]
+  const baked = audio.components.Voice.field[row] !== 0 && hearField(audio, row, ear.position, heard)
+  if (hasWalls(audio) && !baked && !isAmbient(audio, row)) measureFrom(audio, ear, subjectOf(audio, row), detail, limit, out)
   else out.clear().count = 0
+  // A tile may be on its way.
+  if (audio.components.Voice.field[row] !== 0 && !baked) state.measured[row] = 0
 }
 
 /** No route longer than `limit` is searched for. While the tier is pending, `out` keeps its old routes. */
@@ -171,11 +176,24 @@ export function hearAt(audio: Audio, ear: Point, subject: Subject, measurement: 
 /** Of the last sound given to the model. */
 export const strongestRoute = (): Route | null => (heard.strongest < 0 ? null : routes[heard.strongest])
 
+/** Puts what a voice's field says in place of the model's result. An ambient field is silent where it does not know. */
+function consultField(audio: Audio, row: number, ear: Point): void {
+  const known = hearField(audio, row, ear, heard)
+  if (!isAmbient(audio, row)) return
+  vec3.zero(straightDirection)
+  if (known) return
+  heard.db.fill(SILENCE_DB)
+  heard.length = Infinity
+}
+
 /** Hears a voice at its listener, and writes all of Arrival that is never smoothed. */
 export function listen(audio: Audio, row: number, measurement: Measurement): Heard {
   const { voices, components: { Arrival } } = audio
   voices.readDirection(row, straightDirection)
-  const { length } = hearAt(audio, audio.ears[voices.state.ear[row]].position, subjectOf(audio, row), measurement)
+  const ear = audio.ears[voices.state.ear[row]].position
+  hearAt(audio, ear, subjectOf(audio, row), measurement)
+  if (audio.components.Voice.field[row] !== 0) consultField(audio, row, ear)
+  const { length } = heard
   const inView = ways.portalLossDb[1] > 0 ? dbToEnergy(-ways.portalLossDb[1]) : 1
   voices.state.detour[row] = length - ways.directLength
   Arrival.pathLength[row] = length
@@ -197,6 +215,6 @@ export function arrive(audio: Audio, row: number, db: Bands, direction: Point, s
   Arrival.levelDb[row] = Math.max(SILENCE_DB, state.openDb[row] + state.geometryDb[row])
   for (let axis = 0; axis < 3; axis++) audio.voices.direction[axis][row] = direction[axis]
   state.bent[row] = vec3.dot(direction, straightDirection) < 0.9999 ? 1 : 0
-  const width = sizeSpread(Math.min(Voice.size[row], MAX_SIZE), ways.directLength)
+  const width = isAmbient(audio, row) ? 0 : sizeSpread(Math.min(Voice.size[row], MAX_SIZE), ways.directLength)
   Arrival.spread[row] = 1 - (1 - spread) * (1 - width)
 }

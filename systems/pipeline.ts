@@ -1,3 +1,4 @@
+import { environmentSystem } from './environment.js'
 import { geometrySystem } from './geometry.js'
 import { hearingSystem } from './hearing.js'
 import { lifecycleSystem } from './lifecycle.js'
@@ -17,6 +18,7 @@ export const SYSTEMS: readonly { name: string, run: System }[] = [
   { name: 'transform', run: transformSystem },
   { name: 'geometry', run: geometrySystem },
   { name: 'propagation', run: propagationSystem },
+  { name: 'environment', run: environmentSystem },
   { name: 'loudness', run: loudnessSystem },
   { name: 'priority', run: prioritySystem },
   { name: 'refine', run: refineSystem },

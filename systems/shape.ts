@@ -1,5 +1,5 @@
 // What changes a voice's level and pitch besides its volume and its way to the listener: variation, fades, tone, its
-// cone and the listener's pattern. Most voices use none of these, so only those that do are visited in every frame.
+// cone, zones and the listener's pattern. Most voices use none of these, so only those that do are visited in every frame.
 import { vec3 } from 'gl-matrix'
 import { MAX_RATE, MAX_VOLUME_DB } from '../components/voice.js'
 import { BAND_COUNT, type Bands, energyToDb, newBands, overallDb } from '../src/acoustics/bands.js'
@@ -12,6 +12,7 @@ import type { Watched } from './state/shortlist.js'
 import { UNPLACED } from './state/voices.js'
 import { presentCarrier } from './transform.js'
 import { viewDirection } from './view.js'
+import { sumEffects } from './zones.js'
 
 /** How many voices a frame looks over for a field that the game has written since their start. */
 const LOOKED_OVER = 32
@@ -27,7 +28,8 @@ const rotation: Quaternion = [NaN, NaN, NaN, NaN]
 export function shapeVoices(audio: Audio): void {
   const { voices, ears, shortlist: { places }, components: { Listener } } = audio
   const { shaped, walks, rows, count } = voices
-  let all = audio.settling
+  let all = audio.settling || voices.reshapeAll
+  voices.reshapeAll = false
   for (const ear of ears) all ||= Listener.pattern[ear.row] !== 0
   for (let left = all ? count : Math.min(count, LOOKED_OVER); left > 0; left--) {
     const row = rows[(walks.shape = (walks.shape + 1) % count)]
@@ -82,6 +84,7 @@ function shape(audio: Audio, row: number, watched: Watched | undefined): boolean
     cents += Voice.wobbleCents[row] && Voice.wobbleCents[row] * wobble(audio, row, 0)
     trimDb = overallDb(db)
   }
+  const placeDb = state.zoneDb[row] + (audio.zones.count > 0 ? sumEffects(audio, row, 'db') : 0)
   const pitch = cents === 0 ? 1 : 2 ** (cents / 1200)
   const good = trimDb <= 2 * MAX_VOLUME_DB && pitch < Infinity && !(changing && Number.isNaN(db[0] + db[1] + db[2]))
   if (!good && !state.reported[row]) {
@@ -89,7 +92,7 @@ function shape(audio: Audio, row: number, watched: Watched | undefined): boolean
     const name = voices.names[row]
     audio.queue.fault(`entity ${name}: its voice's tone, cone or variation, or its group's tone, is out of range and is ignored`, name)
   }
-  state.trimDb[row] = good ? trimDb : 0
+  state.trimDb[row] = (good ? trimDb : 0) + placeDb
   state.pitch[row] = (good ? pitch : 1) * (watched?.doppler || 1)
   if (watched) for (let band = 0; band < BAND_COUNT; band++) watched.tiltDb[band] = good && changing ? db[band] - trimDb : 0
   return changing

@@ -2,6 +2,7 @@ import { quat, vec3 } from 'gl-matrix'
 import { VoiceState } from '../components/arrival.js'
 import { MAX_SIZE } from '../components/voice.js'
 import { newPoint, type Quaternion } from '../src/point.js'
+import { isAmbient } from './guides.js'
 import type { Audio } from './state/audio.js'
 import type { Ear } from './state/ear.js'
 import { FARTHEST } from './state/poses.js'
@@ -30,7 +31,7 @@ export function transformSystem(audio: Audio, dt = 0): void {
 /** Most voices sit on their own entity, and are read straight from the game's arrays. Returns how many others it has put aside. */
 function readPlainVoices({ voices, ears, poses: { stores, idMask, axes }, components: { Voice, Group } }: Audio): number {
   const { rows, count, aside, firstPoolRow, state: { x, y, z, followed, ear, measured } } = voices
-  const { spatial, group, follow, offsetX, offsetY, offsetZ } = Voice
+  const { spatial, group, follow, field, offsetX, offsetY, offsetZ } = Voice
   const groupSpatial = Group.spatial
   const { x: storeX, y: storeY, z: storeZ } = stores ?? voices.state
   const lastPlainRow = stores ? firstPoolRow - 1 : -1
@@ -41,7 +42,7 @@ function readPlainVoices({ voices, ears, poses: { stores, idMask, axes }, compon
   for (let i = 0; i < count; i++) {
     const row = rows[i]
     if (row <= lastPlainRow && (ear[row] < UNPLACED || ear[row] === idle) && spatial[row] !== 0 && groupSpatial[group[row] & idMask] !== 0
-      && (follow[row] | followed[row]) === 0 && offsetX[row] === 0 && offsetY[row] === 0 && offsetZ[row] === 0) {
+      && (follow[row] | followed[row] | field[row]) === 0 && offsetX[row] === 0 && offsetY[row] === 0 && offsetZ[row] === 0) {
       const px = scale * storeX[row], py = scale * storeY[row], pz = scale * storeZ[row]
       if (px === x[row] && py === y[row] && pz === z[row]) continue
       if (Math.abs(px) + Math.abs(py) + Math.abs(pz) < FARTHEST) {
@@ -65,8 +66,16 @@ function readVoice(audio: Audio, row: number): void {
     if (Voice.follow[row] !== 0) checkFollowed(audio, row)
     return
   }
-  placeVoice(audio, row)
+  if (isAmbient(audio, row)) surround(audio, row)
+  else placeVoice(audio, row)
   if (state.ear[row] >= UNPLACED) assignEar(audio, row)
+}
+
+/** A voice of an ambient field is wherever its listener is. */
+function surround(audio: Audio, row: number): void {
+  const { voices: { state }, ears } = audio
+  const ear = ears[boundEar(audio, row)] ?? ears[state.ear[row]] ?? ears.find(({ placed }) => placed)
+  if (ear) [state.x[row], state.y[row], state.z[row]] = ear.position
 }
 
 function aimVoices({ voices, ears, components: { Voice: { maxDistance }, Arrival } }: Audio): void {

@@ -61,7 +61,7 @@ export function hullPlanes(points: Point[]): Plane[] {
 }
 
 /** The corners of one face, anticlockwise from outside: a huge square on its plane, clipped by every other plane. */
-function faceOf(face: Plane, planes: Plane[], near: Point): Point[] {
+export function faceOf(face: Plane, planes: Plane[], near: Point): Point[] {
   const { normal } = face
   const centre = vec3.scaleAndAdd(newPoint(), near, normal, -above(face, near))
   const across = vec3.cross(newPoint(), normal, Math.abs(normal[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0])

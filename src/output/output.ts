@@ -90,9 +90,14 @@ export const VoiceField = {
   firstSendGain: 30,
   secondSend: 31,
   secondSendGain: 32,
+  /** Rows of `OutputFrame.reverbs` that it feeds, each with a linear gain after the levels: its listener's, and its own room's. */
+  nearReverb: 33,
+  nearReverbGain: 34,
+  farReverb: 35,
+  farReverbGain: 36,
 } as const
 
-export const VOICE_STRIDE = 33
+export const VOICE_STRIDE = 37
 
 /** The lowest level that Earshot writes. An output treats it as silence. */
 export const SILENCE_DB = -200
@@ -104,6 +109,8 @@ export interface OutputFrame {
   count: number
   /** `count` rows of `VOICE_STRIDE` finite numbers. */
   voices: Float64Array
+  /** `REVERB_UNITS` rows of `REVERB_STRIDE` finite numbers, at the offsets in `ReverbField`. Absent with `reverb: false`. */
+  reverbs?: Float64Array
   /** Keys that left the list because their sound reached its end. They play out what is left, unfaded. */
   finished: number[]
 }

@@ -3,6 +3,8 @@ import type { AudioComponents } from '../../components/index.js'
 import type { Roster } from '../../components/roster.js'
 import type { Bands } from '../../src/acoustics/bands.js'
 import type { Materials } from '../../src/acoustics/materials.js'
+import type { Reverb } from '../../src/acoustics/reverb.js'
+import type { Guide } from '../../src/fields/guide.js'
 import type { AudioOutput, OutputFrame, OutputState } from '../../src/output/output.js'
 import type { TierName, TierOptions } from '../tiers/tier.js'
 import type { TierSwitch } from '../tiers/switch.js'
@@ -11,6 +13,7 @@ import type { AudioEvent, EventQueue } from './events.js'
 import type { Hearers } from './hearers.js'
 import type { Mix } from './mix.js'
 import type { Physics } from './physics.js'
+import type { Reverbs } from './place.js'
 import type { Portals } from './portals.js'
 import type { Poses } from './poses.js'
 import type { Rooms } from './rooms.js'
@@ -18,6 +21,7 @@ import type { Shortlist } from './shortlist.js'
 import type { Sounds } from './sounds.js'
 import type { Voices } from './voices.js'
 import type { WorldLink } from './world-link.js'
+import type { Zones } from './zones.js'
 
 export interface AudioStats {
   realVoices: number
@@ -32,6 +36,7 @@ export interface AudioStats {
 /** @internal */
 export interface Settings extends TierOptions {
   headless: boolean
+  reverb: boolean
   seed: number
   maxRealVoices: number
   rayBudget: number
@@ -70,6 +75,13 @@ export interface Audio {
   clock: number
   /** @internal */ portals: Portals
   /** @internal */ rooms: Rooms
+  /** @internal */ zones: Zones
+  /** @internal By the id of its name: each reverb that a zone can have. */
+  readonly reverbKinds: Map<number, Reverb>
+  /** @internal Null with no reverb, or no output to play it. */
+  readonly reverbs: Reverbs | null
+  /** @internal The baked fields that voices and zones name, by id. */
+  readonly fields: Map<number, Guide>
   /** @internal */ readonly ears: Ear[]
   /** @internal */ readonly shortlist: Shortlist
   /** @internal */ readonly output: AudioOutput
@@ -79,6 +91,8 @@ export interface Audio {
   /** @internal */ tiers: TierSwitch
   /** @internal Goes up when a listener, the geometry or a tier's field changes. A result is fresh while it bears this. */
   epoch: number
+  /** @internal Goes up when the geometry changes or a portal swings. */
+  changes: number
   /** @internal The obstacles' `version` as of the last frame. */
   geometryVersion: number
   /** @internal Budgets and smoothing are set aside. */

@@ -3,6 +3,7 @@ import { Motion } from '../../src/motion.js'
 import { newPoint, type Quaternion } from '../../src/point.js'
 import { MAX_ROUTES } from '../../src/propagation/field.js'
 import type { Search } from '../tiers/search.js'
+import type { Place } from './place.js'
 
 /** The tier's own search; the same with shut portals as walls; and the portal graph. Each is there only while it is of use. */
 export type Searches = Record<'open' | 'shut' | 'portals', Search | null>
@@ -17,6 +18,8 @@ export class Ear {
   /** The `Listener.camera` that has been taken up, and how many times that id had been removed by then. */
   camera = 0
   cameraLife = 0
+  /** Of a listener: what surrounds it. */
+  place: Place | null = null
   readonly motion = new Motion()
   readonly stand = new Stand()
   radius = NaN

@@ -64,7 +64,7 @@ export interface Finding {
   limit: number
   noiseAt: Point
   hearerAt: Point
-  /** `Hearers.version` then. */
+  /** `Audio.changes` then. */
   version: number
 }
 
@@ -116,8 +116,7 @@ export class Hearers {
   jobStartedAt = NaN
   /** When the next job that no hearer waits for may begin. */
   restUntil = 0
-  /** Goes up when the geometry changes or a portal swings; and what it was when the scout last ran. */
-  version = 0
+  /** `Audio.changes` when the scout last ran. */
   scoutVersion = 0
   /** By source, the oldest first: its latest noise, for the findings. */
   readonly lastOf = new Map<number, Noise>()

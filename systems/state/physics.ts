@@ -69,14 +69,14 @@ export class Physics {
   private readonly bindingOf = new Map<Collider, Binding>()
 
   constructor(
-    { Occluder, Room }: AudioComponents,
+    { Occluder, Room, Zone }: AudioComponents,
     private readonly materials: Materials,
     private readonly defaultMaterial: Material,
     private readonly poses: Poses,
     private readonly queue: EventQueue,
   ) {
     this.store = Occluder
-    this.shapes = new ShapeLibrary([Occluder.shape, Room.points])
+    this.shapes = new ShapeLibrary([Occluder.shape, Room.points, Zone.mesh])
     this.space = poses.axes.plain ? null : new GameSpace(poses.axes)
     this.storey = poses.axes.flat ? new Storey(this.obstacles, defaultMaterial) : null
   }

@@ -3,12 +3,14 @@ import { Blocks, roomSides } from '../../components/room.js'
 import { Roster } from '../../components/roster.js'
 import type { Axes } from '../../src/axes.js'
 import { messageOf } from '../../src/check.js'
-import { boxPlanes, type Plane } from '../../src/geometry/convex.js'
+import { boxPlanes, placedPlane, type Plane } from '../../src/geometry/convex.js'
+import { Enclosure } from '../../src/geometry/enclosure.js'
 import { HALF_WALL_HEIGHT } from '../../src/geometry/flatland.js'
 import { roomHull } from '../../src/geometry/room-hull.js'
-import { roomWalls } from '../../src/geometry/room-walls.js'
+import { materialOfSide, roomWalls } from '../../src/geometry/room-walls.js'
 import type { Solid } from '../../src/geometry/solid.js'
-import { newPoint, type Point, type Quaternion } from '../../src/point.js'
+import { SpatialSet } from '../../src/geometry/spatial-set.js'
+import { boundsAround, emptyBounds, newPoint, type Point, type Quaternion } from '../../src/point.js'
 import { Rota } from '../../src/rota.js'
 import type { Audio } from './audio.js'
 
@@ -16,23 +18,25 @@ interface Built {
   /** Every number that the walls were built from, the position first. */
   from: number[]
   walls: Solid[]
+  enclosure?: Enclosure
   /** A convex room's sides, and the id of the points that they came from. */
   hull: Plane[]
   hullId: number
 }
 
-const position = newPoint()
+const position = newPoint(), spot = emptyBounds()
 const rotation: Quaternion = [NaN, NaN, NaN, NaN]
 
 function boxSides({ width, height, depth }: ReturnType<typeof roomSides>, axes: Axes): Plane[] {
-  const half = axes.fromGame(axes.flat || axes.order[1] === 1 ? [width, height, depth] : [width, depth, height], axes.metresPerUnit / 2)
+  const half = axes.halfBox(width, height, depth)
   if (axes.flat) half[1] = HALF_WALL_HEIGHT
   return boxPlanes([0, 0, 0], [1, 0, 0, 0, 1, 0, 0, 0, 1], half)
 }
 
-/** @internal Keeps the walls of rooms among the obstacles. */
+/** @internal Keeps the walls of rooms among the obstacles, and knows which room a point is in. */
 export class Rooms extends Roster {
   private readonly built = new Map<number, Built>()
+  private readonly enclosures = new SpatialSet<Enclosure>()
   private readonly fresh = new Set<number>()
   private readonly rota = new Rota<number>({
     read: (row) => this.read(row),
@@ -54,7 +58,7 @@ export class Rooms extends Roster {
   }
 
   end(row: number): void {
-    for (const wall of this.built.get(row)?.walls ?? []) this.audio.physics.obstacles.remove(wall)
+    this.takeDown(this.built.get(row))
     this.built.delete(row)
     this.fresh.delete(row)
     this.rota.forget(row)
@@ -68,6 +72,23 @@ export class Rooms extends Roster {
     this.rota.update(this.rows, this.count, everything)
   }
 
+  /** The smallest room that holds a point. */
+  at(point: Point): Enclosure | undefined {
+    if (this.count === 0) return undefined
+    this.enclosures.commit()
+    let found: Enclosure | undefined
+    this.enclosures.within(boundsAround(point, 0.1, spot), (each) => {
+      if (each.holds(point) && !(found && found.volume <= each.volume)) found = each
+      return false
+    })
+    return found
+  }
+
+  private takeDown(built: Built | undefined): void {
+    for (const wall of built?.walls.splice(0) ?? []) this.audio.physics.obstacles.remove(wall)
+    if (built?.enclosure) this.enclosures.remove(built.enclosure)
+  }
+
   private read(row: number): boolean {
     const { physics, poses, queue, components: { Room } } = this.audio
     const entity = this.names[row], built = this.built.get(row)!
@@ -79,7 +100,7 @@ export class Rooms extends Roster {
     const from = [...position, ...rotation, size.width, size.height, size.depth, ...materials, blocks, points, known]
     if (from.every((value, i) => Object.is(value, built.from[i]))) return false
     built.from = from
-    for (const wall of built.walls.splice(0)) physics.obstacles.remove(wall)
+    this.takeDown(built)
     try {
       if (points && points !== built.hullId) {
         const what = `entity ${entity}: Room.points`
@@ -87,8 +108,10 @@ export class Rooms extends Roster {
         built.hullId = points
       }
       const sides = points ? built.hull : boxSides(roomSides(`entity ${entity}: Room`, size, poses.axes), poses.axes)
-      const [floor, walls, ceiling] = materials.map((id) => physics.materialOfId(`entity ${entity}: Room material`, id))
-      if (blocks) built.walls = roomWalls(sides, [...position], rotation, floor, walls, ceiling)
+      const kinds = materials.map((id) => physics.materialOfId(`entity ${entity}: Room material`, id))
+      const placed = sides.map((side) => placedPlane(side, position, rotation)), made = placed.map((side) => materialOfSide(side, kinds))
+      if (blocks) built.walls = roomWalls(placed, made, [...position])
+      this.enclosures.add((built.enclosure = new Enclosure(placed, made, position, poses.axes.flat)))
     } catch (error) {
       queue.faultOnce(`${messageOf(error)}; the room is left out`, entity)
     }

@@ -3,6 +3,7 @@ import { newBands } from '../../src/acoustics/bands.js'
 import { Motion } from '../../src/motion.js'
 import { newPoint } from '../../src/point.js'
 import { Measurement } from './measurement.js'
+import type { Place } from './place.js'
 
 /** Cutting a loop is noticed more than missing a one-shot. */
 export const LOOP_ADVANTAGE_DB = 6
@@ -41,6 +42,9 @@ export class Watched {
   readonly sounding = new Sounding()
   readonly handedOver = new Sounding()
   handover = 0
+  /** The other room that it is in, if that has a reverb, and the share of its send that goes there. */
+  room: Place | null = null
+  roomShare = NaN
   /** The voice that `motion` and `sounding` belong to. */
   name = 0
 

@@ -42,6 +42,8 @@ const createVoiceState = (rows: number) => ({ // eslint-disable-line @typescript
   drawnCents: floats(rows),
   drawnDb: floats(rows),
   wobbleSeed: ids(rows),
+  /** What the zones that name it as their ambience add to its level. */
+  zoneDb: floats(rows),
   /** What shaping adds to its level, and what variation and Doppler multiply its rate by. */
   trimDb: floats(rows),
   pitch: floats(rows, 1),
@@ -95,6 +97,8 @@ export class Voices extends Roster {
   playing = 0
   lastKey = 0
   lastStart = 0
+  /** A zone's effect may have changed the level of any of them. */
+  reshapeAll = false
   /** A listener has come or gone, so `state.ear` is out of date. */
   earsChanged = false
   /** The greatest `maxDistance` among those that have a listener. */

@@ -30,7 +30,7 @@ interface Member {
 
 function members(audio: Audio): Member[] {
   const {
-    components: { Voice, Group, Listener, Hearer, Occluder, Portal, Room, Arrival },
+    components: { Voice, Group, Listener, Hearer, Occluder, Portal, Room, Zone, Arrival, Space },
     voices,
     groups,
     mix,
@@ -39,13 +39,15 @@ function members(audio: Audio): Member[] {
     physics,
     portals,
     rooms,
+    zones,
   } = audio
   return [
     {
       name: 'Voice',
       store: Voice,
       added: (row, eid) => voices.begin(row, eid),
-      removed(row) {
+      removed(row, eid) {
+        zones.forgetVoice(eid)
         voices.end(row, 'removed')
         voices.remove(row)
         resetRow(Arrival, row)
@@ -78,6 +80,7 @@ function members(audio: Audio): Member[] {
       },
       removed(row, eid) {
         listeners.remove(row)
+        resetRow(Space, row)
         for (const group of groups.list()) if (Group.listener[group] === eid) Group.listener[group] = 0
         assignEars(audio)
       },
@@ -91,6 +94,7 @@ function members(audio: Audio): Member[] {
     },
     { name: 'Portal', store: Portal, added: (row, eid) => portals.begin(row, eid), removed: (row) => portals.end(row) },
     { name: 'Room', store: Room, added: (row, eid) => rooms.begin(row, eid), removed: (row) => rooms.end(row) },
+    { name: 'Zone', store: Zone, added: (row, eid) => zones.begin(row, eid), removed: (row) => zones.end(row) },
   ]
 }
 

@@ -1,4 +1,8 @@
-import { headlessOutput, VOICE_STRIDE, VoiceField } from 'bitecs-earshot'
+import {
+  headlessOutput, REVERB_STRIDE, REVERB_UNITS, ReverbField, TAP_STRIDE, TapField, TAPS, VOICE_STRIDE, VoiceField,
+} from 'bitecs-earshot'
+
+const recordOf = (fields, numbers, at) => Object.fromEntries(Object.entries(fields).map(([name, offset]) => [name, numbers[at + offset]]))
 
 /** An output of a game's own, as one for other middleware would be. It keeps the last frame as records. */
 export function recordingOutput() {
@@ -11,10 +15,13 @@ export function recordingOutput() {
     load: (sound, source) => output.loaded.add(sound) && headlessOutput().load(sound, source),
     unload: (sound) => output.loaded.delete(sound),
     render(frame) {
-      const { count, voices, finished } = structuredClone(frame)
+      const { count, voices, finished, reverbs } = structuredClone(frame)
       output.finished.push(...finished)
-      output.voices = Array.from({ length: count }, (_, i) =>
-        Object.fromEntries(Object.entries(VoiceField).map(([name, offset]) => [name, voices[i * VOICE_STRIDE + offset]])))
+      output.voices = Array.from({ length: count }, (_, i) => recordOf(VoiceField, voices, i * VOICE_STRIDE))
+      output.reverbs = reverbs && Array.from({ length: REVERB_UNITS }, (_, i) => ({
+        ...recordOf(ReverbField, reverbs, i * REVERB_STRIDE),
+        taps: Array.from({ length: TAPS }, (_, tap) => recordOf(TapField, reverbs, i * REVERB_STRIDE + ReverbField.taps + tap * TAP_STRIDE)),
+      }))
     },
     close: () => void (output.closed = true),
   }

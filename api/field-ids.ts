@@ -1,0 +1,23 @@
+import { refuse } from '../src/check.js'
+import type { Guide } from '../src/fields/guide.js'
+import type { Audio } from '../systems/state/audio.js'
+import { usable } from './usable.js'
+
+/** @internal */
+export function holdField(what: string, { fields }: Audio, field: Guide, kinds: Guide['kind'][]): number {
+  if (!kinds.includes(field?.kind)) {
+    refuse(what, field instanceof Promise ? 'a promise' : field?.kind ?? field, `must be what openField gives, of the kind ${kinds.join(' or ')}`)
+  }
+  fields.set(field.id, field)
+  return field.id
+}
+
+/** Makes a field known by the id that `Voice.field` and `Zone.field` hold. Only a snapshot from another run needs this call. */
+export function addField(audio: Audio, field: Guide): number {
+  return holdField('addField: field', usable('addField', audio), field, ['ambient', 'map', 'effect'])
+}
+
+/** Lets go of a field. Voices and zones that still name it are a fault. */
+export function removeField(audio: Audio, field: Guide): void {
+  audio.fields.delete(field.id)
+}

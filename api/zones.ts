@@ -1,0 +1,105 @@
+// Zones, and the reverbs that they set.
+import { addComponent } from 'bitecs'
+import { MAX_HZ } from '../components/group.js'
+import { resetRow, writeRow } from '../components/store.js'
+import { MAX_VOLUME_DB } from '../components/voice.js'
+import { ZoneShape, type ZoneStore } from '../components/zone.js'
+import { PRESET_NAMES, reverbOf, type ReverbOptions, type ReverbPreset } from '../src/acoustics/reverb.js'
+import { checkChoice, checkCount, checkName, checkRange, refuse, show } from '../src/check.js'
+import type { Guide } from '../src/fields/guide.js'
+import { encodeShape } from '../src/geometry/shape-library.js'
+import { ENDLESS, meshVolume, type ZoneMesh } from '../src/geometry/zone-volume.js'
+import { nameId } from '../src/name-id.js'
+import type { Audio } from '../systems/state/audio.js'
+import { volumeOf } from '../systems/state/zones.js'
+import { reverbNamed } from '../systems/zones.js'
+import { holdField } from './field-ids.js'
+import { usable } from './usable.js'
+
+export interface ZoneOptions {
+  /** By default, what the other options imply. */
+  shape?: keyof typeof ZoneShape
+  /** A sphere; with `height`, an upright capsule. */
+  radius?: number
+  /** A box, as for a room. */
+  width?: number
+  height?: number
+  depth?: number
+  /** Triangles on the ground, reaching `height` above it, or without end. */
+  mesh?: ZoneMesh
+  /** An effect field, and which of its eight effects counts. */
+  field?: Guide
+  fieldEffect?: number
+  /** Metres beyond its edge over which it fades out. Default 2. */
+  fade?: number
+  priority?: number
+  /** A preset, or a name from `defineReverb`. */
+  reverb?: ReverbPreset | (string & {})
+  /** On one group, by its name; or else on every voice that has a place. */
+  effect?: { group?: string, volumeDb?: number, lowpassHz?: number, highpassHz?: number }
+  /** `voice` is an entity. The decibels are added to its level: by default 0 inside, and silence outside. */
+  ambience?: { voice: number, volumeDb?: number, outsideDb?: number }
+}
+
+type ZoneFields = Partial<Record<keyof ZoneStore, number>>
+
+const checkDb = (what: string, db: number): number => checkRange(what, db, -Infinity, MAX_VOLUME_DB)
+
+function shapeFields(what: string, audio: Audio, options: ZoneOptions): ZoneFields {
+  const { radius, width, height, depth, mesh, field, fieldEffect = 0 } = options
+  const implied = field ? 'field' : mesh ? 'mesh' : radius === undefined ? 'box' : height === undefined ? 'sphere' : 'capsule'
+  const shape = checkChoice(`${what}shape`, options.shape ?? implied, Object.keys(ZoneShape))
+  if (shape === ZoneShape.field)
+    return { shape, field: holdField(`${what}field`, audio, field!, ['effect']), fieldEffect: checkCount(`${what}fieldEffect`, fieldEffect, 0, 7) }
+  if (shape !== ZoneShape.mesh) {
+    volumeOf(what, audio, [shape, radius!, width!, height!, depth!])
+    return { shape, radius, width, height, depth }
+  }
+  meshVolume(`${what}mesh`, mesh!, ENDLESS, audio.poses.axes)
+  const { positions, indices, values } = mesh!
+  return { shape, height: checkRange(`${what}height`, height ?? 0, 0, Infinity), mesh: audio.physics.shapes.add(encodeShape({ positions, indices, values })) }
+}
+
+function settingFields(what: string, audio: Audio, { reverb, effect, ambience }: ZoneOptions): ZoneFields {
+  if (!reverb && !effect && !ambience) throw new Error(`${what}give it a reverb, an effect or an ambience`)
+  if (reverb !== undefined && !reverbNamed(audio, nameId(checkName(`${what}reverb`, reverb))))
+    refuse(`${what}reverb`, reverb, `is unknown: call defineReverb, or use one of ${PRESET_NAMES.map(show).join(', ')}`)
+  if (ambience) audio.link.rowOf(`${what}ambience.voice`, ambience.voice)
+  return {
+    reverb: reverb ? nameId(reverb) : 0,
+    effectGroup: effect?.group === undefined ? 0 : nameId(checkName(`${what}effect.group`, effect.group)),
+    effectDb: checkDb(`${what}effect.volumeDb`, effect?.volumeDb ?? 0),
+    lowpassHz: checkRange(`${what}effect.lowpassHz`, effect?.lowpassHz ?? 0, 0, MAX_HZ),
+    highpassHz: checkRange(`${what}effect.highpassHz`, effect?.highpassHz ?? 0, 0, MAX_HZ),
+    ambience: ambience?.voice,
+    ambienceDb: checkDb(`${what}ambience.volumeDb`, ambience?.volumeDb ?? 0),
+    outsideDb: checkDb(`${what}ambience.outsideDb`, ambience?.outsideDb ?? -Infinity),
+  }
+}
+
+/** A place, on an entity, that sets a reverb, an effect or an ambience's level for listeners in it. */
+export function addZone(audio: Audio, eid: number, options: ZoneOptions): void {
+  const { link, zones, components: { Zone } } = usable('addZone', audio)
+  const row = link.rowOf('addZone: entity', eid)
+  const what = `addZone (entity ${eid}): `
+  const fields = {
+    ...settingFields(what, audio, options ?? {}),
+    fade: checkRange(`${what}fade`, options.fade ?? 2, 0, ENDLESS),
+    priority: checkRange(`${what}priority`, options.priority ?? 0, -ENDLESS, ENDLESS),
+    ...shapeFields(what, audio, options),
+  }
+  resetRow(Zone, row)
+  writeRow(Zone, row, fields)
+  if (zones.has(row)) zones.begin(row, eid)
+  addComponent(audio.world, eid, Zone)
+}
+
+/** Names a reverb for zones to use. A second call changes it, also while it is heard. A preset's name replaces that preset. */
+export function defineReverb(audio: Audio, name: string, options: ReverbOptions): void {
+  const { reverbKinds, sounds } = usable('defineReverb', audio)
+  const id = nameId(checkName('defineReverb: name', name)), reverb = reverbOf(`defineReverb: ${name}`, options)
+  const impulse = options.impulse === undefined ? null : sounds.get(options.impulse)
+  if (impulse !== null && !(impulse && impulse.duration < Infinity && !impulse.madeOf))
+    refuse(`defineReverb: ${name}.impulse`, options.impulse, 'must be a clip: use the id that loadSound resolves to')
+  reverbKinds.set(id, reverb)
+}

@@ -1,0 +1,131 @@
+// Which reverbs each real voice feeds: its listener's always, and its own room's when that is another and has a unit.
+import { vec3 } from 'gl-matrix'
+import { dbToEnergy, dbToGain } from '../src/acoustics/bands.js'
+import { distanceDb } from '../src/acoustics/distance.js'
+import { Stand } from '../src/geometry/stand.js'
+import { VoiceField } from '../src/output/output.js'
+import { ReverbField } from '../src/output/reverb-frame.js'
+import { newPoint } from '../src/point.js'
+import { feelOut, spaceShare } from './environment.js'
+import { isAmbient } from './guides.js'
+import type { Audio } from './state/audio.js'
+import { Place } from './state/place.js'
+import type { Watched } from './state/shortlist.js'
+import { UNPLACED } from './state/voices.js'
+import { weighZones } from './zones.js'
+
+/** Units for other rooms, when there are units to spare. */
+const MOST_ROOMS = 2
+const MOST_PLACES = 4
+
+const PATHS = 48
+const PATHS_IN_A_FRAME = 2
+const FIRST_PATHS = 16
+
+/** A voice within this of a room's point, and in view of it, is in that room. One this near its listener, and in view, has none. */
+const ROOM_REACH = 25
+const NEAR_LISTENER = 4
+
+/** How many voices that have been real for a while a frame finds the room of again. */
+const RECHECKED = 2
+
+/** A room is kept this long after its last voice, unless a voice this much louder than it was needs the place. */
+const KEEP_SECONDS = 3
+const OUST_DB = 10
+
+/** A voice in view matters this much less, since it is probably in the listener's own room. */
+const IN_VIEW_DB = -20
+
+const MOST_SEND_GAIN = 100
+
+const position = newPoint(), stand = new Stand()
+
+const claimDb = ({ components: { Arrival } }: Audio, row: number): number => Arrival.levelDb[row] + IN_VIEW_DB * (1 - Arrival.obstruction[row])
+
+const canReverberate = (audio: Audio, row: number): boolean =>
+  audio.voices.state.ear[row] < UNPLACED && !audio.components.Voice.bed[row] && !isAmbient(audio, row)
+
+/** Finds the rooms of the real voices, and feels out those rooms. */
+export function findRooms(audio: Audio, dt: number): void {
+  const { shortlist: { members }, voices, physics, zones, rooms: marked, components: { Arrival } } = audio
+  const reverbs = audio.reverbs!
+  if (physics.obstacles.isEmpty && zones.count + marked.count + reverbs.rooms.length === 0) return
+  const { spent } = physics.rays
+  physics.rays.heedAll()
+  reverbs.walk = (reverbs.walk + RECHECKED) % Math.max(1, members.length)
+  members.forEach((watched, i) => {
+    const { row } = watched, starting = voices.state.key[row] === 0
+    if (!Arrival.real[row] || !canReverberate(audio, row)) watched.room = null
+    else if (starting || (i - reverbs.walk + members.length) % members.length < RECHECKED) watched.room = roomOf(audio, row)
+    if (starting) watched.roomShare = NaN
+    if (watched.room) {
+      watched.room.claimDb = watched.room.idleSeconds > 0 ? claimDb(audio, row) : Math.max(watched.room.claimDb, claimDb(audio, row))
+      watched.room.idleSeconds = 0
+    }
+  })
+  for (const place of reverbs.rooms) {
+    if (place.used && (place.idleSeconds += dt || 1e-9) > KEEP_SECONDS) place.used = false
+    if (!place.used) continue
+    weighZones(audio, place.point)
+    feelOut(audio, place, place.point, place.unit < 0 && place.probe.stale === PATHS ? FIRST_PATHS : PATHS_IN_A_FRAME)
+  }
+  physics.rays.spent = spent
+}
+
+function roomOf(audio: Audio, row: number): Place | null {
+  const { voices, ears, physics: { rays }, rooms: marked, components: { Arrival } } = audio
+  const { rooms } = audio.reverbs!
+  if (Arrival.obstruction[row] === 0 && Arrival.directLength[row] < NEAR_LISTENER) return null
+  const ear = voices.state.ear[row]
+  stand.find(rays, voices.position(row, position), 0, ears[ear].position)
+  const own = marked.at(stand.point)
+  if (own && own === marked.at(ears[ear].position)) return null
+  let weakest: Place | undefined
+  for (const place of rooms) {
+    if (place.used && place.ear === ear && marked.at(place.point) === own
+      && (own || (vec3.distance(place.point, stand.point) < ROOM_REACH && !rays.blocked(place.point, stand.point)))) return place
+    if (!weakest || worthOf(place) < worthOf(weakest)) weakest = place
+  }
+  const spare = rooms.length < Math.min(MOST_ROOMS, MOST_PLACES - ears.length)
+  if (!spare && !(weakest && worthOf(weakest) + OUST_DB < claimDb(audio, row))) return null
+  // A new place, so that the old one's unit rings out and its voices let go of it.
+  const place = new Place(PATHS, audio.poses.axes.flat)
+  if (!spare) weakest!.used = false
+  rooms[spare ? rooms.length : rooms.indexOf(weakest!)] = Object.assign(place, { used: true, ear, idleSeconds: 0, claimDb: claimDb(audio, row) })
+  vec3.copy(place.point, stand.point)
+  return place
+}
+
+const worthOf = ({ used, idleSeconds, claimDb }: Place): number => (used ? claimDb - (OUST_DB * 2 * idleSeconds) / KEEP_SECONDS : -Infinity)
+
+/** From 0 for two reverbs that sound alike to 1 for two that do not. */
+function difference(one: Place, other: Place): number {
+  const { decaySeconds, roomDb, impulse } = ReverbField
+  if (one.reverb[impulse] !== other.reverb[impulse]) return 1
+  const octaves = Math.abs(Math.log2(one.reverb[decaySeconds] / other.reverb[decaySeconds]))
+  return Math.max(0, Math.min(1, octaves + (other.reverb[roomDb] - one.reverb[roomDb]) / 20 - 0.4))
+}
+
+/** The sends come after the voice's levels, so they are occluded as it is. They give back part of what distance took. */
+export function writeSends(audio: Audio, watched: Watched, at: number, dt: number): void {
+  const { voices, ears, link, frame: { voices: out }, components: { Voice, Group, Arrival } } = audio
+  const { row } = watched
+  const near = canReverberate(audio, row) && out[at + VoiceField.endpoint] === 0 ? ears[voices.state.ear[row]].place : null
+  if (!near) return
+  const far = watched.room?.used && watched.room.unit >= 0 ? watched.room : null
+  const share = far ? Math.max(Arrival.obstruction[row], difference(near, far)) : 0
+  watched.roomShare = watched.roomShare >= 0 ? watched.roomShare + (share - watched.roomShare) * spaceShare(dt) : share
+  const lostDb = distanceDb(Arrival.directLength[row], Voice.minDistance[row], Voice.maxDistance[row], Voice.rolloff[row])
+  const sendDb = Voice.reverbDb[row] + Group.reverbDb[Voice.group[row] & link.idMask]
+  const gainFor = ({ reverb }: Place): number => Math.min(MOST_SEND_GAIN, dbToGain(sendDb - (1 - reverb[ReverbField.rolloff]) * lostDb)) || 0
+  if (near.unit >= 0) {
+    out[at + VoiceField.nearReverb] = near.unit
+    out[at + VoiceField.nearReverbGain] = gainFor(near) * Math.sqrt(1 - watched.roomShare / 2)
+  }
+  if (!far) return
+  const gain = gainFor(far) * Math.sqrt(watched.roomShare), energy = gain * gain * dbToEnergy(Arrival.levelDb[row])
+  out[at + VoiceField.farReverb] = far.unit
+  out[at + VoiceField.farReverbGain] = gain
+  far.energy += energy
+  vec3.scaleAndAdd(far.heardFrom, far.heardFrom, watched.sounding.direction, energy * (1 - watched.sounding.spread))
+}
