@@ -29,7 +29,8 @@ export function createBacklog(rows: number): Backlog {
   return { frame, sentKeys: new Float64Array(rows), sentCount: 0 }
 }
 
-export function holdFrame(backlog: Backlog, { time, count, voices, finished }: OutputFrame): void {
+export function holdFrame(backlog: Backlog, { voices, finished, ...rest }: OutputFrame): void {
+  const { time, count } = rest
   const { frame, sentKeys, sentCount } = backlog
   if (!backlog.held) {
     const known = new Set(sentKeys.subarray(0, sentCount))
@@ -50,29 +51,30 @@ export function holdFrame(backlog: Backlog, { time, count, voices, finished }: O
     backlog.held.listed.add(key)
     if (!listed.has(key)) unsent.set(key, { row: voices.slice(row, row + VOICE_STRIDE), time, finished: false })
   }
-  frame.time = time
-  frame.count = count
+  // Any other array is rewritten only for a later frame, which would replace it here too.
+  Object.assign(frame, rest)
   frame.voices.set(voices.subarray(0, count * VOICE_STRIDE))
 }
 
 /** Copies a frame into `voices`, and notes it as sent. */
 export function packFrame(backlog: Backlog, frame: OutputFrame, voices: Float64Array<ArrayBuffer>, stopsTaken: number): FrameMessage {
-  const { time, count, finished } = frame
+  const { count } = frame
   voices.set(frame.voices.subarray(0, count * VOICE_STRIDE))
   for (let i = 0; i < count; i++) backlog.sentKeys[i] = voices[i * VOICE_STRIDE + VoiceField.key]
   backlog.sentCount = count
-  return { earshot: 'frame', time, count, voices, finished, late: [], stopsTaken }
+  return { earshot: 'frame', frame: { ...frame, voices }, late: [], stopsTaken }
 }
 
 /** All that was held back, as one message. */
 export function packHeld(backlog: Backlog, voices: Float64Array<ArrayBuffer>, stopsTaken: number): FrameMessage {
   const { unsent } = backlog.held!
   const message = packFrame(backlog, backlog.frame, voices, stopsTaken)
+  const { time, count } = message.frame
   backlog.held = undefined
   backlog.frame.finished = []
-  for (let row = 0; row < message.count * VOICE_STRIDE; row += VOICE_STRIDE) {
+  for (let row = 0; row < count * VOICE_STRIDE; row += VOICE_STRIDE) {
     const first = unsent.get(voices[row + VoiceField.key])
-    if (!first || (voices[row + VoiceField.loop] !== 0 && message.time - first.time > LATE_LOOP_SECONDS)) continue
+    if (!first || (voices[row + VoiceField.loop] !== 0 && time - first.time > LATE_LOOP_SECONDS)) continue
     voices[row + VoiceField.offsetSeconds] = first.row[VoiceField.offsetSeconds]
   }
   for (const { row, finished } of unsent.values()) {

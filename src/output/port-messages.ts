@@ -1,6 +1,6 @@
 // What `portOutput` and `serveOutput` say to each other. Each message has an `earshot` field, so the game can share the port.
 import { refuse } from '../check.js'
-import type { OutputSetup, OutputState, Recipe, SoundSource } from './output.js'
+import type { OutputFrame, OutputSetup, OutputState, Recipe, SoundSource } from './output.js'
 import type { SoundInfo } from './recipe.js'
 
 /** A `MessagePort`, a `Worker`, or a worker's `self`. */
@@ -16,10 +16,8 @@ export const LATE_ROWS = 16
 
 export interface FrameMessage {
   earshot: 'frame'
-  time: number
-  count: number
-  voices: Float64Array<ArrayBuffer>
-  finished: number[]
+  /** Its rows are transferred, and the rest is cloned. */
+  frame: OutputFrame & { voices: Float64Array<ArrayBuffer> }
   /** The first row of each voice that started and finished since the last message. */
   late: Float64Array[]
   /** How many reports of stopped sounds the game has acted on. */

@@ -54,7 +54,7 @@ const spareOf = ({ spares, backlog }: Session): Float64Array<ArrayBuffer> => (
 
 function sendFrame(session: Session, message: FrameMessage): void {
   session.inFlight++
-  post(session, message, [message.voices.buffer])
+  post(session, message, [message.frame.voices.buffer])
 }
 
 function sendHeld(session: Session): void {

@@ -66,13 +66,11 @@ function addRow({ frame, stopping }: Guest, voices: Float64Array, row: number): 
   return true
 }
 
-function play(guest: Guest, { time, count, voices, finished, late, stopsTaken }: FrameMessage): void {
+function play(guest: Guest, { frame: { count, voices, ...rest }, late, stopsTaken }: FrameMessage): void {
   const { output, frame, stopping } = guest
   reportStops(guest)
   for (const [sound, report] of stopping) if (report <= stopsTaken) stopping.delete(sound)
-  frame.time = time
-  frame.count = 0
-  frame.finished = finished
+  Object.assign(frame, rest).count = 0
   for (let row = 0; row < count * VOICE_STRIDE; row += VOICE_STRIDE) addRow(guest, voices, row)
   const listed = frame.count
   // Each late voice is listed in one frame, and finishes in the next.
@@ -154,7 +152,7 @@ export function serveOutput(port: OutputPort, output: AudioOutput, { sources = {
         void load(served, request.ticket, request.sound, Object.hasOwn(sources, name) ? sources[name] : request.source)
       }
     })
-    if (request.earshot === 'frame') reportStatus(served, request.voices)
+    if (request.earshot === 'frame') reportStatus(served, request.frame.voices)
   }
 
   function stop(): void {

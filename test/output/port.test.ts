@@ -70,6 +70,18 @@ it('sends a busy page three messages for 10,000 updates, the last of them up to 
   expect(output.frames[2].rows[0].offsetSeconds).toBeCloseTo(9999 * DT, 1)
 })
 
+it("carries a frame's other fields, held back or not", async () => {
+  const seen = []
+  const { audio, settle } = await join({}, { ...journal(), render: ({ time, reverbs }) => seen.push([time, ...reverbs]) })
+  const frame = { count: 0, voices: new Float64Array(), finished: [], reverbs: new Float64Array(1) }
+  for (frame.time = 1; frame.time <= 5; frame.time++) {
+    frame.reverbs[0] = -frame.time
+    audio.output.render(frame)
+  }
+  await settle()
+  expect(seen).toEqual([[1, -1], [2, -2], [5, -5]])
+})
+
 it('loses no start and no finish while the page is busy', async () => {
   const { audio, output, step, settle } = await join()
   const [tick, bell] = await Promise.all([0.04, 9].map((duration) => loadSound(audio, { src: `${duration}`, duration })))
