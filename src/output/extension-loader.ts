@@ -24,7 +24,8 @@ export function createExtensionLoader(context: BaseAudioContext, routes: Routes,
 
   function giveUp(cause: unknown): void {
     failed = true
-    routes.onFault(`howlerOutput: the code for filters, beds and endpoints did not load, so voices play without. ${messageOf(cause)}`)
+    const outcome = 'Beds are silent, and other voices play unfiltered in the main mix.'
+    routes.onFault(`howlerOutput: the code for filters, beds and endpoints did not load. ${outcome} ${messageOf(cause)}`)
   }
 
   return {
@@ -36,7 +37,7 @@ export function createExtensionLoader(context: BaseAudioContext, routes: Routes,
         load().catch(giveUp)
       }
       // A voice can do without its filter or its sends for a moment, but not play in the wrong place.
-      return !!loaded || failed || (voices[row + VoiceField.spatial] <= Placing.panned && voices[row + VoiceField.endpoint] === 0)
+      return !!loaded || (voices[row + VoiceField.spatial] <= Placing.panned && (failed || voices[row + VoiceField.endpoint] === 0))
     },
   }
 }

@@ -1,7 +1,7 @@
 // The page's side of the mixer's extension: it loads the script, and writes the controls that the script reads.
 import { type ControlPage, writeControl } from './control-sender.js'
 import { moduleLoader } from './mixer-node.js'
-import { Control, MAIN_ROUTE, NO_ROUTE } from './mixer/controls.js'
+import { Control, MAIN_ROUTE, NO_ROUTE, packRoutes } from './mixer/controls.js'
 import { Placing, VoiceField } from './output.js'
 import { createEndpoint, type Routes } from './routes.js'
 import extensionScript from './worklet/extension-script.ts?script'
@@ -26,23 +26,20 @@ function routeOf(routes: Routes, id: number, isSend: boolean): number {
   return isSend && route === NO_ROUTE ? MAIN_ROUTE : route
 }
 
-function writeSend(routes: Routes, page: ControlPage, control: number, column: number, id: number, gain: number): void {
-  const route = gain === 0 ? 0 : routeOf(routes, id, true)
-  writeControl(page, control, column, route)
-  writeControl(page, control + 1, column, route && gain)
-}
-
 export function writeExtras(routes: Routes, page: ControlPage, column: number, voices: Float64Array, row: number): void {
   writeControl(page, Control.lowpassHz, column, cornerOf(voices[row + VoiceField.lowpassHz]))
   writeControl(page, Control.highpassHz, column, cornerOf(voices[row + VoiceField.highpassHz]))
-  writeControl(page, Control.endpoint, column, routeOf(routes, voices[row + VoiceField.endpoint], false))
-  writeSend(routes, page, Control.firstSend, column, voices[row + VoiceField.firstSend], voices[row + VoiceField.firstSendGain])
-  writeSend(routes, page, Control.secondSend, column, voices[row + VoiceField.secondSend], voices[row + VoiceField.secondSendGain])
+  const firstGain = voices[row + VoiceField.firstSendGain], secondGain = voices[row + VoiceField.secondSendGain]
+  const endpoint = routeOf(routes, voices[row + VoiceField.endpoint], false)
+  const first = firstGain && routeOf(routes, voices[row + VoiceField.firstSend], true)
+  const second = secondGain && routeOf(routes, voices[row + VoiceField.secondSend], true)
+  writeControl(page, Control.routes, column, packRoutes(endpoint, first, second))
+  writeControl(page, Control.firstSendGain, column, first && firstGain)
+  writeControl(page, Control.secondSendGain, column, second && secondGain)
   writeControl(page, Control.centreGain, column, voices[row + VoiceField.centreGain])
   writeControl(page, Control.lfeGain, column, voices[row + VoiceField.lfeGain])
   const placing = voices[row + VoiceField.spatial], bed = placing > Placing.panned
-  writeControl(page, Control.ambix, column, Number(placing === Placing.ambix))
-  writeControl(page, Control.fuma, column, Number(placing === Placing.fuma))
+  writeControl(page, Control.bed, column, bed ? placing : 0)
   writeControl(page, Control.dim, column, bed ? voices[row + VoiceField.dim] : 0)
   for (let part = 0; part < 4; part++) writeControl(page, Control.turnX + part, column, bed ? voices[row + VoiceField.turnX + part] : 0)
 }

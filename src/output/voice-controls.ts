@@ -1,7 +1,7 @@
 // What the mixer is told about one voice.
 import { type ControlPage, writeControl } from './control-sender.js'
 import { Control, PLAIN_CONTROLS, SERIALS } from './mixer/controls.js'
-import { Placing, SILENCE_DB, VOICE_STRIDE, VoiceField } from './output.js'
+import { Placing, SILENCE_DB, VoiceField } from './output.js'
 
 /** Where one slot's controls are. */
 export interface ControlColumn {
@@ -12,7 +12,7 @@ export interface ControlColumn {
 const gainOfDb = (db: number): number => (db > SILENCE_DB ? Math.exp(db * (Math.LN10 / 20)) : 0)
 
 function usesExtras(voices: Float64Array, row: number): boolean {
-  for (let field = row + VoiceField.turnX; field < row + VOICE_STRIDE; field++) if (voices[field] !== 0) return true
+  for (let field = row + VoiceField.turnX; field <= row + VoiceField.secondSendGain; field++) if (voices[field] !== 0) return true
   return voices[row + VoiceField.spatial] > Placing.panned
 }
 

@@ -1,6 +1,7 @@
 // First-order beds, stepped in Node. Each test encodes one wave by the formats' own formulas.
 import { quat, vec3 } from 'gl-matrix'
 import { describe, expect, it } from 'vitest'
+import { Placing } from '../../src/output/output.js'
 import { bedOf, between, clickRatio, energy, lagSeconds, levelDb, peak, sine, toDb, towards } from './signal.js'
 import { SPEAKERS } from './speaker-places.js'
 import { stepMixer } from './step-mixer.js'
@@ -8,7 +9,7 @@ import { stepMixer } from './step-mixer.js'
 const RATE = 48000
 const MODES = ['binaural', 'stereo', 'mono', '5.1', '7.1', '3d7.1']
 const tone = sine(1000, RATE)
-const bed = (direction, source = tone, format = 'ambix') => ({ channels: bedOf(source, direction, format), [format]: 1 })
+const bed = (direction, source = tone, format = 'ambix') => ({ channels: bedOf(source, direction, format), bed: Placing[format] })
 const steady = (mode, voice) => between(stepMixer({ mode, seconds: 0.04 }, () => [voice]), 0.02, 0.04, RATE)
 const gap = (a, b) => Math.max(...a.map((samples, channel) => peak(samples.map((sample, i) => sample - b[channel][i]))))
 const circle = Array.from({ length: 12 }, (_, i) => 30 * i + 7)
@@ -52,7 +53,7 @@ describe.each(MODES)('a bed in %s', (mode) => {
     const heard = stepMixer({ mode, seconds: 0.5 }, (time) => {
       const frame = Math.floor(time * 60)
       const turn = [...quat.fromEuler([], 0, 170 * frame, 0)]
-      return [{ ...bed(towards(40)), turn, dim: frame % 2, direction: towards(90 * frame), ambix: Number(frame % 9 < 8) }]
+      return [{ ...bed(towards(40)), turn, dim: frame % 2, direction: towards(90 * frame), bed: frame % 9 < 8 ? Placing.ambix : 0 }]
     })
     expect(clickRatio(between(heard, 0.01, 0.5, RATE), RATE, 0.5)).toBeLessThan(1.3)
   })
@@ -99,7 +100,7 @@ it("filters every channel of a bed alike, so that its directions hold", () => {
 })
 
 it('plays a mono sound that is called a bed from all round', () => {
-  const peaks = steady('7.1', { channels: [tone], ambix: 1 }).map(peak)
+  const peaks = steady('7.1', { channels: [tone], bed: Placing.ambix }).map(peak)
   expect(peaks).toEqual([1, 1, 0, 0, 1, 1, 1, 1].map((used) => expect.closeTo(used * peaks[0], 6)))
   expect(peaks[0]).toBeGreaterThan(0.1)
 })

@@ -1,5 +1,5 @@
 import { fitHead } from '../../src/output/head/fit.js'
-import { BLOCK, channelsOf, Control, createPage, SERIALS, SIDE_CHANNELS } from '../../src/output/mixer/controls.js'
+import { BLOCK, channelsOf, Control, createPage, packRoutes, SERIALS, SIDE_CHANNELS } from '../../src/output/mixer/controls.js'
 import { createMixer, mixBlock } from '../../src/output/mixer/mixer.js'
 import { setHead, setRoute } from '../../src/output/mixer/mixes.js'
 import { speakersOf } from '../../src/output/speakers.js'
@@ -14,7 +14,7 @@ for (const sampleRate of [22050, 44100, 48000]) fitted[sampleRate] = await fitHe
 
 /**
  * Steps a mixer by hand and returns the channels of its main mix, then two for each of `endpoints`, a list of modes.
- * `voicesAt(seconds)` lists the voices for each block, as `{ channels, db, direction, turn }` and any other control by its
+ * `voicesAt(seconds)` lists the voices for each block, as `{ channels, db, direction, turn }`, its routes, and any other control by
  * name, where each channel gives the sample at an index. The head filters are there from the start, or come at the time
  * `headAt`. `switches` lists `[seconds, mode]`.
  */
@@ -35,9 +35,10 @@ export function stepMixer({ mode = 'stereo', sampleRate = 48000, seconds = 0.1, 
     }
     for (const channel of page) channel.fill(0)
     const inputs = voicesAt(first / sampleRate).map((voice, slot) => {
-      const { channels, db = [0, 0, 0], direction: [x, y, z] = [0, 0, -1], turn = [], ...rest } = voice
+      const { channels, db = [0, 0, 0], direction: [x, y, z] = [0, 0, -1], turn = [], ...more } = voice
+      const { endpoint = 0, firstSend = 0, secondSend = 0, ...rest } = more
       const [low, mid, high] = db.map(fromDb)
-      const controls = { low, mid, high, x, y, z, spatial: 1, tenant: 1, ...rest }
+      const controls = { low, mid, high, x, y, z, spatial: 1, tenant: 1, routes: packRoutes(endpoint, firstSend, secondSend), ...rest }
       for (const [name, value] of Object.entries(controls)) page[Control[name]][slot] = value
       turn.forEach((value, part) => (page[Control.turnX + part][slot] = value))
       return channels.map((sample) => new Float32Array(BLOCK).map((_, i) => sample(first + i)))

@@ -68,44 +68,41 @@ export const headDelay = (sampleRate: number): number => Math.min(BLOCK / 2, Mat
 /** A page has one channel for each of these, and one sample for each of `BLOCK` slots. As an enum, it adds no names to the download. */
 export const enum Control {
   /** Linear gains of the three bands. */
-  low = 0,
-  mid = 1,
-  high = 2,
-  x = 3,
-  y = 4,
-  z = 5,
-  spread = 6,
-  spatial = 7,
+  low,
+  mid,
+  high,
+  x,
+  y,
+  z,
+  spread,
+  spatial,
   /** Changes when another voice takes the slot. 0 while the slot is free. */
-  tenant = 8,
+  tenant,
   /** 1 if the voice starts in the middle of a sound. */
-  fadeIn = 9,
+  fadeIn,
   /** The first sample counts the pages sent, modulo `SERIALS`. */
-  serial = 10,
+  serial,
   // A page ends at the last channel in use, so the rest come in order of how often games use them. 0 means not used.
   /** Changes in each frame of a fade, so that the mixer can tell when frames have stopped. */
-  fadeStamp = 11,
-  fadeDb = 12,
-  fadeSeconds = 13,
+  fadeStamp,
+  fadeDb,
+  fadeSeconds,
   // The mixer's extension reads the rest.
-  lowpassHz = 14,
-  highpassHz = 15,
-  /** Routes, and the gains of the two sends. */
-  endpoint = 16,
-  firstSend = 17,
-  firstSendGain = 18,
-  secondSend = 19,
-  secondSendGain = 20,
-  centreGain = 21,
-  lfeGain = 22,
-  /** 1 for a bed in that format. */
-  ambix = 23,
-  fuma = 24,
-  dim = 25,
-  turnX = 26,
-  turnY = 27,
-  turnZ = 28,
-  turnW = 29,
+  lowpassHz,
+  highpassHz,
+  /** From `packRoutes`. */
+  routes,
+  firstSendGain,
+  secondSendGain,
+  /** The `Placing` of a bed. */
+  bed,
+  centreGain,
+  lfeGain,
+  dim,
+  turnX,
+  turnY,
+  turnZ,
+  turnW,
 }
 
 /** The controls before this one are ramped. */
@@ -114,6 +111,18 @@ export const RAMPED_CONTROLS = Control.tenant
 export const PLAIN_CONTROLS = Control.serial + 1
 /** An `AudioBuffer` holds 32 at most. */
 export const CONTROL_CHANNELS = Control.turnW + 1
+
+const ROUTE_DIGIT = MOST_ENDPOINTS + 2
+
+/** A voice's endpoint and those of its two sends, as the digits of one control. A send to `MAIN_ROUTE` is no send. */
+export const packRoutes = (endpoint: number, firstSend: number, secondSend: number): number => (
+  (endpoint === NO_ROUTE ? ROUTE_DIGIT - 1 : endpoint) + ROUTE_DIGIT * (firstSend + ROUTE_DIGIT * secondSend)
+)
+
+export function unpackRoute(packed: number, place: number): number {
+  const digit = Math.floor(packed / ROUTE_DIGIT ** place) % ROUTE_DIGIT
+  return digit > MOST_ENDPOINTS ? NO_ROUTE : digit
+}
 
 /** A browser may start a page a rounding error off the sample, which mixes this much of the next column into each number. */
 export const TRACE = 1e-7

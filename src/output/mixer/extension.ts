@@ -15,7 +15,7 @@ export interface VoiceExtras {
   step(input: Float32Array[]): Float32Array[]
   /** Adds all the voice's sends to one mix. */
   place(mix: Mix, gain: number): void
-  mixBed(input: Float32Array[], mono: Float32Array, buses: Buses): void
+  mixBed(input: Float32Array[], buses: Buses): void
 }
 
 export interface Extension {

@@ -9,7 +9,6 @@ import type { Ramp } from './ramp.js'
 const PATIENCE_SECONDS = 0.12
 
 export interface Fade {
-  /** 0 while there is none. */
   stamp: number
   db: number
   seconds: number
@@ -24,12 +23,14 @@ export const createFade = (sampleRate: number): Fade => (
   { stamp: 0, db: 0, seconds: 0, elapsed: 0, blockSeconds: BLOCK / sampleRate, levels: new Float64Array(Control.high + 1) }
 )
 
+/** 0 for a voice that is not fading. */
+export const fadeStampOf = (page: Float32Array[], column: number): number => Math.round(readOptional(page, Control.fadeStamp, column))
+
 /** Returns true if the page only repeats a fading voice's last frame, as one does that is sent for the sake of other voices. */
 export function setFade(fade: Fade, page: Float32Array[], column: number): boolean {
-  const stamp = Math.round(readOptional(page, Control.fadeStamp, column))
+  const stamp = fadeStampOf(page, column)
   let repeats = stamp === fade.stamp
   fade.stamp = stamp
-  if (stamp === 0) return false
   if (!repeats) fade.elapsed = 0
   fade.db = readOptional(page, Control.fadeDb, column)
   fade.seconds = readOptional(page, Control.fadeSeconds, column)

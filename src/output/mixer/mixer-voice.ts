@@ -1,7 +1,7 @@
 import { setBandGains } from './band-filter.js'
 import { BLOCK, Control, MAIN_ROUTE, RAMPED_CONTROLS } from './controls.js'
 import { scope, type VoiceExtras } from './extension.js'
-import { createFade, type Fade, setFade, stepFade } from './fade.js'
+import { createFade, type Fade, fadeStampOf, setFade, stepFade } from './fade.js'
 import type { Mix } from './mixes.js'
 import { aimRamp, createRamp, finishRamp, type Ramp, startRamp, stepRamp } from './ramp.js'
 import { addSend, Bus, type Buses } from './sends.js'
@@ -15,7 +15,8 @@ export interface MixerVoice {
   /** False until the first sound arrives. A stream can take a while, and must still get its fade. */
   begun: boolean
   ramp: Ramp
-  fade: Fade
+  /** Set while frames say that it is fading. */
+  fade?: Fade
   /** A mono sound, or the mean of two channels. */
   main: Strip
   /** Half the difference of two channels. It runs only for stereo sounds that are not spatial. */
@@ -27,7 +28,7 @@ export interface MixerVoice {
 
 export function createMixerVoice(sampleRate: number): MixerVoice {
   return {
-    sampleRate, tenant: 0, fadeIn: false, begun: false, ramp: createRamp(RAMPED_CONTROLS, sampleRate), fade: createFade(sampleRate),
+    sampleRate, tenant: 0, fadeIn: false, begun: false, ramp: createRamp(RAMPED_CONTROLS, sampleRate), fade: undefined,
     main: createStrip(sampleRate), difference: createStrip(sampleRate), extras: undefined, kept: undefined,
   }
 }
@@ -39,11 +40,11 @@ export function setControls(voice: MixerVoice, page: Float32Array[], column: num
     voice.tenant = tenant
     voice.fadeIn = page[Control.fadeIn][column] > 0.5
     voice.begun = false
-    voice.fade.stamp = 0
-    voice.extras = undefined
+    voice.fade = voice.extras = undefined
   }
   if (tenant === 0) return
-  const first = setFade(voice.fade, page, column) ? Control.high + 1 : 0
+  voice.fade = fadeStampOf(page, column) === 0 ? undefined : (voice.fade ?? createFade(voice.sampleRate))
+  const first = voice.fade && setFade(voice.fade, page, column) ? Control.high + 1 : 0
   for (let control = first; control < RAMPED_CONTROLS; control++) {
     aimRamp(voice.ramp, control, control === Control.spatial ? Math.round(page[control][column]) : page[control][column])
   }
@@ -102,7 +103,7 @@ const hasSound = (channel: Float32Array): boolean => channel.some((sample) => sa
 /** Adds one block to the buses. `input` has no channels while nothing is playing into it. */
 export function mixVoice(voice: MixerVoice, input: Float32Array[], mixes: Mix[], buses: Buses): void {
   const { extras } = voice
-  if (voice.fade.stamp !== 0) stepFade(voice.fade, voice.ramp)
+  if (voice.fade) stepFade(voice.fade, voice.ramp)
   if (!voice.begun) {
     if (!input.some(hasSound)) return
     begin(voice, mixes)
@@ -118,8 +119,7 @@ export function mixVoice(voice: MixerVoice, input: Float32Array[], mixes: Mix[],
       halfDifference[i] = (right[i] - left[i]) / 2
     }
   }
-  const mono = stereo ? mean : input.length > 0 ? input[0] : silence
-  mixStrip(voice.main, mono, buses)
+  mixStrip(voice.main, stereo ? mean : input.length > 0 ? input[0] : silence, buses)
   if (voice.difference.sends.count > 0) mixStrip(voice.difference, stereo ? halfDifference : silence, buses)
-  extras?.mixBed(input, mono, buses)
+  extras?.mixBed(input, buses)
 }

@@ -1,7 +1,8 @@
 // What most voices do without: pass filters, endpoints and sends, centre and LFE feeds, and being a bed.
+import { Placing } from '../output.js'
 import { setBandGains } from './band-filter.js'
 import { aimBed } from './bed.js'
-import { BLOCK, Control, MAIN_ROUTE, MOST_ENDPOINTS, NO_ROUTE, readOptional } from './controls.js'
+import { BLOCK, Control, MAIN_ROUTE, MOST_ENDPOINTS, NO_ROUTE, readOptional, unpackRoute } from './controls.js'
 import type { VoiceExtras } from './extension.js'
 import { Extra } from './extra.js'
 import { type MixerVoice, place } from './mixer-voice.js'
@@ -13,10 +14,10 @@ import { createStrip, mixStrip, restStrip, silence, type Strip } from './strip.j
 const BED_CHANNELS = 4
 const RAMPED_EXTRAS = Extra.feeds + 1 + MOST_ENDPOINTS
 
-/** Corners are whole hertz and routes are whole numbers, so that a trace of a neighbour's is not taken for one. */
+/** Corners are whole hertz and routes and formats are whole numbers, so that a trace of a neighbour's is not taken for one. */
 function readExtra(page: Float32Array[], control: number, column: number): number {
   const value = readOptional(page, control, column)
-  return control <= Control.firstSend || control === Control.secondSend ? Math.round(value) : value
+  return control <= Control.routes || control === Control.bed ? Math.round(value) : value
 }
 
 function hasExtras(page: Float32Array[], column: number): boolean {
@@ -28,18 +29,21 @@ const wanted = new Float64Array(RAMPED_EXTRAS)
 
 function setTargets(ramp: Ramp, page: Float32Array[], column: number): void {
   wanted.fill(0)
-  for (let extra = 0; extra < Extra.feeds; extra++) wanted[extra] = readExtra(page, Control.centreGain + extra, column)
+  for (let extra = 0; extra <= Extra.turnW; extra++) wanted[extra] = readExtra(page, Control.centreGain + extra, column)
+  const placing = readExtra(page, Control.bed, column)
+  if (placing !== 0) wanted[placing === Placing.fuma ? Extra.fuma : Extra.ambix] = 1
   if (!wanted[Extra.turnX] && !wanted[Extra.turnY] && !wanted[Extra.turnZ]) wanted[Extra.turnW] = 1
   // A quaternion and its negative are one turn. The nearer of the two is the short way round.
   let nearness = 0
   for (let part: number = Extra.turnX; part <= Extra.turnW; part++) nearness += wanted[part] * ramp.values[part]
   if (nearness < 0) for (let part: number = Extra.turnX; part <= Extra.turnW; part++) wanted[part] = -wanted[part]
 
-  const endpoint = readExtra(page, Control.endpoint, column)
+  const routes = readExtra(page, Control.routes, column)
+  const endpoint = unpackRoute(routes, 0)
   if (endpoint !== NO_ROUTE) wanted[Extra.feeds + endpoint] = 1
-  for (let send: number = Control.firstSend; send <= Control.secondSend; send += 2) {
-    const route = readExtra(page, send, column)
-    if (route > MAIN_ROUTE) wanted[Extra.feeds + route] += readExtra(page, send + 1, column)
+  for (let send = 0; send < 2; send++) {
+    const route = unpackRoute(routes, 1 + send)
+    if (route !== MAIN_ROUTE) wanted[Extra.feeds + route] += readExtra(page, Control.firstSendGain + send, column)
   }
   for (let extra = 0; extra < wanted.length; extra++) aimRamp(ramp, extra, wanted[extra])
 }
@@ -97,11 +101,8 @@ function createExtras(voice: MixerVoice): VoiceExtras {
       addSend(sends, layout.centre, whole * values[Extra.centreGain])
       if (layout.lfe) addSend(sends, layout.lfe, whole * values[Extra.lfeGain])
     },
-    mixBed(input, mono, buses) {
-      // A mono or stereo sound has no directions to give, so as a bed it is heard all round.
-      for (let channel = 0; channel < bed.length; channel++) {
-        mixStrip(bed[channel], input.length > 2 ? (input[channel] ?? silence) : channel === 0 ? mono : silence, buses)
-      }
+    mixBed(input, buses) {
+      for (let channel = 0; channel < bed.length; channel++) mixStrip(bed[channel], input[channel] ?? silence, buses)
     },
   }
 }
