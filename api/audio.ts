@@ -60,6 +60,7 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
     time: 0,
     outputState: 'running',
     clock: NaN,
+    caughtUp: 0,
     random: createRandom(settings.seed),
     settings,
     materials,

@@ -26,6 +26,7 @@ export interface VoiceOptions {
   loopEnd?: number
   start?: number
   delay?: number
+  when?: number
   fadeIn?: number
   travelDelay?: boolean
   grainPosition?: number
@@ -69,6 +70,7 @@ const NUMBERS: Partial<Record<string, [keyof VoiceStore, number, number]>> = {
   loopEnd: ['loopEndSeconds', 0, MAX_SECONDS],
   start: ['startSeconds', 0, MAX_SECONDS],
   delay: ['delaySeconds', 0, MAX_SECONDS],
+  when: ['when', 0, Number.MAX_SAFE_INTEGER],
   fadeIn: ['fadeInSeconds', 0, MAX_SECONDS],
   grainPosition: ['grainPosition', 0, 1],
   rolloff: ['rolloff', 0, 100],

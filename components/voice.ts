@@ -1,4 +1,4 @@
-import { bytes, entities, floats, ids } from './store.js'
+import { bytes, doubles, entities, floats, ids } from './store.js'
 
 /** The values of `Voice.priority`. */
 export const Priority = { optional: 0, important: 1, vital: 2 } as const
@@ -41,6 +41,8 @@ export type VoiceStore = {
   startSeconds: Float32Array
   delaySeconds: Float32Array
   fadeInSeconds: Float32Array
+  /** The `audio.time` that its delay counts from, or 0 for its first update. */
+  when: Float64Array
   /** 1 also waits for the sound to travel to the listener. */
   travelDelay: Uint8Array
   /** Of a granular sound: from 0, its start, to 1, its end. */
@@ -112,6 +114,7 @@ export const createVoiceStore = (rows: number): VoiceStore => ({
   startSeconds: floats(rows),
   delaySeconds: floats(rows),
   fadeInSeconds: floats(rows),
+  when: doubles(rows),
   travelDelay: bytes(rows),
   grainPosition: floats(rows),
   leastCents: floats(rows),

@@ -16,7 +16,10 @@ const seconds = (value: number): number => (value > 0 && value < Infinity ? valu
 /** Starts voices whose sound and time have come, moves playheads and fades on, and ends what is over. Virtual voices keep time too. */
 export function lifecycleSystem(audio: Audio, dt: number): void {
   const clock = audio.output.clock?.() ?? NaN
-  const elapsed = clock - audio.clock > dt + GAP_SECONDS ? clock - audio.clock : dt
+  const played = clock - audio.clock
+  // A stall just before an update shows on the clock at once, and in the game's `dt` a frame later.
+  const elapsed = played > dt + GAP_SECONDS ? played : dt > played + GAP_SECONDS ? Math.max(played, dt - audio.caughtUp) : dt
+  audio.caughtUp = Math.max(0, elapsed - dt)
   audio.clock = clock
   audio.time += elapsed
   for (let i = 0, count = advancePlayheads(audio, elapsed); i < count; i++) advance(audio, audio.voices.aside[i], elapsed)
@@ -99,9 +102,8 @@ const draw = (least: number, most: number, random: () => number): number => (mos
 function wait(audio: Audio, row: number, dt: number, cued: boolean): void {
   const { voices, queue, components: { Voice, Arrival } } = audio
   const { state } = voices
-  const first = state.waited[row] < 0
-  // It was made at some time since the last update, which after a long gap was not at the gap's start.
-  state.waited[row] = first ? (dt > 2 * GAP_SECONDS ? 0 : dt) : state.waited[row] + dt
+  const first = Number.isNaN(state.waited[row]), when = seconds(Voice.when[row])
+  state.waited[row] = !first ? state.waited[row] + dt : when > 0 ? audio.time - when : 0
   Arrival.state[row] = VoiceState.waiting
   const delay = seconds(Voice.delaySeconds[row]) + travelSeconds(audio, row, first)
   const left = delay - state.waited[row]
@@ -111,7 +113,7 @@ function wait(audio: Audio, row: number, dt: number, cued: boolean): void {
   state.begun[row] = 1
   queue.push({ type: 'voice-started', voice: voices.names[row], sound: state.asked[row] })
   // A voice that could not be announced in time starts late and whole, unless its time is long past.
-  const late = delay > 0 && (state.live[row] || -left > GAP_SECONDS) ? -left : 0
+  const late = delay + when > 0 && (state.live[row] || -left > GAP_SECONDS) ? -left : 0
   play(audio, row, late)
 }
 

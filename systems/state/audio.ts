@@ -71,8 +71,9 @@ export interface Audio {
   /** @internal */ readonly listeners: Roster
   /** @internal */ readonly hearers: Hearers
   /** @internal */ readonly random: () => number
-  /** @internal The output's clock at the last update. */
+  /** @internal The output's clock at the last update, and what that added to the update's `dt`. */
   clock: number
+  /** @internal */ caughtUp: number
   /** @internal */ portals: Portals
   /** @internal */ rooms: Rooms
   /** @internal */ zones: Zones

@@ -28,8 +28,8 @@ const createVoiceState = (rows: number) => ({ // eslint-disable-line @typescript
   begun: bytes(rows),
   live: bytes(rows),
   held: bytes(rows),
-  /** Before its start: the seconds that it has waited, or −1 until its first update; and those that are left. */
-  waited: doubles(rows, -1),
+  /** Before its start: the seconds that it has waited, or NaN until its first update; and those that are left. */
+  waited: doubles(rows, NaN),
   startsIn: doubles(rows),
   /** Of a fade to a stop: the gain that is gone, from 0 to 1, and how much more goes in a second. */
   faded: floats(rows),
@@ -163,7 +163,7 @@ export class Voices extends Roster {
     Arrival.state[row] = VoiceState.waiting
     Arrival.sound[row] = state.begun[row] = state.held[row] = 0
     state.faded[row] = state.fadeRate[row] = state.orphaned[row] = state.reported[row] = 0
-    state.waited[row] = -1
+    state.waited[row] = NaN
   }
 
   /** Begins a voice of the pool and returns its row. When none is free, the least of the playing ones gives way. */

@@ -122,6 +122,9 @@ describe('fades', () => {
     scene.step()
     expect(scene.eventsOf('voice-ended')).toMatchObject([{ voice: fading }])
     expectNear(readPlayhead(audio, music), 3, 1e-6)
+    clock += 0.02
+    scene.step(1, 63)
+    expectNear(readPlayhead(audio, music), 3.02, 1e-3)
   })
 })
 
@@ -130,7 +133,7 @@ describe('scheduling', () => {
     const { scene, output, audio } = await playing()
     scene.step(7)
     const due = audio.time + 0.5
-    playSound(audio, scene.sound, { delay: 0.5 })
+    playSound(audio, scene.sound, { when: due })
     const instants = []
     for (let frame = 0; frame < 40; frame++) {
       scene.step(1, [0.011, 0.02, 0.017][frame % 3])
@@ -141,11 +144,18 @@ describe('scheduling', () => {
     expectNear(instants, instants.map(() => due), 1e-6)
   })
 
+  it('counts a delay from the start of a voice that has none', async () => {
+    const { scene, audio } = await playing()
+    const voices = [0, 0.25].map((delay) => playSound(audio, scene.sound, { delay }))
+    scene.step(30, 0.017)
+    expectNear(readPlayhead(audio, voices[0]) - readPlayhead(audio, voices[1]), 0.25, 1e-6)
+  })
+
   it('waits for the sound to travel along its route', async () => {
     const { scene, output, audio } = await playing({ tier: 'navmesh', boxes: twoRooms([[8, 9.2]]) })
     await scene.settle()
     const voices = [[0, 1.5, -5], [0, 1.5, 9]].map((at) => scene.voice(at, { travelDelay: true }))
-    const began = audio.time
+    const began = audio.time + 0.002
     scene.step(40, 0.002)
     const delays = voices.map((voice) => audio.time - readPlayhead(audio, voice) - began)
     expectNear(delays, [(2 * Math.hypot(8, 4.9) + 0.2) / 343, 4 / 343], 0.002)
