@@ -135,7 +135,7 @@ export async function settleAudio(audio: Audio): Promise<void> {
     }
     const { scout, job, noises } = audio.hearers
     const ears = [...(hasWalls(audio) ? audio.ears : []), ...(job?.wanted ? [scout] : [])]
-    const searches = ears.flatMap((ear) => Object.values(ear.searches).map((search) => ear.placed && search?.working()))
+    const searches = ears.flatMap((ear) => [...Object.values(ear.searches), ear.gauge].map((search) => ear.placed && search?.working()))
     const tiles = [...audio.fields.values()].map((field) => field.pending())
     const work = [audio.tiers.changing, noises.some((noise) => noise.wanted), ...searches, ...tiles].filter(Boolean)
     const world = [audio.geometryVersion, ...audio.ears.flatMap((ear) => ear.position)].join()

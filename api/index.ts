@@ -43,7 +43,7 @@ export type { Hearing } from '../systems/state/hearers.js'
 export type { PhysicsOptions } from '../systems/state/physics.js'
 export type { PositionReader, PositionStore, RotationReader, RotationStore } from '../systems/state/poses.js'
 export type { TierChoice } from '../systems/tiers/switch.js'
-export type { NavmeshOptions, TierName, VoxelOptions } from '../systems/tiers/tier.js'
+export type { NavmeshOptions, TierName, VoxelOptions, WaveOptions } from '../systems/tiers/tier.js'
 
 export { Pattern } from '../src/acoustics/directivity.js'
 export type { MaterialOptions } from '../src/acoustics/materials.js'

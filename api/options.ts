@@ -9,7 +9,7 @@ import type { Settings } from '../systems/state/audio.js'
 import type { PhysicsOptions } from '../systems/state/physics.js'
 import type { PoseOptions } from '../systems/state/poses.js'
 import type { TierChoice } from '../systems/tiers/switch.js'
-import type { NavmeshOptions, VoxelOptions } from '../systems/tiers/tier.js'
+import type { NavmeshOptions, VoxelOptions, WaveOptions } from '../systems/tiers/tier.js'
 
 export interface AudioOptions extends PoseOptions {
   /** Absent, there are no walls. */
@@ -40,6 +40,7 @@ export interface AudioOptions extends PoseOptions {
   seed?: number
   voxel?: VoxelOptions
   navmesh?: NavmeshOptions
+  wave?: WaveOptions
 }
 
 const MAX_REAL_VOICES = 1024
@@ -91,6 +92,7 @@ export function settingsOf(options: AudioOptions): Settings {
     noiseFloorDb: checkRange('createAudio: noiseFloorDb', noiseFloorDb, SILENCE_DB, 0),
     diffractionLimitDb: checkTriple('createAudio: diffractionLimitDb', diffractionLimitDb, 0, -SILENCE_DB),
     voxel: voxelSettings(axes, options.voxel),
+    wave: options.wave,
     navmesh: { ...options.navmesh, cellSize: checkRange('createAudio: navmesh.cellSize', options.navmesh?.cellSize ?? 0.25, 0.05, 4) },
   }
 }

@@ -90,6 +90,13 @@ function addBypass({ rays, tautener }: Physics, shut: Search, { stand }: Ear, ta
   }
 }
 
+/** Offers a taut path that was found by other means. */
+export function addRoute({ rays }: Physics, found: Path, ear: Point, voice: Point, out: Measurement): void {
+  path.copy(found)
+  out.routes[MAX_ROUTES].setPath(path, rays)
+  keep(out, ear, voice)
+}
+
 function addEstimate(search: Search, { stand }: Ear, target: Target, out: Measurement): void {
   const length = search.estimate(stand.point, target)
   if (length === PENDING) out.pending = true

@@ -131,8 +131,10 @@ export function measureFrom(audio: Audio, ear: Ear, subject: Subject, detail: De
   vec3.copy(out.wallLossDb, shadow.lossDb)
   const door = out.portalsInView.find(isShut)
   out.material = (shadow.material ?? door?.material)?.id ?? 0
+  const isNew = out.count === 0
   if (shadow.blocked || door) findRoutes(physics, ear, target, exact, out)
   else out.count = 0
+  ear.gauge?.read(target, exact, isNew, out)
 }
 
 const isShut = ({ shut }: { shut: boolean }): boolean => shut
@@ -148,6 +150,8 @@ export function hearAt(audio: Audio, ear: Point, subject: Subject, measurement: 
   if (ways.directLength > 0) vec3.scale(straightDirection, vec3.sub(straightDirection, position, ear), 1 / ways.directLength)
   ways.obstruction = measurement.obstruction
   ways.lit = !measurement.blocked
+  ways.trust = measurement.trust
+  ways.litLossDb = measurement.litLossDb
   sumLoss(measurement.portalsThrough, ear, vec3.copy(ways.throughLossDb, measurement.wallLossDb) as Bands)
   sumLoss(measurement.portalsInView, ear, vec3.zero(ways.portalLossDb) as Bands)
   ways.minDistance = subject.minDistance
@@ -161,6 +165,7 @@ export function hearAt(audio: Audio, ear: Point, subject: Subject, measurement: 
     if (!(Math.max(way.length, ways.directLength) < ways.maxDistance && ways.minDistance > 0)) continue
     if (!route.direction(ear, way.direction)) vec3.copy(way.direction, straightDirection)
     route.lossDb(ear, way.portalLossDb)
+    way.excessDb = route.excessDb
     routes[ways.count++] = route
   }
   hear(ways, audio.settings.diffractionLimitDb, heard)

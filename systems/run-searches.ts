@@ -21,6 +21,7 @@ export function runSearches(audio: Audio, ear: Ear, dt: number): void {
   searches.open?.solve(ear.stand.point, dt, audio.settling)
   searches.shut?.solve(ear.stand.point, dt, audio.settling)
   searches.portals?.solve(ear.stand.point, dt, audio.settling)
+  if (ear !== audio.hearers.scout) (ear.gauge ??= tier.createGauge?.(audio, ear) ?? null)?.update(dt)
 }
 
 /** A listener's new field makes its voices due. The scout's is read at once, by the one job that waits for it. */

@@ -13,6 +13,8 @@ export class Way {
   direction = newPoint()
   /** What the portals on it take off. */
   portalLossDb = newBands()
+  /** What its low band was measured to lose, over and above the screen formula. */
+  excessDb = 0
 }
 
 /** What is known of the ways from a voice to a listener. */
@@ -31,6 +33,9 @@ export class Ways {
   minDistance = NaN
   maxDistance = NaN
   rolloff = NaN
+  /** From 0 to 1: how much of the low band is measured. And what a voice in view was measured to lose. */
+  trust = 0
+  litLossDb = 0
 }
 
 /** What the listener hears of them, against open air at the same straight distance. */
@@ -72,6 +77,7 @@ export function hear(ways: Ways, limitDb: Readonly<Bands>, out: Heard): void {
   }
 
   out.strongest = -1
+  let measured = 0
   for (let i = 0; i < count; i++) {
     const { length, portalLossDb } = ways.round[i]
     const detour = Math.max(0, length - directLength)
@@ -84,6 +90,11 @@ export function hear(ways: Ways, limitDb: Readonly<Bands>, out: Heard): void {
       const round = dbToEnergy(longerDb - AIR_DB_PER_METRE[band] * detour - bendDb - portalLossDb[band])
       energy[band] = Math.max(energy[band], (1 - inView[band]) * round)
       strength += round
+      if (band === 0 && ways.trust > 0) {
+        // A measured shadow has its reflections in it already, so only the deepest of the limits holds it.
+        const measuredDb = Math.min(screenLossDb(detour, 0) + ways.round[i].excessDb, Math.max(limitDb[0], limitDb[2]))
+        measured = Math.max(measured, round * dbToEnergy(bendDb - measuredDb))
+      }
       // A shut door radiates every way from one spot, while sound through a wall comes from all over it. So the door
       // draws the ear as if the way had no bend.
       weights[i] += (1 - inView[band]) * round * (portalLossDb[band] > 0 ? dbToEnergy(Math.min(bendDb, portalLossDb[band] / 2)) : 1)
@@ -91,6 +102,13 @@ export function hear(ways: Ways, limitDb: Readonly<Bands>, out: Heard): void {
     if (strength <= strongestAir) continue
     strongestAir = strength
     out.strongest = i
+  }
+
+  if (ways.trust > 0 && (ways.lit || count > 0)) {
+    // A measurement is of the whole wave, in view or not.
+    const straight = dbToEnergy(ways.lit ? -ways.portalLossDb[0] - ways.litLossDb : -ways.throughLossDb[0])
+    energy[0] = (inView[0] + energy[0]) ** (1 - ways.trust) * Math.max(measured, straight) ** ways.trust
+    inView[0] = 0
   }
 
   // Each band is the ceiling of the next: treble is never louder than bass.

@@ -120,12 +120,17 @@ export class GridWindow {
         this.queue.push({ min: [box.min[0], box.min[1], box.min[2] + layers], max: [...box.max] })
         box.max[2] = box.min[2] + layers
       }
-      const space = this.spaceOf(box, 1)
-      const shut = this.shutPortals ? this.obstacles.portalsWithin(space).filter((opening) => opening.shut) : []
-      rasterise(grid, box, this.obstacles.listWithin(space).concat(shut))
+      rasterise(grid, box, this.solidsRound(box))
       rewritten(box)
       left -= cellsIn(box)
     }
+  }
+
+  /** All that may cut a link of these cells. */
+  protected solidsRound(box: CellBox): Solid[] {
+    const space = this.spaceOf(box, 1)
+    const shut = this.shutPortals ? this.obstacles.portalsWithin(space).filter((opening) => opening.shut) : []
+    return this.obstacles.listWithin(space).concat(shut)
   }
 
   private enqueue(bounds: Bounds): void {

@@ -18,6 +18,8 @@ export class Route {
   inner = NaN
   /** Radians that it turns through. */
   angle = NaN
+  /** What its low band was measured to lose, over and above the screen formula. */
+  excessDb = 0
   /** While it `bends`: the whole way as it was found, for drawing. */
   readonly path = new Path()
   readonly portals: Opening[] = []
@@ -26,7 +28,7 @@ export class Route {
   setEstimate(detour: number, lossDb: Bands | undefined): void {
     this.bends = false
     this.inner = detour
-    this.angle = this.portals.length = 0
+    this.angle = this.excessDb = this.portals.length = 0
     if (lossDb) vec3.copy(this.estimatedLossDb, lossDb)
     else vec3.zero(this.estimatedLossDb)
   }

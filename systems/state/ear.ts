@@ -3,6 +3,7 @@ import { Motion } from '../../src/motion.js'
 import { newPoint, type Quaternion } from '../../src/point.js'
 import { MAX_ROUTES } from '../../src/propagation/field.js'
 import type { Search } from '../tiers/search.js'
+import type { Gauge } from '../tiers/tier.js'
 import type { Place } from './place.js'
 
 /** The tier's own search; the same with shut portals as walls; and the portal graph. Each is there only while it is of use. */
@@ -30,6 +31,7 @@ export class Ear {
   readonly searches: Searches = { open: null, shut: null, portals: null }
   /** The search for `shut`. It is kept, idle, while no portal is shut, since one soon will be. */
   avoiding: Search | null = null
+  gauge: Gauge | null = null
   /** Its next move is not smoothed. */
   teleported = true
 
@@ -43,8 +45,8 @@ export class Ear {
   /** Frees the searches that belong to the tier. */
   dropTier(): void {
     const { searches } = this
-    for (const search of [searches.open, this.avoiding]) search?.dispose()
-    searches.open = searches.shut = this.avoiding = null
+    for (const search of [searches.open, this.avoiding, this.gauge]) search?.dispose()
+    searches.open = searches.shut = this.avoiding = this.gauge = null
   }
 
   dropPortals(): void {

@@ -18,11 +18,16 @@ export class Measurement {
   /** The first `count` are in use. One more is there to try a route out in. */
   readonly routes = Array.from({ length: MAX_ROUTES + 1 }, () => new Route())
   count = 0
+  /** From 0 to 1: how much of the low band is a gauge's. Then each route has an `excessDb`, and a voice in view loses `litLossDb`. */
+  trust = 0
+  litLossDb = 0
+  /** The gauge's last `excessDb`, which stands in while it works on the next. */
+  excessDb = 0
 
   /** Nothing is in the way. The routes stay, since they may have to stand in for new ones. */
   clear(): this {
     this.pending = this.blocked = false
-    this.obstruction = this.material = 0
+    this.obstruction = this.material = this.trust = 0
     if (this.portalsThrough.length + this.portalsInView.length) this.portalsThrough.length = this.portalsInView.length = 0
     return this
   }

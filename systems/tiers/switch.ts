@@ -10,11 +10,12 @@ export type TierChoice = TierName | 'auto'
 type Loader = (host: TierHost) => Tier | Promise<Tier>
 
 /** Each fetches a tier's code, and gives the function that starts it. */
-const LOADERS: Partial<Record<TierName, () => Promise<Loader>>> = {
+const LOADERS: Record<TierName, () => Promise<Loader>> = {
   off: async () => () => offTier,
   raycast: async () => () => raycastTier,
   navmesh: async () => (await import('./navmesh.js')).loadNavmeshTier,
   voxel: async () => (await import('./voxel.js')).loadVoxelTier,
+  wave: async () => (await import('./wave.js')).loadWaveTier,
 }
 
 export const checkTier = (call: string, tier: unknown): void => void checkChoice(`${call}: tier`, tier, [...TIER_NAMES, 'auto'])
@@ -39,7 +40,7 @@ export class TierSwitch {
 
   /** Why a tier cannot be used, in a player's words; empty if it can. */
   whyNot(name: TierName): string {
-    return LOADERS[name] ? this.unavailable.get(name) ?? '' : 'This version of the game does not include it.'
+    return this.unavailable.get(name) ?? ''
   }
 
   /** Rejects if the tier refuses its options. Nothing has changed then. */
@@ -105,7 +106,7 @@ export class TierSwitch {
       auto.candidate = null
       return proved
     }
-    const start = await LOADERS[name]!().catch((error) => {
+    const start = await LOADERS[name]().catch((error) => {
       this.unavailable.set(name, 'It could not be downloaded.')
       this.audio.queue.fault(`the ${name} tier could not load: ${messageOf(error)}`)
     })

@@ -2,6 +2,10 @@ import type { Axes } from '../../src/axes.js'
 import type { Rays } from '../../src/geometry/rays.js'
 import type { Bounds, Point } from '../../src/point.js'
 import type { Field } from '../../src/propagation/field.js'
+import type { Audio } from '../state/audio.js'
+import type { Ear } from '../state/ear.js'
+import type { Measurement } from '../state/measurement.js'
+import type { Target } from './search.js'
 
 export const TIER_NAMES = ['off', 'raycast', 'navmesh', 'voxel', 'wave'] as const
 
@@ -27,10 +31,27 @@ export interface NavmeshOptions {
   workerUrl?: string
 }
 
+/** The wave tier runs where `voxel.device` says. */
+export interface WaveOptions {
+  /** `'auto'`, the default, simulates a level slice, and a volume as well for routes that a slice cannot show. */
+  mode?: 'auto' | 'slice' | '3d'
+  /** Hertz, at least 300. A cell is a quarter of this wavelength. Default 343, for cells of 0.25 m. */
+  maxFrequency?: number
+  /** Metres from the listener that the slice measures. Default 32. */
+  radius?: number
+  /** The same for the volume, which goes half as far up and down. Default 16. */
+  radius3d?: number
+  /** Seconds. By default nearly the longest that is stable. */
+  timeStep?: number
+  /** Where the page serves `bitecs-earshot/wave-worker.js`, if its content security policy forbids inlined workers. */
+  workerUrl?: string
+}
+
 export interface TierOptions {
   axes: Axes
   voxel: VoxelOptions & { cellSize: number }
   navmesh: NavmeshOptions & { cellSize: number }
+  wave?: WaveOptions
 }
 
 /** @internal What a tier is given. */
@@ -81,11 +102,23 @@ export interface Solver {
   dispose(): void
 }
 
+/** @internal Measures the low band for one listener, where other tiers leave it to the model's formula. */
+export interface Gauge {
+  /** Once a frame, after the listener's searches. */
+  update(dt: number): void
+  /** Adds to what rays and routes have found. `isNew` says that the voice had no route before. */
+  read(target: Target, exact: boolean, isNew: boolean, out: Measurement): void
+  /** Null when all that was asked for is final. Else it resolves when another `update` is worth calling. */
+  working(): Promise<unknown> | null
+  dispose(): void
+}
+
 /** @internal A tier answers "how does sound get from there to here?", and nothing else. */
 export interface Tier {
   readonly name: TierName
   readonly device: 'gpu' | 'cpu'
   /** Absent on a tier with no search of its own. Portals are air to a solver, but with `shutPortals` the shut ones are walls. */
   createSolver?(signals: SolverSignals, shutPortals: boolean): Solver
+  createGauge?(audio: Audio, ear: Ear): Gauge
   dispose(): void
 }

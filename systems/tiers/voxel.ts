@@ -8,11 +8,11 @@ import type { Solver, SolverSignals, Tier, TierHost } from './tier.js'
 import { VoxelSolver } from './voxel-solver.js'
 
 /** Where floods run, best first. A failure moves the tier one down for good. */
-type Means = 'gpu' | 'worker' | 'thread'
+export type Means = 'gpu' | 'worker' | 'thread'
 
-const cpuMeans = (): Means => (typeof Worker === 'undefined' ? 'thread' : 'worker')
+export const cpuMeans = (): Means => (typeof Worker === 'undefined' ? 'thread' : 'worker')
 
-class VoxelTier implements Tier {
+export class VoxelTier implements Tier {
   readonly name = 'voxel'
   private means: Means
   private readonly solvers = new Set<VoxelSolver>()
@@ -20,7 +20,7 @@ class VoxelTier implements Tier {
   private spare: FloodSolver | null = null
   private disposed = false
 
-  constructor(private readonly host: TierHost, private readonly gpu: GPUDevice | null, private readonly ownsGpu: boolean) {
+  constructor(private readonly host: TierHost, readonly gpu: GPUDevice | null, private readonly ownsGpu: boolean) {
     this.means = gpu ? 'gpu' : cpuMeans()
   }
 
@@ -75,13 +75,18 @@ class VoxelTier implements Tier {
   }
 }
 
-/** Routes from one flood through a voxel grid for each listener: on the GPU, or else by its CPU twin. */
-export async function loadVoxelTier(host: TierHost): Promise<Tier> {
-  const { device = 'auto' } = host.options.voxel
-  if (typeof device === 'object') return new VoxelTier(host, device as GPUDevice, false).prepare()
+/** The device that `voxel.device` asks for, or null for the CPU. Unless it is the game's own, the caller destroys it. */
+export async function deviceFor({ options, degraded }: Pick<TierHost, 'options' | 'degraded'>): Promise<GPUDevice | null> {
+  const { device = 'auto' } = options.voxel
+  if (typeof device === 'object') return device as GPUDevice
   const gpu = device === 'cpu' ? null : await requestGpu(device === 'gpu')
-  if (typeof gpu === 'string' && device === 'gpu') host.degraded(`voxel.device is "gpu", but the flood runs on the CPU: ${gpu}`)
-  return new VoxelTier(host, typeof gpu === 'string' ? null : gpu, true).prepare()
+  if (typeof gpu === 'string' && device === 'gpu') degraded(`voxel.device is "gpu", but the flood runs on the CPU: ${gpu}`)
+  return typeof gpu === 'string' ? null : gpu
+}
+
+/** Routes from one flood through a voxel grid for each listener: on the GPU, or else by its CPU twin. */
+export async function loadVoxelTier(host: TierHost): Promise<VoxelTier> {
+  return new VoxelTier(host, await deviceFor(host), typeof host.options.voxel.device !== 'object').prepare()
 }
 
 /** For `auto`: the tier on a hardware GPU, or null if there is none or the game has ruled it out. */

@@ -18,19 +18,14 @@ async function playing(options) {
   return scene
 }
 
-it('lists every tier, and says why one is not to be had', async () => {
+it('lists every tier', async () => {
   const { audio } = await createScene({ boxes: twoRooms() })
   expect(
     listTiers(audio)
       .filter(({ available }) => available)
       .map(({ tier }) => tier),
-  ).toEqual(['auto', 'off', 'raycast', 'navmesh', 'voxel'])
-  expect(listTiers(audio).at(-1)).toMatchObject({
-    tier: 'wave',
-    available: false,
-    reason: expect.stringContaining('does not include'),
-  })
-  expect(await setTier(audio, 'wave')).toBe('navmesh')
+  ).toEqual(['auto', 'off', 'raycast', 'navmesh', 'voxel', 'wave'])
+  expect(await setTier(audio, 'wave')).toBe('wave')
 })
 
 it('loads nothing under auto until there is geometry', async () => {

@@ -6,6 +6,7 @@ import { describeInBrowser, usePage } from '../support/browser.js'
 const POLICY = "default-src 'self'; img-src data:; script-src 'self' 'wasm-unsafe-eval' blob:; require-trusted-types-for 'script'"
 const MARKUP = '<img src=x onerror=alert(1)>'
 const KEY = 'earshot.settings'
+const TOO_LARGE = { radius: 1e4 }
 
 describeInBrowser('on a page', () => {
   const opened = usePage('test/ui/ui.page.ts', { headers: { 'content-security-policy': POLICY } })
@@ -32,7 +33,8 @@ describeInBrowser('on a page', () => {
 
   describe('the settings', () => {
     it('offer the tiers by name, explain the one that cannot run, and tell what auto chose', async () => {
-      await restart({ boxes: [] })
+      await restart({ boxes: [], wave: TOO_LARGE })
+      await run(() => game.earshot.setTier(game.audio, 'wave').catch(() => {}))
       await run(() => void game.menu())
       const select = opened.page.getByLabel('Sound propagation')
       expect(await select.evaluate(({ options }) => [...options].map((each) => each.value + (each.disabled ? '!' : ''))))
@@ -42,7 +44,7 @@ describeInBrowser('on a page', () => {
       await select.selectOption('auto')
       await textOf('.earshot-status').toContain('Through walls (raycast)')
       expect(await select.evaluate((each) => each.ariaDescribedByElements.map(({ textContent }) => textContent).join()))
-        .toContain('Wave simulation: This version')
+        .toContain('Wave simulation: It cannot start')
     })
 
     it('work by keyboard in a game that takes the arrows, survive a reload, and can be restored', async () => {
@@ -75,7 +77,7 @@ describeInBrowser('on a page', () => {
     })
 
     it('keep a choice that cannot run today, and what they do not understand', async () => {
-      await restart({ boxes: [] })
+      await restart({ boxes: [], wave: TOO_LARGE })
       await menuWith({ version: 1, tier: 'wave', mode: 'quad', extra: true, volumesDb: { music: 'loud' } })
       await textOf('.earshot-status').toContain('Your choice is kept')
       await label('Effects').fill('0')

@@ -1,0 +1,215 @@
+import { type CellBox, lowerWall } from '../../geometry/voxel-grid.js'
+import type { Point } from '../../point.js'
+import { type Air, Run } from './air.js'
+import { stepClearPressures, stepClearVelocities } from './clear-kernels.js'
+import { eachCellOf, hasDiedAway, type WaveJob } from './job.js'
+import { FLAT, stepLayerVelocities, stepPressures, stepVelocities } from './kernels.js'
+import { LAST_ARRIVAL, layerProfile, TILE } from './scheme.js'
+
+const enum Kind { Resting, Clear, Walled, Layer, Stopping }
+
+/** A run in the list is its kind, its first tile along x and the one past its last, and its tile along y and along z. */
+const RUN_STRIDE = 5
+
+/** How often a probe is asked whether the sound has died away. */
+const QUIET_CHECK_STEPS = 256
+
+/**
+ * One job on the CPU. Only tiles that are awake are stepped. An arrival in a cell keeps its tile awake, and wakes the tiles that
+ * its open links lead to. When none is awake, the wave has passed everywhere that it can.
+ */
+export class Simulation {
+  /** The steps that are done, and the cells that they updated. */
+  step = 0
+  updates = 0
+  finished = false
+  readonly trace: Float32Array
+  /** In tiles: all that has ever been awake. */
+  private readonly woken: CellBox
+  private readonly run = new Run()
+  private readonly size: Int32Array
+  private readonly strides: Int32Array
+  private readonly runs: number[] = []
+  private runCount = 0
+  /** How far the step under way has got: through the runs once for the velocities, and again for the pressures. */
+  private done = 0
+
+  /** `air` must be at rest. */
+  constructor(readonly air: Air, private readonly job: WaveJob) {
+    const { size, layer } = air.grid
+    air.profiles = size.map((cells) => layerProfile(cells, layer, job.courant))
+    this.size = Int32Array.from(size)
+    this.strides = Int32Array.of(1, air.width, air.area)
+    this.run.courant = job.courant
+    this.trace = new Float32Array(job.probe ? job.steps : 0)
+    this.woken = { min: [...air.tiles], max: [0, 0, 0] }
+    const [across, up] = air.tiles
+    for (let tile = 0; job.everywhere && tile < air.until.length; tile++)
+      this.wake(tile % across, Math.floor(tile / across) % up, Math.floor(tile / (across * up)), job.steps + 1)
+    eachCellOf(job.source, (x, y, z) => this.arrive(this.cellAt(x, y, z), 1))
+    this.beginStep()
+  }
+
+  /** The cells that have been stepped. */
+  get box(): CellBox {
+    const cells = (tiles: Point): Point => tiles.map((tile, axis) => Math.min(tile * TILE, this.air.grid.size[axis])) as Point
+    return { min: cells(this.woken.min), max: cells(this.woken.max) }
+  }
+
+  /** Updates about this many cells. How the work is cut up makes no difference to the result. */
+  advance(updates: number): void {
+    const { air, run } = this
+    for (const enough = this.updates + updates; !this.finished && this.updates < enough;) {
+      const second = this.done >= this.runCount
+      const kind = this.select(second ? this.done - this.runCount : this.done)
+      if (kind === Kind.Stopping) this.stop(second)
+      else if (second) this.noteArrivals(kind === Kind.Clear ? stepClearPressures(air, run) : stepPressures(air, run))
+      else if (kind === Kind.Clear) stepClearVelocities(air, run)
+      else if (kind === Kind.Walled) stepVelocities(air, run)
+      else stepLayerVelocities(air, run)
+      this.updates += ((run.x1 - run.x0) * (run.y1 - run.y0) * (run.z1 - run.z0)) / 2
+      if (++this.done === 2 * this.runCount) this.endStep()
+    }
+  }
+
+  private cellAt(x: number, y: number, z: number): number {
+    return x + this.strides[1] * y + this.strides[2] * z
+  }
+
+  private beginStep(): void {
+    const { job: { probe, thresholds, window }, air: { pressure }, run } = this
+    const step = this.step + 1
+    if (probe) eachCellOf(probe, (x, y, z, weight) => void (this.trace[this.step] += weight * pressure[this.cellAt(x, y, z)]))
+    run.threshold = thresholds[Math.min(step, thresholds.length - 1)]
+    run.oldest = Math.max(1, step - window)
+    this.done = 0
+    this.listRuns(step)
+    this.finished = this.runCount === 0
+  }
+
+  private endStep(): void {
+    const { job: { source, signal, steps, probe }, air: { pressure } } = this
+    const step = this.step++
+    if (step < signal.length) eachCellOf(source, (x, y, z, weight) => void (pressure[this.cellAt(x, y, z)] += weight * signal[step]))
+    this.finished = this.step >= steps
+      || (!!probe && this.step % QUIET_CHECK_STEPS === 0 && hasDiedAway(this.trace, this.step, probe.quietSteps))
+    if (!this.finished) this.beginStep()
+  }
+
+  /** Joins tiles of one kind along x, so that the kernels have long rows. */
+  private listRuns(step: number): void {
+    const { air: { until, kinds, tiles }, woken: { min, max }, runs } = this
+    const startX = min[0] | 0, stopX = max[0] | 0
+    let length = 0
+    for (let z = min[2]; z < max[2]; z++) {
+      for (let y = min[1]; y < max[1]; y++) {
+        const row = (tiles[0] * (y + tiles[1] * z)) | 0
+        for (let x = startX; x < stopX;) {
+          const kind = kindAt(until, kinds, row + x, step), first = x++
+          if (kind === Kind.Resting) continue
+          while (x < stopX && kindAt(until, kinds, row + x, step) === kind) x++
+          runs[length++] = kind
+          runs[length++] = first
+          runs[length++] = x
+          runs[length++] = y
+          runs[length++] = z
+        }
+      }
+    }
+    this.runCount = (length / RUN_STRIDE) | 0
+  }
+
+  private select(index: number): Kind {
+    const { runs, run, size } = this
+    const at = index * RUN_STRIDE
+    run.x0 = runs[at + 1] * TILE
+    run.x1 = Math.min(runs[at + 2] * TILE, size[0])
+    run.y0 = runs[at + 3] * TILE
+    run.y1 = Math.min(run.y0 + TILE, size[1])
+    run.z0 = runs[at + 4] * TILE
+    run.z1 = Math.min(run.z0 + TILE, size[2])
+    return runs[at]
+  }
+
+  /** Brings the run to rest, each quantity in the half of the step in which nothing reads it. */
+  private stop(second: boolean): void {
+    const { air: { pressure, sums, velocityX, velocityY, velocityZ, profiles, flat }, run: { x0, x1, y0, y1, z0, z1 } } = this
+    for (let z = z0; z < z1; z++) {
+      for (let y = y0; y < y1; y++) {
+        const inLayer = profiles[1][2 * y + 1] + profiles[2][2 * z + 1] > 0
+        for (let x = x0, cell = this.cellAt(x0, y, z); x < x1; x++, cell++) {
+          if (second) {
+            pressure[cell] = 0
+            if (inLayer || profiles[0][2 * x + 1] > 0) sums[cell] = 0
+          } else {
+            velocityX[cell] = velocityZ[cell] = 0
+            if (!flat) velocityY[cell] = 0
+          }
+        }
+      }
+    }
+  }
+
+  /** The wave arrives only from a neighbour that it reached in an earlier step, so arrivals always lead back to the source. */
+  private noteArrivals(count: number): void {
+    const { air: { loud, arrivals, grid: { walls } }, strides } = this
+    const step = this.step + 1
+    if (step > LAST_ARRIVAL) return
+    for (let i = 0; i < count; i++) {
+      const cell = loud[i], cut = walls[cell]
+      for (let side = 0; side < 6; side++) {
+        if (cut & (1 << side)) continue
+        const neighbour = arrivals[side & 1 ? cell + strides[side >> 1] : cell - strides[side >> 1]]
+        if (neighbour === 0 || neighbour >= step) continue
+        this.arrive(cell, step)
+        break
+      }
+    }
+  }
+
+  private arrive(cell: number, step: number): void {
+    const { air: { arrivals, grid: { walls } }, strides } = this
+    const z = (cell / strides[2]) | 0, inPlane = cell - z * strides[2], y = (inPlane / strides[1]) | 0, x = inPlane - y * strides[1]
+    const tileX = (x / TILE) | 0, tileY = (y / TILE) | 0, tileZ = (z / TILE) | 0
+    const cut = walls[cell], until = step + this.job.linger
+    arrivals[cell] = step
+    this.wake(tileX, tileY, tileZ, until)
+    const acrossX = across(x, cut, 0), acrossY = across(y, cut, 1), acrossZ = across(z, cut, 2)
+    if (acrossX) this.wake(tileX + acrossX, tileY, tileZ, until)
+    if (acrossY) this.wake(tileX, tileY + acrossY, tileZ, until)
+    if (acrossZ) this.wake(tileX, tileY, tileZ + acrossZ, until)
+  }
+
+  private wake(x: number, y: number, z: number, until: number): void {
+    const { air } = this
+    const tile = (x + air.tiles[0] * (y + air.tiles[1] * z)) | 0, before = air.until[tile]
+    if (before < until) air.until[tile] = until
+    if (before === 0) this.enlist(tile, [x, y, z])
+  }
+
+  /** The first time that a tile wakes. */
+  private enlist(tile: number, place: Point): void {
+    const { air: { kinds, flat, grid: { walls, layer } }, woken: { min, max }, size } = this
+    let kind = Kind.Clear
+    for (let axis = 0; axis < 3; axis++) {
+      min[axis] = Math.min(min[axis], place[axis])
+      max[axis] = Math.max(max[axis], place[axis] + 1)
+      const first = place[axis] * TILE
+      if (size[axis] > 1 && (first < layer || first + TILE > size[axis] - layer)) kind = layer ? Kind.Layer : Kind.Walled
+    }
+    for (let row = 0; kind === Kind.Clear && row < (flat ? TILE : TILE * TILE); row++) {
+      const first = this.cellAt(place[0] * TILE, place[1] * TILE + Math.floor(row / TILE), place[2] * TILE + (row % TILE))
+      for (let cell = first; cell < first + TILE; cell++) if (walls[cell] !== (flat ? FLAT : 0)) kind = Kind.Walled
+    }
+    kinds[tile] = kind
+  }
+}
+
+const kindAt = (until: Int32Array, kinds: Uint8Array, tile: number, step: number): Kind =>
+  until[tile] < step ? Kind.Resting : until[tile] === step ? Kind.Stopping : kinds[tile]
+
+/** −1 or 1 if an open link leads from a cell at this coordinate into the next tile on an axis; else 0. */
+function across(coordinate: number, cut: number, axis: number): number {
+  const within = coordinate & (TILE - 1)
+  return within === 0 && !(cut & lowerWall(axis)) ? -1 : within === TILE - 1 && !(cut & (2 * lowerWall(axis))) ? 1 : 0
+}
