@@ -11,7 +11,7 @@ const dist = resolve(root, 'dist')
 await rm(dist, { recursive: true, force: true })
 
 await build({
-  entryPoints: Object.values(sourceAlias),
+  entryPoints: [...Object.values(sourceAlias), resolve(root, 'api/cli.ts')],
   outdir: dist,
   bundle: true,
   splitting: true,
@@ -19,16 +19,19 @@ await build({
   target: 'es2022',
   // Bundling turns constants into variables. This folds them back into the hot loops, and leaves the code readable.
   minifySyntax: true,
-  external: ['bitecs', 'howler'],
+  external: ['node:*', 'bitecs', 'howler'],
   plugins: [inlinePlugin],
 })
 
 // A page with a strict content security policy serves these itself.
-for (const script of ['src/output/mixer-worklet.ts', 'src/propagation/flood-worker.ts', 'src/geometry/navmesh/navmesh-worker.ts']) {
+for (const script of [
+  'src/output/mixer-worklet.ts', 'src/propagation/flood-worker.ts', 'src/geometry/navmesh/navmesh-worker.ts',
+  'src/propagation/wave/wave-worker.ts', 'src/fields/bake-worker.ts',
+]) {
   await writeFile(resolve(dist, `${basename(script, '.ts')}.js`), await bundleScript(resolve(root, script)))
 }
 
-const licences = ['gl-matrix', 'navcat', 'mathcat', 'papaparse'].map((library) => {
+const licences = ['gl-matrix', 'navcat', 'mathcat', 'papaparse', 'fflate', 'crc-32', 'fast-png', 'iobuffer'].map((library) => {
   const folder = resolve(root, 'node_modules', library)
   const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name))
   return `${library}\n\n${readFileSync(resolve(folder, file), 'utf8')}`

@@ -6,7 +6,7 @@ import type { Guide } from '../src/fields/guide.js'
 import type { Point } from '../src/point.js'
 import type { Audio } from './state/audio.js'
 
-const swapsGround = ({ poses: { axes: { order } } }: Audio): boolean => order[0] > order[2]
+export const swapsGround = ({ poses: { axes: { order } } }: Audio): boolean => order[0] > order[2]
 
 function guideOf({ fields, queue }: Audio, id: number): Guide | undefined {
   const guide = fields.get(id)

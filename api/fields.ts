@@ -1,0 +1,6 @@
+export { bakeEffectField, bakeField, type EffectFieldOptions, type FieldOptions } from './fields/bake.js'
+export { closeField, openField, type OpenOptions, preloadField, sampleEffect, sampleField } from './fields/read.js'
+export { bakeSoundMap, type SoundMapOptions } from './fields/sound-map.js'
+export type { FieldSample } from '../src/fields/ambient.js'
+export type { Field } from '../src/fields/field.js'
+export type { GeoJson, ShapeStyle } from '../src/fields/geojson.js'

@@ -1,0 +1,86 @@
+// A sound map's options, checked and turned into the map's own axes.
+import { MAX_SIZE } from '../../components/voice.js'
+import { checkRange, refuse } from '../../src/check.js'
+import { type Description, SHAPES } from '../../src/fields/format.js'
+import { FARTHEST } from '../../src/fields/geojson.js'
+import { checkCellSize, worldOf } from '../../src/fields/plan.js'
+import { type Bounds, boundsAround, boundsContain, growBounds, padBounds, type Point } from '../../src/point.js'
+import { swapsGround } from '../../systems/guides.js'
+import { type Subject, subjectOf } from '../../systems/measure.js'
+import type { Audio } from '../../systems/state/audio.js'
+import { placeVoice } from '../../systems/transform.js'
+import type { SoundMapOptions } from './sound-map.js'
+
+export const CALL = 'bakeSoundMap'
+
+const MOST_CELLS = 4_000_000
+const LONGEST_RANGE = 10_000
+const AROUND_LEVEL = 8
+
+export interface MapPlan {
+  description: Description
+  source: Subject
+  /** In Earshot's axes. */
+  bounds: Bounds
+  /** The map's x is Earshot's z. */
+  swapped: boolean
+  heights: number[] | undefined
+}
+
+function sourceOf(audio: Audio, { voice, at, ...options }: SoundMapOptions): Subject {
+  const { axes } = audio.poses
+  if ((voice === undefined) === (at === undefined)) throw new Error(`${CALL}: give either voice or at`)
+  let source: Subject
+  if (voice === undefined) {
+    const position = axes.fromGame(axes.checkPoint(`${CALL}: at`, at!))
+    source = { position, size: 1, row: 0, follow: 0, minDistance: 1, maxDistance: 100, rolloff: 0 }
+  } else {
+    const row = audio.voices.rowOf(voice, audio.link.idMask)
+    if (row < 0) refuse(`${CALL}: voice`, voice, 'is not a voice: call addVoice first, or give at')
+    placeVoice(audio, row)
+    source = { ...subjectOf(audio, row), position: audio.voices.position(row, [0, 0, 0]) }
+    if (!audio.components.Voice.spatial[row] || !source.position.every(Number.isFinite)) refuse(`${CALL}: voice`, voice, 'has no place')
+  }
+  for (const name of ['size', 'minDistance', 'maxDistance', 'rolloff'] as const) {
+    const most = name === 'size' ? MAX_SIZE : LONGEST_RANGE
+    source[name] = checkRange(`${CALL}: ${name}`, options[name] ?? (name === 'size' ? Math.min(most, source.size) : source[name]), 0, most)
+  }
+  if (!(source.minDistance >= 0.001 && source.maxDistance > 1.001 * source.minDistance))
+    refuse(`${CALL}: maxDistance`, source.maxDistance, `must be greater than minDistance (${source.minDistance}), and that above 0`)
+  return source
+}
+
+function boundsOf(audio: Audio, given: SoundMapOptions['bounds'], source: Subject): Bounds {
+  const { poses: { axes }, physics: { obstacles } } = audio
+  const range = boundsAround(source.position, source.maxDistance)
+  const corner = (name: 'min' | 'max'): Point => axes.fromGame(axes.checkPoint(`${CALL}: bounds.${name}`, given?.[name] as Point))
+  const own = given !== undefined ? [...corner('min'), ...corner('max')]
+    : obstacles.isEmpty ? range : padBounds(growBounds(boundsAround(source.position, 0), obstacles.bounds), AROUND_LEVEL)
+  const bounds = range.map((value, i) => (i < 3 ? Math.max : Math.min)(value, own[i])) as Bounds
+  if (!boundsContain(bounds, bounds.slice(0, 3) as Point))
+    refuse(`${CALL}: bounds`, [given?.min, given?.max], 'must run from min to max, and come within maxDistance of the source')
+  return bounds
+}
+
+export function planMap(audio: Audio, options: SoundMapOptions): MapPlan {
+  const { flat, metresPerUnit } = audio.poses.axes
+  const source = sourceOf(audio, options), bounds = boundsOf(audio, options.bounds, source)
+  const cellSize = checkCellSize(`${CALL}: cellSize`, options.cellSize ?? 0.5)
+  const earHeight = metresPerUnit * checkRange(`${CALL}: earHeight`, options.earHeight ?? 1.6 / metresPerUnit, 0.1 / metresPerUnit, FARTHEST)
+  const { layers, depth } = SHAPES.map, given = options.heights
+  if (given !== undefined && !(Array.isArray(given) && given.length > 0 && given.length <= layers))
+    refuse(`${CALL}: heights`, given, `must be an array of 1 to ${layers} heights`)
+  const heights = given?.map((height, i) => metresPerUnit * checkRange(`${CALL}: heights[${i}]`, height, -FARTHEST, FARTHEST))
+  const cells = Math.round(((bounds[3] - bounds[0] + cellSize) * (bounds[5] - bounds[2] + cellSize)) / cellSize ** 2)
+  if (cells > MOST_CELLS)
+    refuse(`${CALL}: cellSize`, cellSize, `gives ${cells} cells, and the most is ${MOST_CELLS}: use larger cells, or give bounds`)
+
+  const swapped = swapsGround(audio), [x, z] = swapped ? [2, 0] : [0, 2]
+  const { position, minDistance, maxDistance, rolloff } = source
+  const world = worldOf(cellSize * 2 ** depth, [bounds[x], bounds[z], bounds[x + 3], bounds[z + 3]])
+  const description: Description = {
+    layout: 'map', depth, ...world, cellSize, step: Math.max(1 / 16, maxDistance / 16_000), minDistance, maxDistance, rolloff,
+    sourceX: position[x], sourceY: position[1], sourceZ: position[z], earHeight,
+  }
+  return { description, source, bounds, swapped, heights: flat ? [0] : heights?.sort((a, b) => a - b) }
+}
