@@ -1,14 +1,14 @@
 // What the map's marks mean in metres: the rock, the stairs, and where each thing stands.
 import { Vector3 } from 'three'
 import { type Box, Rock, type Space } from '../../shared/rock.js'
-import { beside, boxOf, CEILING, CELL, isCell, isPost, isRock, marked, SIDES, STOREY, type Tile, TILES, WALL } from './tiles.js'
+import { beside, boxOf, CEILING, CELL, isCell, isRock, marked, SIDES, STOREY, type Tile, TILES, WALL } from './tiles.js'
 
 export const DOORWAY = { width: 1.5, height: 2.5 }
 
 /** Beams cross the ceiling between cells. */
 const BEAM_HEIGHT = 3
 
-const STONE = [0x9a9ca3, 0xb3a08a], TRIM = 0xcfc6b4
+const STONE = [0x9a9ca3, 0xa59c90], TRIM = 0xcfc6b4
 
 /** A thing's foot, and its turn about y. Unturned, it faces +z. */
 export interface Place {
@@ -23,7 +23,7 @@ export const BOUNDS: Box = { min: [0, -WALL, 0], max: [columns * (CELL + WALL) +
 function spacesOf(tile: Tile): Space[] {
   const { marks, storey } = tile, colour = STONE[storey]
   const dug = (from: number, to: number, inset = 0): Space => ({ ...boxOf(tile, from, to, inset), colour })
-  if (isRock(tile)) return isPost(tile) ? [{ ...dug(storey ? CEILING - STOREY : 0, CEILING), colour: TRIM, solid: true }] : []
+  if (isRock(tile)) return []
   if (/[DGB]/.test(marks)) return [{ ...dug(0, DOORWAY.height, (CELL - DOORWAY.width) / 2), colour: TRIM }]
   if (marks.includes('W')) return [{ ...dug(2.5, CEILING, 0.5), colour: TRIM }]
   const top = isCell(tile) ? CEILING : BEAM_HEIGHT
@@ -64,7 +64,10 @@ export const TORCHES: Place[] = marked('t').map((tile) => {
 })
 
 export const FOUNTAIN = { at: marked('F')[0].at.clone().add(new Vector3(0, 0, CELL / 2)), radius: 0.85, height: 0.7 }
-export const START = marked('S')[0].at
+export const START: Place = { at: marked('S')[0].at.clone().add({ x: -0.5, y: 0, z: 0.45 }), yaw: -1.3 }
+
+/** The middles of the two high halls, where the moon comes in. */
+export const HALLS = [new Vector3(FOUNTAIN.at.x, 0, FOUNTAIN.at.z - 2.75), new Vector3(FOUNTAIN.at.x, 0, START.at.z - 1.95)]
 export const EXIT = marked('E')[0].at
 export const SHAFT = marked('O')[0].at
 export const ROUND = [...'wxyz'].map((mark) => marked(mark)[0].at)

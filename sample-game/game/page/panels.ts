@@ -8,7 +8,7 @@ const SLIDERS = {
   keys: 'Keys',
   guard: 'Guard',
   steps: 'Your steps',
-  things: 'Doors and crates',
+  things: 'Things',
   speech: 'Your voice',
   ambience: 'Ambience',
   music: 'Music',

@@ -25,6 +25,6 @@ export function bindSpeechSwitch(game: Game): () => number {
     }
     wanted.disabled = false
   }
-  monitor.onchange = () => (game.audio.components.Group.muted[game.groups.speech] = Number(!monitor.checked))
+  monitor.onchange = () => (game.monitoring = monitor.checked)
   return () => microphone?.levelDb() ?? -Infinity
 }

@@ -1,7 +1,7 @@
 // Where the game meets Earshot. It knows nothing of the page, so the same code runs headless in Node.
 import RAPIER from '@dimforge/rapier3d-compat'
-import { createWorld, query, removeEntity } from 'bitecs'
-import { type AudioOptions, createAudio, disposeAudio, setPhysics, updateAudio } from 'bitecs-earshot'
+import { createWorld, resetWorld } from 'bitecs'
+import { type AudioOptions, createAudio, disposeAudio, resetAudio, setPhysics, updateAudio } from 'bitecs-earshot'
 import { inShortSteps } from '../../shared/legs.js'
 import { seededRandom } from '../../shared/random.js'
 import { loadSounds } from '../sounds/index.js'
@@ -55,16 +55,19 @@ export async function createGame(options: Pick<AudioOptions, 'output' | 'tier' |
     ...options,
   })
   const sounds = await loadSounds(audio)
-  const game = { world, components, audio, sounds, groups: addGroups(audio, world), microphone: 0, paused: false, round }
+  const groups = addGroups(audio, world)
+  const game = { world, components, audio, sounds, groups, microphone: 0, monitoring: false, paused: false, round }
   startMusic(game)
   populate(game, 1)
   return game
 }
 
-/** The sounds, the groups and the music stay. Every other voice goes with its entity. */
+/** Whatever had a place in the old round ends. The sounds stay loaded, and the music plays on into its new group. */
 export function restart(game: Game, players: number): void {
   const old = game.round.physics
-  for (const eid of [...query(game.world, [game.components.Position])]) removeEntity(game.world, eid)
+  resetWorld(game.world)
+  resetAudio(game.audio)
+  game.groups = addGroups(game.audio, game.world)
   game.round = createRound()
   setPhysics(game.audio, { rapier: RAPIER, world: game.round.physics })
   populate(game, players)

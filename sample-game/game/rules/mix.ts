@@ -10,8 +10,7 @@ const GROUPS = {
   steps: {},
   // A wall's worth of falling stones must not crowd out the guard.
   things: { maxImportant: 8 },
-  // Muted, it cannot feed back through the speakers. The guard hears it all the same.
-  speech: { muted: true },
+  speech: {},
   ambience: {},
   music: { spatial: false, duck: { by: 'guard', db: -6, thresholdDb: -30 } },
   pursuit: { spatial: false },
@@ -30,8 +29,6 @@ const MIXES = {
 }
 
 export function addGroups(audio: Audio, world: World): Record<GroupName, number> {
-  loadMixes(audio, MIXES)
-  setMix(audio, 'menu', 0)
   return Object.fromEntries(Object.entries(GROUPS).map(([name, options]) => {
     const eid = addEntity(world)
     addGroup(audio, eid, { name, ...options })
@@ -41,13 +38,18 @@ export function addGroups(audio: Audio, world: World): Record<GroupName, number>
 
 /** Both loops always run. The mix decides which is heard. */
 export function startMusic({ audio, sounds }: Game): void {
+  loadMixes(audio, MIXES)
+  setMix(audio, 'menu', 0)
   playSound(audio, sounds.drone, { loop: true, group: 'music', volumeDb: -24 })
   playSound(audio, sounds.pursuit, { loop: true, group: 'pursuit', volumeDb: -9 })
 }
 
-export function mixSystem({ audio, groups, paused, round, components: { Guard } }: Game): void {
+export function mixSystem({ audio, groups, paused, monitoring, round, components: { Guard } }: Game): void {
   const mood = Guard.mood[round.guard], playing = !paused && round.outcome === 'playing'
   const mix = !playing ? 'menu' : mood === Mood.chasing ? 'hunted' : mood === Mood.patrolling ? 'exploring' : 'wary'
   setMix(audio, mix, mix === 'hunted' ? 0.4 : 1.5)
-  for (const name of PAUSING) audio.components.Group.paused[groups[name]] = Number(!playing)
+  const { Group } = audio.components
+  for (const name of PAUSING) Group.paused[groups[name]] = Number(!playing)
+  // Muted, the microphone cannot feed back through the speakers. The guard hears it all the same.
+  Group.muted[groups.speech] = Number(!monitoring)
 }

@@ -29,7 +29,7 @@ export function populate(game: Game, players: number): void {
   const { round } = game
   buildRock(game)
   for (let seat = 0; seat < players; seat++) {
-    round.players.push(spawnPlayer(game, START.clone().setX(START.x + seat - (players - 1) / 2), seat, players))
+    round.players.push(spawnPlayer(game, { ...START, at: START.at.clone().add({ x: 0, y: 0, z: -1.1 * seat }) }, seat, players))
   }
   round.guard = spawnGuard(game, ROUND[0])
   for (const tile of marked('D')) spawnDoor(game, inWall(tile))

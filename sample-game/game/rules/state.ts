@@ -32,6 +32,8 @@ export interface Game {
   groups: Record<GroupName, number>
   /** The id that `loadSound` gave the microphone, or 0. */
   microphone: number
+  /** Whether the speakers play the microphone too. */
+  monitoring: boolean
   paused: boolean
   round: Round
 }

@@ -23,6 +23,8 @@ const growl = (seconds: number, vowel: number[], breath: number, pitch: (share: 
     const swell = (time: number): number => Math.sin(Math.PI * (time / seconds) ** 0.6) ** 1.2
     addFiltered(clip, buzz, resonator(110, 1.5), (time) => 0.5 * swell(time))
     vowel.forEach((hz, n) => addFiltered(clip, buzz, resonator(key * hz, 5), (time) => (1.6 + 0.3 * n) * swell(time)))
+    // Overdriven, it is fuller for the same peak.
+    clip.forEach((sample, i) => (clip[i] = Math.tanh(2.5 * sample)))
   },
 })
 

@@ -79,7 +79,7 @@ export function carrySystem(game: Game): void {
 function touching({ round: { physics } }: Game, own: Collider): Collider[] {
   const others: Collider[] = []
   physics.contactPairsWith(own, (other) => others.push(other))
-  return others.filter((other) => own.contactCollider(other, 0.02))
+  return others.filter((other) => own.contactCollider(other, 0.06))
 }
 
 /** Both things sound: the crate, and more softly whatever it hit. */
@@ -106,7 +106,7 @@ export function impactSystem(game: Game, dt: number): void {
   const { Crate, Body } = game.components, { Voice } = game.audio.components
   for (const eid of [...query(game.world, [Crate])]) {
     const body = Body[eid], velocity = new Vector3().copy(body.linvel())
-    const change = velocity.clone().sub({ x: Crate.beforeX[eid], y: Crate.beforeY[eid], z: Crate.beforeZ[eid] })
+    const before = new Vector3(Crate.beforeX[eid], Crate.beforeY[eid], Crate.beforeZ[eid]), change = velocity.clone().sub(before)
     const sliding = Math.hypot(velocity.x, velocity.z), hit = change.length() > SOFTEST
     Crate.hush[eid] -= dt
     const others = (hit || sliding > 0.1) && !Crate.carrier[eid] ? touching(game, body.collider(0)) : []
@@ -117,6 +117,8 @@ export function impactSystem(game: Game, dt: number): void {
 
     if (!hit || Crate.carrier[eid] || (Crate.hush[eid] > 0 && change.length() < HARD)) continue
     Crate.hush[eid] = 0.09
+    // Rapier may spread a blow over two steps, so its force is the speed at which the crate came.
+    change.setLength(Math.max(change.length(), -before.dot(change) / change.length()))
     knock(game, eid, Math.max(0, ...others.map(entityOf)), change)
   }
 }

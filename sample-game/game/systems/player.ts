@@ -4,7 +4,7 @@ import { addListener, playSound } from 'bitecs-earshot'
 import { Euler, MathUtils, Quaternion, Vector3 } from 'three'
 import { EYE_HEIGHT, Legs } from '../../shared/legs.js'
 import { above, UP } from '../../shared/rays.js'
-import { floorAt } from '../level/layout.js'
+import { floorAt, type Place } from '../level/layout.js'
 import type { Intent } from '../rules/intent.js'
 import { attach, type Game, gazeOf, place, spawn, turnedBy, yawOf } from '../rules/state.js'
 import type { Gait } from '../sounds/knocks.js'
@@ -23,10 +23,10 @@ export const GAIT_DB: Record<Gait, number> = { crouch: -26, walk: -16, run: -5, 
 export const QUIET_DB = -40
 
 /** In split screen, each player's sound is pushed into that half of the stereo image. */
-export function spawnPlayer(game: Game, feet: Vector3, seat: number, seats: number): number {
+export function spawnPlayer(game: Game, { at: feet, yaw }: Place, seat: number, seats: number): number {
   const { Player, Walker, Stride } = game.components
-  const eid = spawn(game, above(feet, EYE_HEIGHT))
-  attach(game, eid, Player, { eyeHeight: EYE_HEIGHT, noiseDb: QUIET_DB })
+  const eid = spawn(game, above(feet, EYE_HEIGHT), yaw)
+  attach(game, eid, Player, { yaw, eyeHeight: EYE_HEIGHT, noiseDb: QUIET_DB })
   attach(game, eid, Stride)
   addComponent(game.world, eid, Walker)
   Walker[eid] = new Legs(game.round.physics)

@@ -9,7 +9,7 @@ import { BEAM_RAYS, uniforms } from './materials.js'
 import { MODELS, visorColour } from './models.js'
 
 /** For each `Mood`. */
-const MOOD_COLOURS = [[0.75, 0.95, 0.6], [1.2, 0.8, 0.15], [1.2, 0.8, 0.15], [1.6, 0.14, 0.08]].map(([r, g, b]) => new Color(r, g, b))
+const MOOD_COLOURS = [[0.35, 0.85, 0.6], [1.2, 0.8, 0.15], [1.2, 0.8, 0.15], [1.6, 0.14, 0.08]].map(([r, g, b]) => new Color(r, g, b))
 
 type ModelName = keyof typeof MODELS
 

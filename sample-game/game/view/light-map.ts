@@ -1,22 +1,23 @@
 // The fixed lights, baked with their shadows into a 3D texture. One look-up then lights a wall, a crate or the guard alike.
 import { Color, Data3DTexture, LinearFilter, Vector3 } from 'three'
 import { above } from '../../shared/rays.js'
-import { BOUNDS, EXIT, FOUNTAIN, ROCK, SHAFT, START, TORCHES } from '../level/layout.js'
+import { BOUNDS, EXIT, FOUNTAIN, HALLS, ROCK, SHAFT, TORCHES } from '../level/layout.js'
 
 const CELL = 0.5, BOUNCES = 7
 
 /** The light that a full byte stands for. Bytes hold square roots, which keeps the dark free of bands. */
 export const BRIGHTEST = 4
 
-const FIRE = new Color(1, 0.5, 0.19), MOON = new Color(0.3, 0.52, 1), GLOOM = new Color(0.012, 0.019, 0.036)
+const FIRE = new Color(1, 0.48, 0.17), MOON = new Color(0.3, 0.52, 1), GLOOM = new Color(0.012, 0.019, 0.036)
 
-const LIGHTS: [at: Vector3, colour: Color, power: number][] = [
-  ...TORCHES.map(({ at }): [Vector3, Color, number] => [above(at, 0.2), FIRE, 1.9]),
+type Light = [at: Vector3, colour: Color, power: number]
+
+const LIGHTS: Light[] = [
+  ...TORCHES.map(({ at }): Light => [above(at, 0.2), FIRE, 1.7]),
   [above(SHAFT, 2.6), MOON, 2],
   [above(SHAFT, -2.4), MOON, 1.7],
-  [above(EXIT, 1.8), MOON, 5],
-  [above(START, 6.2).setZ(START.z - 1.5), MOON, 1.9],
-  [above(FOUNTAIN.at, 6.2).setZ(FOUNTAIN.at.z - 2.7), MOON, 2.2],
+  [above(EXIT, 1.8), MOON, 3.5],
+  ...HALLS.map((at): Light => [above(at, 5), MOON, 2.2]),
   [above(FOUNTAIN.at, 1.4).setZ(FOUNTAIN.at.z - 0.9), new Color(0.15, 0.8, 0.9), 1.3],
 ]
 
@@ -44,7 +45,7 @@ function directLight(air: boolean[], cells: number[]): Float32Array {
       let along = 0
       while (metres < 10 && along < metres && air[cellAt(probe.lerpVectors(middle, at, along / metres))]) along += CELL / 2
       if (along < metres) continue
-      const share = (power * (1 - metres / 10)) / (0.75 + 0.42 * metres * metres)
+      const share = (power * (1 - metres / 10)) / (0.6 + 0.6 * metres * metres)
       colour.toArray().forEach((channel, i) => (light[3 * cell + i] += share * channel))
     }
   }

@@ -71,7 +71,7 @@ export const litMaterial = new ShaderMaterial({
       vec3 near = vec3(0.1, 0.115, 0.15) * (0.25 + max(0.0, dot(facing, toEye)) / far) / (1.0 + 0.16 * far * far);
       vec3 lit = baked * flicker * (0.9 + 0.14 * facing.y + 0.1 * facing.x) + near + beamColour * beam(lifted);
       vec3 colour = mix(vec3(0.003, 0.005, 0.011), paint * dot(texture(patterns, across), channel) * lit, exp(-0.04 * far));
-      gl_FragColor = vec4(sqrt(1.0 - exp(-1.5 * colour)), 1.0);
+      gl_FragColor = vec4(pow(1.0 - exp(-1.6 * colour), vec3(0.56)), 1.0);
     }`,
 })
 

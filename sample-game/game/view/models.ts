@@ -40,9 +40,10 @@ function chest(): Object3D {
   lid.position.set(0, tub - y / 2, -z / 2)
   const middle = (tub - y) / 2
   return new Group().add(lid, solid(
-    box(DARK_WOOD, x, tub, z, 0, middle),
-    box([0x180a0a, Finish.plain], x - 0.1, tub, z - 0.1, 0, middle + 0.008),
-    ...SIGNS.map((side) => box(BRASS, 0.08, tub - 0.01, z + 0.03, side * 0.33, middle)),
+    box([0x701c24, Finish.plain], x - 0.1, 0.3, z - 0.1, 0, 0.15 - y / 2),
+    ...SIGNS.map((side) => box(DARK_WOOD, x, tub, 0.05, 0, middle, side * (z / 2 - 0.025))),
+    ...SIGNS.map((side) => box(DARK_WOOD, 0.05, tub, z - 0.1, side * (x / 2 - 0.025), middle)),
+    ...SIGNS.flatMap((side) => SIGNS.map((face) => box(BRASS, 0.08, tub, 0.02, side * 0.33, middle, face * (z / 2 + 0.01)))),
   ))
 }
 
@@ -87,10 +88,10 @@ function robe(colour: number, outline: number[][]): BufferGeometry {
 
 /** It faces −z, and hangs from its head. */
 function guard(): Object3D {
-  const steel: Paint = [0x9aa1ad, Finish.plain]
+  const steel: Paint = [0x5a6a86, Finish.plain]
   const visor = new Mesh(new BoxGeometry(0.22, 0.035, 0.06).translate(0, 0, -0.16), Object.assign(new MeshBasicMaterial(), { color: visorColour }))
   return new Group().add(visor, shine({ x: 0, y: 0, z: -0.25 }, 0.9, 0.6, 'halo', visorColour), solid(
-    robe(0x6b2a2e, [[0.52, -1.93], [0.4, -1.3], [0.3, -0.95]]),
+    robe(0x58262c, [[0.52, -1.93], [0.4, -1.3], [0.3, -0.95]]),
     robe(steel[0], [[0.36, -1.1], [0.28, -0.92], [0.42, -0.5], [0.36, -0.28], [0.1, -0.18]]),
     painted(new CylinderGeometry(0.17, 0.19, 0.36, 8).translate(0, -0.03, 0), steel),
     painted(new ConeGeometry(0.17, 0.16, 8).translate(0, 0.23, 0), steel),

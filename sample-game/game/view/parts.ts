@@ -9,7 +9,7 @@ export const WOOD: Paint = [0xb5814f, Finish.planks]
 export const DARK_WOOD: Paint = [0x80552f, Finish.planks]
 export const IRON: Paint = [0x666b75, Finish.plain]
 export const BRASS: Paint = [0xf0c060, Finish.plain]
-export const STONE: Paint = [0xcfc6b4, Finish.plain]
+export const TRIM: Paint = [0xb0a999, Finish.plain]
 
 export function painted(shape: BufferGeometry, [colour, finish]: Paint): BufferGeometry {
   const geometry = shape.index ? shape.toNonIndexed() : shape

@@ -23,7 +23,7 @@ function blocks(u: number, v: number, across: number, courses: number, wear: num
   const course = Math.floor(v * courses), along = u * across + (course % 2) / 2 + 0.3 * die(course, 9)
   const s = along % 1, t = v * courses - course
   const inset = PATTERN_METRES * Math.min(Math.min(s, 1 - s) / across, Math.min(t, 1 - t) / courses) - wear
-  const bevel = (1 - MathUtils.smoothstep(inset, 0.01, 0.05)) * (t > 0.7 ? 0.25 : -0.2)
+  const bevel = (1 - MathUtils.smoothstep(inset, 0.01, 0.05)) * (0.5 * t - 0.3)
   return (0.62 + 0.33 * die(Math.floor(along) % across, 20 + course) + bevel) * (0.3 + 0.7 * MathUtils.smoothstep(inset, 0, 0.012))
 }
 

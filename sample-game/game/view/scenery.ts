@@ -1,10 +1,10 @@
 // All that never moves.
 import { BufferAttribute, BufferGeometry, Color, CylinderGeometry, Group, LatheGeometry, Mesh, TorusGeometry, Vector2 } from 'three'
 import { above } from '../../shared/rays.js'
-import { DOORWAY, EXIT, floorAt, FOUNTAIN, inWall, type Place, ROCK, SHAFT, STAIRS, START, TORCHES } from '../level/layout.js'
-import { CELL, marked, WALL } from '../level/tiles.js'
+import { DOORWAY, EXIT, floorAt, FOUNTAIN, HALLS, inWall, type Place, ROCK, SHAFT, STAIRS, TORCHES } from '../level/layout.js'
+import { CELL, isPost, marked, STOREY, TILES, WALL } from '../level/tiles.js'
 import { Finish, litMaterial } from './materials.js'
-import { box, DARK_WOOD, IRON, painted, shine, solid, STONE, WOOD } from './parts.js'
+import { box, DARK_WOOD, IRON, painted, shine, solid, TRIM, WOOD } from './parts.js'
 
 const STEPS = 22
 
@@ -29,9 +29,22 @@ function rock(): Mesh {
 function steps(): BufferGeometry[] {
   const { min: [west, , north], max: [east, top, south] } = STAIRS, rise = top / STEPS, tread = (south - north) / STEPS
   return Array.from({ length: STEPS }, (_, n) => [
-    box([0x8d8a84, Finish.plain], east - west, rise, tread, (west + east) / 2, (n + 0.3) * rise, south - (n + 0.5) * tread),
-    box(STONE, east - west, 0.2 * rise, tread + 0.04, (west + east) / 2, (n + 0.9) * rise, south - (n + 0.5) * tread + 0.02),
+    box([0xa39e94, Finish.plain], east - west, rise, tread, (west + east) / 2, (n + 0.3) * rise, south - (n + 0.5) * tread),
+    box(TRIM, east - west, 0.2 * rise, tread + 0.04, (west + east) / 2, (n + 0.9) * rise, south - (n + 0.5) * tread + 0.02),
   ]).flat()
+}
+
+/** A pier stands proud of each post that any room shows. */
+function piers(): BufferGeometry[] {
+  const shown = TILES.filter((tile) => isPost(tile) && [-1, 1].some((x) => [-1, 1].some((z) => (
+    ROCK.isAirAt(tile.at.clone().add({ x: x * WALL, y: 1, z: z * WALL }).toArray())
+  ))))
+  return shown.flatMap(({ at: { x, y, z } }) => [
+    box([0xb9b4aa, Finish.blocks], WALL + 0.07, STOREY, WALL + 0.07, x, y + STOREY / 2 - 0.01, z),
+    box(TRIM, WALL + 0.18, 0.32, WALL + 0.18, x, y + 0.16, z),
+    box(TRIM, WALL + 0.14, 0.08, WALL + 0.14, x, y + 2.74, z),
+    box(TRIM, WALL + 0.24, 0.21, WALL + 0.24, x, y + 2.885, z),
+  ])
 }
 
 const sconce = (): BufferGeometry[] => [
@@ -44,8 +57,8 @@ const sconce = (): BufferGeometry[] => [
 function frame(): BufferGeometry[] {
   const { width, height } = DOORWAY
   return [
-    ...[-1, 1].map((side) => box(STONE, 0.2, height, WALL + 0.08, side * (width / 2 + 0.09), height / 2)),
-    box(STONE, width + 0.56, 0.26, WALL + 0.14, 0, height + 0.12),
+    ...[-1, 1].map((side) => box(TRIM, 0.2, height, WALL + 0.08, side * (width / 2 + 0.09), height / 2)),
+    box(TRIM, width + 0.56, 0.26, WALL + 0.14, 0, height + 0.12),
   ]
 }
 
@@ -53,9 +66,9 @@ function basin(): BufferGeometry[] {
   const { radius, height } = FOUNTAIN
   const outline = [[0.9, 0], [0.82, 0.2], [0.85, 0.7], [1, 0.85], [1, 1], [0.86, 1], [0.84, 0.8]]
   return [
-    painted(new LatheGeometry(outline.map(([r, y]) => new Vector2(r * radius, y * height)), 20).translate(0, 0, 0.36), STONE),
+    painted(new LatheGeometry(outline.map(([r, y]) => new Vector2(r * radius, y * height)), 20).translate(0, 0, 0.36), TRIM),
     painted(new CylinderGeometry(0.85 * radius, 0.85 * radius, 0.02, 20).translate(0, 0.85 * height, 0.36), [0x2a8fb0, Finish.plain]),
-    painted(new TorusGeometry(0.2, 0.07, 6, 14).translate(0, 1.8, 0.02), STONE),
+    painted(new TorusGeometry(0.2, 0.07, 6, 14).translate(0, 1.8, 0.02), TRIM),
     box(IRON, 0.2, 0.06, 0.4, 0, 1.7, 0.2),
   ]
 }
@@ -65,6 +78,7 @@ export function createScenery(): Group {
   return new Group().add(
     rock(),
     solid(
+      ...piers(),
       ...steps(),
       ...TORCHES.flatMap((place) => sconce().map((part) => put(part, place))),
       ...[...marked('D'), ...marked('G')].flatMap((tile) => frame().map((part) => put(part, inWall(tile)))),
@@ -73,7 +87,7 @@ export function createScenery(): Group {
     ...TORCHES.map(({ at }) => shine(at, 1.1, 1.1, 'flame', new Color(1, 0.55, 0.2), 0.2)),
     shine(spout, 0.18, 1.1, 'water', new Color(0.3, 0.6, 0.7)),
     shine(above(SHAFT, -0.5), 1.5, 8.5, 'ray', moon),
-    shine(above(START, 4.5).setZ(START.z - 1.5), 2, 8, 'ray', moon.clone().multiplyScalar(0.35)),
+    ...HALLS.map((at) => shine(above(at, 4.2), 1.8, 8, 'ray', moon.clone().multiplyScalar(0.5))),
     shine(above(EXIT, 1.5).setZ(EXIT.z - 0.4), 1.6 * CELL, 5, 'halo', new Color(1.1, 1.4, 1.9)),
   )
 }
