@@ -21,8 +21,8 @@ const MOST_LOOKED_AT = 200
 /** Between two searches that no hearer waits for. */
 const REST_SECONDS = 0.2
 
-/** A job that cannot finish, as when the tier has failed, gives way after this. */
-const LONGEST_JOB_SECONDS = 3
+/** A job that cannot finish, as when the tier has failed, leaves its hearers with what comes through the walls after this many frames. */
+const LONGEST_JOB_FRAMES = 300
 
 /** An estimate this close to mattering is traced while the field is there. */
 const NEARLY_DB = 1
@@ -151,8 +151,9 @@ export function searchRoutes(audio: Audio): void {
   // With no time passing, a search does not wait between its solves.
   runSearches(audio, scout, 0)
   const ready = Object.values(scout.searches).every((search) => !search || search.serves(scout.stand.point, audio.settling ? 0 : NEAR_ENOUGH))
-  const overdue = time - hearers.jobStartedAt > LONGEST_JOB_SECONDS
+  const overdue = ++hearers.jobFrames > LONGEST_JOB_FRAMES
   if (!overdue && (!ready || scout.teleported || !route(audio, job))) return
+  if (overdue) for (const reception of job.receptions) if (reception?.known) reception.known = Known.All
   job.searchedAt = time
   hearers.lastOf.delete(job.source)
   hearers.lastOf.set(job.source, job)
@@ -161,10 +162,10 @@ export function searchRoutes(audio: Audio): void {
   hearers.restUntil = time + REST_SECONDS
 }
 
-function begin({ hearers, time }: Audio, noise: Noise): void {
+function begin({ hearers }: Audio, noise: Noise): void {
   const { scout } = hearers
   hearers.job = noise
-  hearers.jobStartedAt = time
+  hearers.jobFrames = 0
   // The portals round it must be listed before it searches.
   scout.teleported = !(vec3.distance(scout.position, noise.position) < NEAR_ENOUGH)
   vec3.copy(scout.position, noise.position)

@@ -113,7 +113,7 @@ export class Hearers {
   /** One search from a noise serves every hearer. It goes from noise to noise. */
   readonly scout = new Ear(0, 0, 1)
   job: Noise | null = null
-  jobStartedAt = NaN
+  jobFrames = 0
   /** When the next job that no hearer waits for may begin. */
   restUntil = 0
   /** `Audio.changes` when the scout last ran. */

@@ -145,7 +145,8 @@ export class Search {
     const { field } = this
     const fresh = this.justSolved || !(this.needed || this.solving)
     this.justSolved = false
-    return field !== null && fresh && vec3.distance(origin, field.origin) <= slack && !this.rays.blocked(origin, field.origin)
+    const apart = field && fresh ? vec3.distance(origin, field.origin) : Infinity
+    return apart === 0 || (apart <= slack && !this.rays.blocked(origin, field!.origin))
   }
 
   /** The field's length of the shortest air route, from where the origin is now: `Infinity` if it knows none, or `PENDING`. */

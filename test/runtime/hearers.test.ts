@@ -75,6 +75,13 @@ describe.each(ROUTING_TIERS)('on %s', (tier) => {
     expectNear(read(30).pathLength, pathLength, 0.1)
   })
 
+  it('settles with a sound that is buried in a wall', async () => {
+    const { scene, read } = await guarded({ tier, boxes: twoRooms([], 4) })
+    scene.voice([-4, 1.5, 0])
+    await scene.settle()
+    expect(read().pathLength).toBe(Infinity)
+  })
+
   it('loses none of a burst of hidden shots from different places', async () => {
     const { scene, audio, shot, read } = await guarded({ tier, boxes: twoRooms() })
     const voices = Array.from({ length: 12 }, (_, i) => playSound(audio, shot, { at: [1.5 * i - 9, 1.5, -6], volumeDb: i === 7 ? 12 : 0 }))
