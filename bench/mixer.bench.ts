@@ -14,9 +14,9 @@ const RENDER_EVENT = 'RealtimeAudioDestinationHandler::Render'
 const opened = await openModule('bench/mixer.page.ts')
 const browser = opened.page.context().browser()
 
-async function cost(design, count, walled = false) {
+async function cost(design, count, variant = false) {
   await opened.page.reload()
-  const sampleRate = await opened.call('start', design, count, walled)
+  const sampleRate = await opened.call('start', design, count, variant)
   await opened.call('play', WARM_UP_SECONDS)
   await browser.startTracing(opened.page, { categories: ['webaudio'] })
   await opened.call('play', STRETCHES * STRETCH_SECONDS)
@@ -43,6 +43,10 @@ try {
       const where = walled ? 'behind concrete' : 'in the open'
       report(`Audio thread, ${count} voices ${where}`, baseline.load / load, 'x', { atLeast, aim, note })
     }
+  }
+  const plain = await cost('featured', 128, 'none')
+  for (const feature of ['a low-pass', 'a send', 'a bed']) {
+    report(`Audio thread, 128 voices, each with ${feature}, against none`, (await cost('featured', 128, feature)).load / plain.load, 'x')
   }
 } finally {
   await opened.close()

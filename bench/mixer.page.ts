@@ -4,6 +4,8 @@ import { addEntity, createWorld } from 'bitecs'
 import { addListener, addVoice, createAudio, disposeAudio, loadSound, updateAudio } from 'bitecs-earshot'
 import { howlerOutput } from 'bitecs-earshot/howler'
 import { Howl, Howler } from 'howler'
+import { nameId } from '../src/name-id.js'
+import { Placing, VOICE_STRIDE, VoiceField } from '../src/output/output.js'
 import { wav } from '../test/output/signal.js'
 
 const FRAME_MS = 1000 / 60
@@ -110,11 +112,43 @@ async function panners(count) {
   }
 }
 
+const FEATURES = {
+  none: {},
+  'a low-pass': { lowpassHz: 2000 },
+  'a send': { firstSend: nameId('effect'), firstSendGain: 0.5 },
+  'a bed': { spatial: Placing.ambix },
+}
+
+/** Frames handed straight to the output, in which every voice uses one feature. */
+async function featured(count, feature) {
+  const output = howlerOutput({ eager: feature !== 'none' })
+  await output.open({ maxRealVoices: count }, (message) => { throw new Error(message) })
+  const channels = Array(feature === 'a bed' ? 4 : 1).fill(() => 0.05 * (2 * Math.random() - 1))
+  await output.load(1, URL.createObjectURL(new Blob([wav(channels, 2, 44100)])))
+  if (feature === 'a send') await output.addEndpoint('effect', Howler.masterGain)
+  const voices = new Float64Array(count * VOICE_STRIDE)
+  return {
+    move(time) {
+      for (let key = 0; key < count; key++) {
+        const { x, y, z, rate } = voiceAt(key, time)
+        const distance = Math.hypot(x, y, z)
+        const fields = {
+          key, sound: 1, loop: 1, rate, lowDb: -distance, midDb: -distance, highDb: -distance - 1, spatial: Placing.panned,
+          directionX: x / distance, directionY: y / distance, directionZ: z / distance, ...FEATURES[feature],
+        }
+        for (const name in fields) voices[key * VOICE_STRIDE + VoiceField[name]] = fields[name]
+      }
+      output.render({ time, count, voices, finished: [] })
+    },
+    stop: () => output.close(),
+  }
+}
+
 let playing
 
 /** Frames follow the audio clock, so a design that falls behind is not charged for extra frames. */
-export async function start(design, count, walled) {
-  const { move, stop } = await { earshot, panners }[design](count, walled)
+export async function start(design, count, variant) {
+  const { move, stop } = await { earshot, panners, featured }[design](count, variant)
   const meter = Howler.masterGain.connect(new AnalyserNode(Howler.ctx))
   let moved = 0
   let frames = 0

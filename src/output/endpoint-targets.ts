@@ -22,15 +22,23 @@ export interface Target {
   plug(from: AudioNode, fail: (cause: unknown) => void): Plug
 }
 
-/** Adds a track to `stream` that carries `from`, and returns what ends it. */
+/** Chromium keeps such a node for as long as its context runs. So they are used again, and each stream gets a clone of the track. */
+const spareDestinations = new WeakMap<BaseAudioContext, MediaStreamAudioDestinationNode[]>()
+
+/** Adds a track to `stream` that carries `from`, and returns what ends it, once `from` has been disconnected. */
 function addTrack(stream: MediaStream, from: AudioNode): () => void {
-  if (isOffline(from.context)) throw new Error('An offline context cannot feed a stream or a device. Use an AudioNode.')
-  const [track] = (from.connect(new MediaStreamAudioDestinationNode(from.context as AudioContext)) as MediaStreamAudioDestinationNode)
-    .stream.getAudioTracks()
+  const { context } = from
+  if (isOffline(context)) throw new Error('An offline context cannot feed a stream or a device. Use an AudioNode.')
+  const spare = spareDestinations.get(context) ?? []
+  spareDestinations.set(context, spare)
+  const destination = spare.shift() ?? (context as AudioContext).createMediaStreamDestination()
+  from.connect(destination)
+  const track = destination.stream.getAudioTracks()[0].clone()
   stream.addTrack(track)
   return () => {
     track.stop()
     stream.removeTrack(track)
+    spare.push(destination)
   }
 }
 
@@ -46,7 +54,8 @@ function plugDevice(sinkId: string, from: AudioNode, fail: (cause: unknown) => v
   // A browser may move the sound to the default device when this one is unplugged, and say nothing.
   async function checkDevice(): Promise<void> {
     const outputs = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind, deviceId }) => kind === 'audiooutput' && deviceId)
-    if (sinkId && outputs.length > 0 && !outputs.some(({ deviceId }) => deviceId === sinkId)) fail(new Error('Its device was unplugged.'))
+    const ids = outputs.map(({ deviceId }) => deviceId)
+    if (sinkId && ids.length > 0 && !ids.includes(sinkId)) fail(new Error('Its device was unplugged.'))
   }
   const onChange = (): void => void checkDevice().catch(() => {})
   navigator.mediaDevices?.addEventListener('devicechange', onChange)

@@ -1,4 +1,4 @@
-// The only file that imports Howler, and so the only one that knows its private names.
+// With howler-master.ts, the only file that imports Howler, and so the only one that knows its private names.
 //
 // Howler owns the context, unlocks it, and fetches, decodes and plays each clip. Left alone, `play()` would wire a
 // sound to the master gain and end it by the wall clock, so `playThrough` steers it.

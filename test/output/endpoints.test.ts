@@ -2,6 +2,7 @@
 import { describe, expect, it } from 'vitest'
 import { describeInBrowser } from '../support/browser.js'
 import { useScenes } from './in-page.js'
+import { watchNodes } from './live-nodes.js'
 import { between, clickRatio, lagSeconds, peak } from './signal.js'
 
 const RATE = 48000
@@ -10,7 +11,9 @@ const near = (...levels) => levels.map((level) => expect.closeTo(level, 2))
 const matching = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern))
 
 describeInBrowser('endpoints', () => {
-  const browser = useScenes('test/output/speakers.page.ts', { args: ['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream'] })
+  const browser = useScenes('test/output/speakers.page.ts', {
+    args: ['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream'],
+  })
 
   describe('on nodes', () => {
     it('take a voice or a copy of it, in step with the main mix, and change with no click', async () => {
@@ -46,21 +49,26 @@ describeInBrowser('endpoints', () => {
       expect(lagSeconds(part(heard, 0.02, 0.1).slice(2), 250, RATE)).toBeGreaterThan(600e-6)
     })
 
-    it('leave a voice in the main mix and drop a send, with one fault each, before they are added and after they are removed', async () => {
+    it('leave a voice in the main mix and drop a send, with one fault each, before and after their time', async () => {
       const { heard, faults } = await browser.run(({ renderWide, clip, sine, frameOf, busTo, nameId }) => (
         renderWide({ channels: 4, seconds: 0.6 }, [clip([sine(1000, 48000)], 0.1)], (output) => async (_, index) => {
           if (index === 12) await output.addEndpoint('radio', busTo(2))
-          // The second switch changes nothing. Its answer shows that the worklet has taken the removal.
-          if (index === 24) await Promise.all([output.removeEndpoint('radio'), output.setMode('mono').then(() => output.setMode('stereo'))])
+          if (index === 24) output.removeEndpoint('radio')
+          // Requests are taken in order, so the answer to a later one shows that the removal has arrived.
+          if (index === 24) await output.addEndpoint('other', busTo(2))
           const endpoint = nameId('radio')
-          return frameOf([{ direction: [1, 0, 0], endpoint }, { key: 2, direction: [-1, 0, 0], firstSend: endpoint, firstSendGain: 0.5 }])
+          return frameOf([
+            { direction: [1, 0, 0], endpoint }, { key: 2, direction: [-1, 0, 0], firstSend: endpoint, firstSendGain: 0.5 },
+          ])
         })
       ))
       expect([0, 0.2, 0.4].map((from) => part(heard, from + 0.1, from + 0.2).map(peak))).toEqual([
         near(0.5, 0.5, 0, 0), near(0.5, 0, 0.25, 0.5), near(0.5, 0.5, 0, 0),
       ])
       expect(clickRatio(heard, RATE, 0.5)).toBeLessThan(1.1)
-      expect(faults).toEqual(matching(/nameId \d+.*main mix.*addEndpoint/, /nameId \d+.*dropped/, /"radio".*main mix/, /"radio".*dropped/))
+      expect(faults).toEqual(matching(
+        /nameId \d+.*main mix.*addEndpoint/, /nameId \d+.*dropped/, /"radio".*main mix/, /"radio".*dropped/,
+      ))
     })
 
     it('keep their voices out of the main mix while they are on their way', async () => {
@@ -130,7 +138,8 @@ describeInBrowser('endpoints', () => {
         const node = Howler.ctx.createGain()
         await output.addEndpoint('taken', node)
         for (const call of [
-          ['', node], ['taken', node], ['a', 'speaker'], ['a', { sinkId: 3 }], ['a', { gamepad: -1 }], ['a', { gamepad: 0, strength: NaN }],
+          ['', node], ['taken', node], ['a', 'speaker'], ['a', { sinkId: 3 }],
+          ['a', { gamepad: -1 }], ['a', { gamepad: 0, strength: NaN }],
           ['a', node, { mode: '5.1' }], ['a', node, { obeys: true }], ['a', new GainNode(new OfflineAudioContext(1, 128, 48000))],
           ['a', Howler.ctx.createOscillator()], ['a', 'stream'],
         ]) await output.addEndpoint(...call).catch(note)
@@ -140,9 +149,9 @@ describeInBrowser('endpoints', () => {
       return messages
     })
     expect(messages).toEqual(matching(
-      /addEndpoint: the output is closed/, /name \(""\)/, /name \("taken"\).*removeEndpoint/, /target \("speaker"\).*'stream'/, /sinkId \(3\)/,
-      /gamepad \(-1\)/, /strength \(NaN\)/, /mode \("5.1"\).*"stereo"/, /obeys \(true\)/, /"a".*Howler.ctx/, /"a".*no input/, /"a".*offline/,
-      /removeEndpoint: name \("unheard of"\)/,
+      /addEndpoint: the output is closed/, /name \(""\)/, /name \("taken"\).*removeEndpoint/, /target \("speaker"\).*'stream'/,
+      /sinkId \(3\)/, /gamepad \(-1\)/, /strength \(NaN\)/, /mode \("5.1"\).*"stereo"/, /obeys \(true\)/,
+      /"a".*Howler.ctx/, /"a".*no input/, /"a".*offline/, /removeEndpoint: name \("unheard of"\)/,
     ))
   })
 
@@ -161,7 +170,10 @@ describeInBrowser('endpoints', () => {
         return { ...result, effects: gamepad.effects }
       })
       expect({ faults, peaks: heard.map(peak) }).toEqual({ faults: [], peaks: [0, 0] })
-      const motorsAt = (time) => effects.filter((effect) => effect.time < time).map((each) => [each.strongMagnitude, each.weakMagnitude]).at(-1)
+      const motorsAt = (time) => {
+        const { strongMagnitude, weakMagnitude } = effects.findLast((effect) => effect.time < time)
+        return [strongMagnitude, weakMagnitude]
+      }
       expect([motorsAt(0.29), motorsAt(0.59), motorsAt(1)]).toEqual([[expect.closeTo(0.8, 1), 0], [0, expect.closeTo(0.3, 2)], [0, 0]])
       expect(effects.at(-1).time).toBeLessThan(0.75)
       expect(effects[0]).toMatchObject({ type: 'dual-rumble', duration: 150 })
@@ -186,13 +198,36 @@ describeInBrowser('endpoints', () => {
   })
 
   describe('on a live context', () => {
+    it('leave no node behind, removed or closed, but for a few that streams share', async () => {
+      const liveNodes = await watchNodes(browser.page)
+      await browser.run(({ giveHowler }) => void giveHowler(new AudioContext()))
+      const before = await liveNodes()
+      await browser.run(async ({ openOutput, standInPad, Howler }) => {
+        const { output } = await openOutput([])
+        for (let round = 0; round < 20; round++) {
+          const targets = ['stream', { gamepad: standInPad() }, Howler.masterGain]
+          await Promise.all(targets.map((target, i) => output.addEndpoint(`end ${i}`, target)))
+          if (round < 19) targets.forEach((_, i) => output.removeEndpoint(`end ${i}`))
+        }
+        output.close()
+      })
+      const others = async () => (await liveNodes()).filter((type) => type !== 'MediaStreamAudioDestination')
+      await expect.poll(others, { timeout: 20_000, interval: 200 }).toEqual(before)
+      expect((await liveNodes()).length).toBeLessThanOrEqual(before.length + 8)
+    })
+
     it("feed a stream at Howler's volume, and go on through Howler.unload(), which a node cannot", async () => {
       const result = await browser.run(async ({ giveHowler, openOutput, clip, sine, frameOf, nameId, meterOf, until, Howler }) => {
         giveHowler(new AudioContext())
         const { output, faults } = await openOutput([clip([sine(250, 48000)], 0.1)])
+        // The stream that is listened to takes over the node of an earlier one.
+        const earlier = await output.addEndpoint('broadcast', 'stream')
+        output.removeEndpoint('broadcast')
+        await until(() => [earlier.getTracks().length], [0])
         const stream = await output.addEndpoint('broadcast', 'stream')
         await output.addEndpoint('effect', Howler.ctx.createGain())
-        const step = () => output.render(frameOf([{ direction: [1, 0, 0], endpoint: nameId('broadcast') }, { key: 2, endpoint: nameId('effect') }]))
+        const rows = [{ direction: [1, 0, 0], endpoint: nameId('broadcast') }, { key: 2, endpoint: nameId('effect') }]
+        const step = () => output.render(frameOf(rows))
         const meter = meterOf(stream)
         const levels = [await until(meter, [0, 0.5], step)]
         Howler.volume(0.5)
@@ -209,7 +244,8 @@ describeInBrowser('endpoints', () => {
         return { levels, faults, states: [first.readyState, second.readyState] }
       })
       expect(result).toEqual({
-        levels: [near(0, 0.5), near(0, 0.25), near(0, 0.5)], states: ['ended', 'ended'], faults: matching(/"effect" has failed.*main mix.*Howler.ctx/),
+        levels: [near(0, 0.5), near(0, 0.25), near(0, 0.5)], states: ['ended', 'ended'],
+        faults: matching(/"effect" has failed.*main mix.*Howler.ctx/),
       })
     })
 

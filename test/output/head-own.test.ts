@@ -14,7 +14,8 @@ const earGain = (x) => 1 + 0.5 * x
 /** A click that is `seconds` late, at any fraction of a sample. */
 const click = (gain, seconds, sampleRate) => Array.from({ length: 200 }, (_, i) => {
   const off = i - 60 - seconds * sampleRate
-  return Math.abs(off) > 24 ? 0 : gain * (off === 0 ? 1 : Math.sin(Math.PI * off) / (Math.PI * off)) * Math.cos((Math.PI * off) / 48) ** 2
+  const sinc = off === 0 ? 1 : Math.sin(Math.PI * off) / (Math.PI * off)
+  return Math.abs(off) > 24 ? 0 : gain * sinc * Math.cos((Math.PI * off) / 48) ** 2
 })
 
 /** Every 15 degrees, down to 45 below the level, as published sets are. */
@@ -43,7 +44,8 @@ function expectGains(head) {
 }
 
 describe("the game's own head", () => {
-  it.each([[44100, 345], [96000, 345], [22050, 180]])('keeps the delays and levels of responses at %i Hz, up to %i degrees', async (sampleRate, last) => {
+  const sets = [[44100, 345], [96000, 345], [22050, 180]]
+  it.each(sets)('keeps the delays and levels of responses at %i Hz, up to %i degrees', async (sampleRate, last) => {
     const head = await readHead({ sampleRate, responses: responses(sampleRate, last) })(RATE)
     expectGains(head)
     for (const azimuth of [0, 30, 90, 200, 290]) {
@@ -89,7 +91,7 @@ describeInBrowser("the game's own head, in Chromium", () => {
   })
 
   it('stops the output from opening if it is not well formed', async () => {
-    const opening = browser.run(({ renderWide }, mode) => renderWide({ channels: 2, seconds: 0.01, mode, head: {} }, [], () => () => {}), 'binaural')
+    const opening = browser.run(({ openOutput }) => openOutput([], { mode: 'binaural', head: {} }))
     await expect(opening).rejects.toThrow(/howlerOutput: head .* must be/)
     expect(browser.errors).toEqual([])
   })

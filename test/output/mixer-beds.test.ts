@@ -17,14 +17,15 @@ const circle = Array.from({ length: 12 }, (_, i) => 30 * i + 7)
 describe.each(MODES)('a bed in %s', (mode) => {
   it('is as loud as a panned voice, all round the circle', () => {
     for (const azimuth of circle) {
-      const octaves = [250, 500, 1000, 2000, 4000].map((hz) => 10 ** (levelDb(steady(mode, bed(towards(azimuth), sine(hz, RATE))), hz, RATE) / 10))
-      expect(Math.abs(toDb(octaves.reduce((sum, power) => sum + power) / octaves.length) / 2)).toBeLessThan(mode === 'binaural' ? 1.5 : 1)
+      const levels = [250, 500, 1000, 2000, 4000].map((hz) => levelDb(steady(mode, bed(towards(azimuth), sine(hz, RATE))), hz, RATE))
+      const power = levels.reduce((sum, db) => sum + 10 ** (db / 10), 0) / levels.length
+      expect(Math.abs(toDb(power) / 2)).toBeLessThan(mode === 'binaural' ? 1.5 : 1)
     }
   })
 
   it('sounds the same in FuMa as in AmbiX', () => {
-    const direction = towards(65, 25), voice = { centreGain: 0.3 }
-    expect(gap(steady(mode, { ...bed(direction, tone, 'fuma'), ...voice }), steady(mode, { ...bed(direction), ...voice }))).toBeLessThan(1e-6)
+    const [fuma, ambix] = ['fuma', 'ambix'].map((format) => steady(mode, { ...bed(towards(65, 25), tone, format), centreGain: 0.3 }))
+    expect(gap(fuma, ambix)).toBeLessThan(1e-6)
   })
 
   it('is turned by its quaternion', () => {
@@ -78,7 +79,8 @@ it.each(Object.entries(SPEAKERS))("sends a bed's power towards each wave, in %s"
   for (const azimuth of circle) {
     const direction = towards(azimuth, mode === '3d7.1' ? azimuth / 3 - 60 : 0)
     const pull = [0, 0, 0]
-    steady(mode, bed(direction)).forEach((samples, i) => places[i] && vec3.scaleAndAdd(pull, pull, towards(...places[i]), energy(samples)))
+    const heard = steady(mode, bed(direction))
+    heard.forEach((samples, i) => places[i] && vec3.scaleAndAdd(pull, pull, towards(...places[i]), energy(samples)))
     expect((vec3.angle(pull, direction) * 180) / Math.PI).toBeLessThan(mode === '5.1' ? 35 : 1)
   }
 })

@@ -21,16 +21,18 @@ describe.each([22050, 48000])('the pass filters at %i Hz', (sampleRate) => {
         expect(responseDb(hz, { lowpassHz: corner })).toBeCloseTo(butterworthDb(hz, corner, 1), 1)
         expect(responseDb(hz, { highpassHz: corner })).toBeCloseTo(butterworthDb(hz, corner, -1), 1)
       }
-      expect(responseDb(hz, { highpassHz: 300, lowpassHz: 3400 })).toBeCloseTo(butterworthDb(hz, 300, -1) + butterworthDb(hz, 3400, 1), 1)
+      const bothDb = butterworthDb(hz, 300, -1) + butterworthDb(hz, 3400, 1)
+      expect(responseDb(hz, { highpassHz: 300, lowpassHz: 3400 })).toBeCloseTo(bothDb, 1)
     }
     expect(responseDb(4000, { lowpassHz: 1e6 })).toBeCloseTo(0, 1)
   })
 
   it('do not click when they come, go and jump', () => {
+    const corners = [0, 50, 20000, 0, 1000, 1, 9000]
     for (const control of ['lowpassHz', 'highpassHz']) {
       for (const perSecond of [15, 60, 400]) {
         const heard = stepMixer({ sampleRate, seconds: 0.5 }, (time) => [
-          { channels: [sine(1000, sampleRate)], direction: RIGHT, [control]: [0, 50, 20000, 0, 1000, 1, 9000][Math.floor(time * perSecond) % 7] },
+          { channels: [sine(1000, sampleRate)], direction: RIGHT, [control]: corners[Math.floor(time * perSecond) % 7] },
         ])
         expect(clickRatio(heard, sampleRate, 0.5)).toBeLessThan(1.7)
       }
@@ -77,7 +79,9 @@ describe('a fade', () => {
   const level = (db) => [db, db, db]
   /** From 0 to `total` decibels in a second. */
   const fadeTo = (total, start = 0) => (time) => (
-    time < 1 ? { db: level(start + total * time), fadeDb: total * (1 - time), fadeSeconds: 1 - time } : { db: level(start + total), fadeStamp: 0 }
+    time < 1
+      ? { db: level(start + total * time), fadeDb: total * (1 - time), fadeSeconds: 1 - time }
+      : { db: level(start + total), fadeStamp: 0 }
   )
 
   it.each([[-30, 0], [24, -24]])('of %i dB ends on time when frames stop, evenly in decibels', (total, start) => {
@@ -111,7 +115,7 @@ describe('a fade', () => {
 
 describe('routes', () => {
   const voice = { channels: [tone], direction: towards(-90), db: [-6, -6, -6] }
-  const peaksOf = (more, options) => between(stepMixer({ endpoints: ['stereo', 'mono'], ...options }, () => [{ ...voice, ...more }]), 0.05, 0.1, RATE)
+  const peaksOf = (more) => between(stepMixer({ endpoints: ['stereo', 'mono'] }, () => [{ ...voice, ...more }]), 0.05, 0.1, RATE)
     .map((samples) => peak(samples) / (0.5 * fromDb(-6)))
   const near = (...gains) => gains.map((gain) => expect.closeTo(gain, 4))
   const HALF = Math.SQRT1_2
@@ -140,7 +144,9 @@ describe('routes', () => {
 
   it('give a spread voice the same samples on each of three binaural mixes', () => {
     const spread = { channels: [tone], spread: 0.5, firstSend: 1, firstSendGain: 1, secondSend: 2, secondSendGain: 1 }
-    const play = (more, endpoints) => stepMixer({ mode: 'binaural', endpoints }, (time) => [{ ...more, direction: towards(9000 * time, 20) }])
+    const play = (more, endpoints) => (
+      stepMixer({ mode: 'binaural', endpoints }, (time) => [{ ...more, direction: towards(9000 * time, 20) }])
+    )
     const alone = play({ channels: [tone], spread: 0.5 }, [])
     play(spread, ['binaural', 'binaural']).forEach((samples, channel) => {
       expect(peak(samples.map((sample, i) => sample - alone[channel % 2][i]))).toBeLessThan(1e-6)

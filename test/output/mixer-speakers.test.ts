@@ -74,7 +74,8 @@ describe.each(Object.entries(SPEAKERS))('%s', (mode, places) => {
   it('does not click when a voice jumps about, or its feeds come and go', () => {
     const heard = stepMixer({ mode, seconds: 0.5 }, (time) => {
       const frame = Math.floor(time * 60)
-      return [{ channels: [tone], direction: towards(137 * frame, 40 * (frame % 3)), spread: Number(frame % 7 === 6), lfeGain: frame % 2 }]
+      const direction = towards(137 * frame, 40 * (frame % 3))
+      return [{ channels: [tone], direction, spread: Number(frame % 7 === 6), lfeGain: frame % 2 }]
     })
     expect(clickRatio(heard, RATE, 0.5)).toBeLessThan(1.2)
   })
@@ -90,7 +91,8 @@ it.each(['binaural', 'stereo', 'mono'])('%s plays the centre feed between its tw
   const voice = { channels: [sine(100, RATE)], direction: towards(70) }
   const plain = steady(mode, voice, 0.2)
   expect(steady(mode, { ...voice, lfeGain: 1 }, 0.2)).toEqual(plain)
-  const added = steady(mode, { ...voice, centreGain: 0.5 }, 0.2).map((samples, side) => samples.map((sample, i) => sample - plain[side][i]))
+  const fed = steady(mode, { ...voice, centreGain: 0.5 }, 0.2)
+  const added = fed.map((samples, side) => samples.map((sample, i) => sample - plain[side][i]))
   expect(added.map(peak)).toEqual([0, 1].map(() => expect.closeTo(0.25 * Math.SQRT1_2, 3)))
 })
 
@@ -101,7 +103,9 @@ describe('switching modes', () => {
     for (const next of MODES) {
       const heard = stepMixer({ mode, seconds: 0.2, switches: [[0.04, next]] }, voices)
       expect(clickRatio(between(heard, 0.01, 0.2, RATE), RATE, 0.5)).toBeLessThan(1.2)
-      for (let from = 0.01; from < 0.19; from += 0.005) expect(levelDb(between(heard, from, from + 0.005, RATE), 1000, RATE)).toBeGreaterThan(-8)
+      for (let from = 0.01; from < 0.19; from += 0.005) {
+        expect(levelDb(between(heard, from, from + 0.005, RATE), 1000, RATE)).toBeGreaterThan(-8)
+      }
       const always = stepMixer({ mode: next, seconds: 0.2 }, voices)
       heard.forEach((samples, channel) => expect(samples.at(-7)).toBeCloseTo(always[channel]?.at(-7) ?? 0, 6))
     }

@@ -1,8 +1,6 @@
-// Modes, beds, filters, fades and captures, from frames to the samples that Chromium renders.
-import { build } from 'esbuild'
+// Modes, beds, filters and fades, from frames to the samples that Chromium renders.
 import { describe, expect, it } from 'vitest'
 import { howlerOutput } from '../../api/howler.js'
-import { bundleScript, inlinePlugin } from '../../scripts/inline.mjs'
 import { describeInBrowser } from '../support/browser.js'
 import { useScenes } from './in-page.js'
 import { between, clickRatio, largestStep, levelDb, peak, toDb } from './signal.js'
@@ -15,7 +13,7 @@ const near = (...levels) => levels.map((level) => expect.closeTo(level, 3))
 describe('the modes, with no Web Audio', () => {
   it('are all unavailable, and a bad one is refused', async () => {
     const output = howlerOutput()
-    expect(output.listModes().map(({ available, reason }) => [available, reason])).toEqual(Array(6).fill([false, expect.stringMatching(/cannot play/)]))
+    expect(output.listModes()).toMatchObject(Array(6).fill({ available: false, reason: expect.stringMatching(/cannot play/) }))
     await expect(output.setMode('quad')).rejects.toThrow(/setMode: mode \("quad"\).*"5.1"/)
     await expect(output.capture()).rejects.toThrow(/capture: the output is closed.*createAudio/)
     expect([await output.setMode('mono'), output.mode]).toEqual(['mono', 'mono'])
@@ -34,7 +32,7 @@ describeInBrowser('speakers', () => {
     const channels = places.length
 
     it('reaches each speaker by its channel, through the master gain', async () => {
-      const rows = places.map((place, channel) => ({ place, centreGain: Number(!place && channel === 2), lfeGain: Number(channel === 3) }))
+      const rows = places.map((place, i) => ({ place, centreGain: Number(!place && i === 2), lfeGain: Number(i === 3) }))
       const { heard } = await render(async ({ renderWide, clip, frameOf, towards, Howler }, { mode, channels, rows }) => {
         const result = await renderWide({ mode, channels, seconds: channels / 10 }, [clip([() => 0.5], 0.1)], () => {
           Howler.volume(0.5)
@@ -58,7 +56,9 @@ describeInBrowser('speakers', () => {
           frameOf([{ direction: towards(720 * time), spread: Math.max(0, 2 * time - 1) }])
         ))
       ), { mode, channels })
-      for (let from = 0.01; from < 0.99; from += 0.01) expect(Math.abs(levelDb(part(heard, from, from + 0.01), 1000, RATE))).toBeLessThan(0.2)
+      for (let from = 0.01; from < 0.99; from += 0.01) {
+        expect(Math.abs(levelDb(part(heard, from, from + 0.01), 1000, RATE))).toBeLessThan(0.2)
+      }
       expect(clickRatio(heard, RATE, 0.5)).toBeLessThan(1.1)
     })
 
@@ -105,7 +105,9 @@ describeInBrowser('speakers', () => {
     expect(plays).toBe(1)
     expect(clickRatio(heard, RATE, 0.5)).toBeLessThan(1.2)
     for (let from = 0.01; from < 1.59; from += 0.005) expect(levelDb(part(heard, from, from + 0.005), 1000, RATE)).toBeGreaterThan(-8)
-    const sounding = order.map((_, i) => part(heard, 0.2 * i + 0.33, 0.2 * i + 0.39).flatMap((samples, channel) => (peak(samples) > 0.004 ? [channel] : [])))
+    const sounding = order.map((_, i) => (
+      part(heard, 0.2 * i + 0.33, 0.2 * i + 0.39).flatMap((samples, channel) => (peak(samples) > 0.004 ? [channel] : []))
+    ))
     expect(sounding).toEqual([[0, 4], [4, 6], [0, 1], [0, 4, 6], [0, 1], [0, 4], [0, 1]])
   })
 
@@ -124,7 +126,8 @@ describeInBrowser('speakers', () => {
     expect(part(heard, 0.2, 0.3).map(peak)).toEqual(near(0, 0, 0, 0, 0, 0, 0, 0.5))
   })
 
-  it.each([[6, '7.1', '5.1'], [6, '3d7.1', '5.1'], [2, '5.1', 'stereo']])('with %i channels, plays %s as %s and says so', async (channels, mode, played) => {
+  const fallbacks = [[6, '7.1', '5.1'], [6, '3d7.1', '5.1'], [2, '5.1', 'stereo']]
+  it.each(fallbacks)('with %i channels, plays %s as %s and says so', async (channels, mode, played) => {
     const result = await browser.run(async ({ renderWide, clip, sine, frameOf }, { channels, mode }) => {
       let listed, again
       const result = await renderWide({ channels, mode, seconds: 0.05 }, [clip([sine(1000, 48000)], 0.1)], async (output) => {
@@ -135,7 +138,8 @@ describeInBrowser('speakers', () => {
       return { ...result, listed, again }
     }, { channels, mode })
     expect([result.mode, result.again]).toEqual([played, played])
-    expect(result.faults).toEqual(Array(2).fill(expect.stringMatching(new RegExp(`"${mode}" needs . channels.*has ${channels}.*"${played}"`))))
+    const fault = expect.stringMatching(`"${mode}" needs . channels.*has ${channels}.*"${played}"`)
+    expect(result.faults).toEqual([fault, fault])
     expect(levelDb(part(result.heard, 0.01, 0.05).slice(-2), 1000, RATE)).toBeCloseTo(0, 2)
     expect(result.listed.map(({ available }) => available)).toEqual([true, true, true, channels === 6, false, false])
     expect(result.listed[0]).toEqual({ mode: 'binaural', label: 'Headphones', available: true, reason: '' })
@@ -170,7 +174,9 @@ describeInBrowser('speakers', () => {
       const file = clip(bedOf(sine(1000, 48000), towards(30), format), 0.1)
       const turned = { turnY: Math.sin(Math.PI / 3), turnW: Math.cos(Math.PI / 3) }
       const rows = [{}, turned, { ...turned, dim: 0.5, direction: towards(150) }]
-      return renderWide({ mode: '7.1', channels: 8, seconds: 0.3 }, [file], () => (_, index) => frameOf([{ spatial, ...rows[Math.floor(index / 6)] }]))
+      return renderWide({ mode: '7.1', channels: 8, seconds: 0.3 }, [file], () => (_, index) => (
+        frameOf([{ spatial, ...rows[Math.floor(index / 6)] }])
+      ))
     }, { format, spatial })
     const stretches = [0, 0.1, 0.2].map((from) => part(heard, from + 0.04, from + 0.1))
     const loudest = (channels) => channels.map(peak).indexOf(Math.max(...channels.map(peak)))
@@ -181,11 +187,15 @@ describeInBrowser('speakers', () => {
   it('filters one voice and not its neighbours', async () => {
     const { heard } = await render(({ renderWide, clip, chord, frameOf }) => (
       renderWide({ channels: 2, seconds: 0.3 }, [clip([chord(48000)], 0.1)], () => (time) => frameOf([
-        { direction: [-1, 0, 0] }, { key: 2, direction: [1, 0, 0], lowpassHz: time < 0.15 ? 1000 : 0, highpassHz: time < 0.15 ? 0 : 1000 },
+        { direction: [-1, 0, 0] },
+        { key: 2, direction: [1, 0, 0], lowpassHz: time < 0.15 ? 1000 : 0, highpassHz: time < 0.15 ? 0 : 1000 },
       ]))
     ))
-    const levels = (channel, from) => [250, 1000, 4000].map((hz) => Math.round(levelDb([part(heard, from, from + 0.1)[channel]], hz, RATE, 0.25)) + 0)
-    expect([levels(0, 0.04), levels(1, 0.04), levels(0, 0.2), levels(1, 0.2)]).toEqual([[0, 0, 0], [0, -3, -24], [0, 0, 0], [-24, -3, 0]])
+    const levels = (channel, from) => (
+      [250, 1000, 4000].map((hz) => Math.round(levelDb([part(heard, from, from + 0.1)[channel]], hz, RATE, 0.25)) + 0)
+    )
+    expect([levels(0, 0.04), levels(1, 0.04)]).toEqual([[0, 0, 0], [0, -3, -24]])
+    expect([levels(0, 0.2), levels(1, 0.2)]).toEqual([[0, 0, 0], [-24, -3, 0]])
   })
 
   it('L4: ends a fade on time with no frames, though other voices are stopped meanwhile, and takes the frames up again', async () => {
@@ -208,7 +218,9 @@ describeInBrowser('speakers', () => {
 
   it('leaves a fade to frames in which no time passes', async () => {
     const { heard } = await render(({ renderWide, clip, frameOf }) => (
-      renderWide({ channels: 2, seconds: 0.5 }, [clip([() => 0.5], 0.1)], () => () => frameOf([{ spatial: 0, fadeDb: -200, fadeSeconds: 0.2 }]))
+      renderWide({ channels: 2, seconds: 0.5 }, [clip([() => 0.5], 0.1)], () => () => (
+        frameOf([{ spatial: 0, fadeDb: -200, fadeSeconds: 0.2 }])
+      ))
     ))
     expect(heard[0].at(-1)).toBeCloseTo(0.5, 5)
   })
@@ -235,123 +247,5 @@ describeInBrowser('speakers', () => {
     expect(widths).toEqual([6, 8, 6, 2, 8, 2])
   })
 
-  describe('code that loads on use', () => {
-    /** Plays a filtered voice on the left and a bed, live. If `broken`, no script can be added once the output is open. */
-    const play = (options) => browser.run(async (kit, { broken, ...options }) => {
-      const { giveHowler, openOutput, clip, sine, bedOf, frameOf, record, levelDb, until } = kit
-      const context = giveHowler(new AudioContext({ sampleRate: 48000 }))
-      const { output, faults } = await openOutput([clip([sine(4000, 48000)], 0.1), clip(bedOf(sine(500, 48000), [1, 0, 0]), 0.1)], options)
-      const recorder = await record()
-      const { createObjectURL } = URL
-      if (broken) URL.createObjectURL = () => '/missing.js'
-      const rows = [{ direction: [-1, 0, 0], lowpassHz: 1000 }, { key: 2, sound: 2, spatial: 2 }]
-      const step = () => output.render(frameOf(rows))
-      const levels = (heard) => [levelDb([heard[0]], 4000, 48000), levelDb([heard[1]], 500, 48000)].map((db) => Math.round(db) + 0)
-      if (broken && !options.eager) await until(() => [faults.length], [1], step)
-      else while (levels(await recorder.steady(step))[1] < -20);
-      const heard = levels(await recorder.steady(step))
-      URL.createObjectURL = createObjectURL
-      output.close()
-      await context.close()
-      return { heard, faults }
-    }, options)
-
-    it('is fetched by the first voice that needs it', async () => expect(await play({})).toEqual({ heard: [-24, 1], faults: [] }))
-
-    it('leaves all but beds playing, with one fault, if it cannot be had', async () => {
-      const { heard, faults } = await play({ broken: true })
-      expect([heard[0], heard[1] < -60]).toEqual([0, true])
-      expect(faults).toEqual([expect.stringMatching(/filters, beds and endpoints did not load/)])
-    })
-
-    it('is there from the start if the output is eager', async () => {
-      expect(await play({ eager: true, broken: true })).toEqual({ heard: [-24, 1], faults: [] })
-    })
-
-    it('is in no file that the entry imports at once', async () => {
-      const { metafile: { outputs } } = await build({
-        entryPoints: ['api/howler.ts'], bundle: true, splitting: true, format: 'esm', outdir: 'out', write: false, metafile: true,
-        external: ['howler'], plugins: [inlinePlugin],
-      })
-      const sourcesOf = (file) => [
-        ...Object.keys(outputs[file].inputs),
-        ...outputs[file].imports.flatMap(({ kind, external, path }) => (kind === 'import-statement' && !external ? sourcesOf(path) : [])),
-      ]
-      const first = sourcesOf('out/howler.js')
-      expect(first).toContainEqual(expect.stringContaining('mixer-script'))
-      expect(first.filter((path) => /extension-script|extra-controls|head\/|surround|speakers|endpoint|rumble|capture|wav/.test(path))).toEqual([])
-    })
-  })
-
-  describe('a capture', () => {
-    /** Captures from `from`, and gives the file as the browser's own decoder reads it. */
-    const capture = (options) => render(async ({ renderWide, clip, sine, frameOf, towards }, { from, to, switchTo, settings, ...options }) => {
-      let capture
-      const afterwards = () => to === 'end' && capture.stop()
-      const result = await renderWide({ seconds: 0.4, afterwards, ...options }, [clip([sine(1000, 48000)], 0.1)], (output) => async (time, index) => {
-        if (index === from) capture = await output.capture(settings)
-        if (index === to) await capture.stop()
-        if (index === 8 && switchTo) await output.setMode(switchTo)
-        return frameOf([{ direction: towards(900 * time), spread: 0.2, lfeGain: 1 }])
-      })
-      const bytes = await capture.file
-      const decoded = await new OfflineAudioContext(1, 128, 48000).decodeAudioData(bytes.slice().buffer)
-      const file = Array.from({ length: decoded.numberOfChannels }, (_, channel) => decoded.getChannelData(channel))
-      return { ...result, file, size: bytes.length, same: (await capture.stop()) === bytes }
-    }, options)
-
-    it.each([['stereo', 2], ['5.1', 6], ['7.1', 8]])('holds the very samples of %s', async (mode, channels) => {
-      const { heard, file, same } = await capture({ mode, channels, from: 0, to: 'end' })
-      expect(file).toEqual(heard)
-      expect(same).toBe(true)
-    })
-
-    it('runs from its start to its stop, as wide as the widest mode, and in 16 bits if asked', async () => {
-      const { heard, file, size } = await capture({ channels: 6, from: 4, to: 20, switchTo: '5.1', settings: { format: 'pcm16' } })
-      expect(file.map(({ length }) => length)).toEqual(Array(6).fill(12800))
-      expect(size).toBe(68 + 12800 * 6 * 2)
-      file.forEach((samples, channel) => expect(peak(samples.map((sample, i) => sample - heard[channel][3200 + i]))).toBeLessThan(1e-4))
-    })
-
-    it('ends by itself at its limit', async () => {
-      const { heard, file } = await capture({ channels: 2, from: 0, settings: { maxSeconds: 0.11 } })
-      expect(file).toEqual(part(heard, 0, 0.11))
-    })
-
-    it('can overlap another, ends with the output, and refuses a limit past 300 seconds', async () => {
-      const { lengths, messages } = await render(async ({ renderWide }) => {
-        const captures = [], messages = []
-        const result = await renderWide({ channels: 2, seconds: 0.4 }, [], async (output) => {
-          for (const bad of [{ maxSeconds: 301 }, { format: 'mp3' }, 10]) await output.capture(bad).catch(({ message }) => messages.push(message))
-          return async (_, index) => {
-            if (index === 0 || index === 4) captures.push(await output.capture())
-            if (index === 8) await captures[0].stop()
-            if (index === 16) await output.setMode('mono').then(() => output.close())
-          }
-        })
-        return { ...result, messages, lengths: await Promise.all(captures.map(async ({ file }) => ((await file).length - 44) / 8)) }
-      })
-      expect(lengths).toEqual([6400, 9600])
-      expect(messages).toEqual([/maxSeconds \(301\).*300/, /format \("mp3"\).*"pcm16"/, /options \(10\)/].map((each) => expect.stringMatching(each)))
-    })
-  })
-
   it('threw nothing on the page', () => expect(browser.errors).toEqual([]))
-})
-
-const worklet = await bundleScript('src/output/mixer-worklet.ts')
-
-describeInBrowser('speakers, under a strict content security policy', () => {
-  const browser = useScenes('test/output/speakers.page.ts', {
-    headers: { 'content-security-policy': "script-src 'self'" }, files: { '/mixer.js': worklet },
-  })
-
-  it('need only the one file at workletUrl', async () => {
-    const { heard, faults } = await browser.run(({ renderWide, clip, sine, frameOf }) => (
-      renderWide({ mode: '5.1', channels: 6, seconds: 0.1, workletUrl: '/mixer.js' }, [clip([sine(1000, 48000)], 0.1)], () => (
-        () => frameOf([{ lowpassHz: 1000 }])
-      ))
-    ))
-    expect([faults, levelDb([part(heard, 0.02, 0.1)[2]], 1000, RATE)]).toEqual([[], expect.closeTo(-3, 1)])
-  })
 })

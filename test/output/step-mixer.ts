@@ -18,7 +18,8 @@ for (const sampleRate of [22050, 44100, 48000]) fitted[sampleRate] = await fitHe
  * name, where each channel gives the sample at an index. The head filters are there from the start, or come at the time
  * `headAt`. `switches` lists `[seconds, mode]`.
  */
-export function stepMixer({ mode = 'stereo', sampleRate = 48000, seconds = 0.1, headAt, head, switches = [], endpoints = [] }, voicesAt) {
+export function stepMixer(options, voicesAt) {
+  const { mode = 'stereo', sampleRate = 48000, seconds = 0.1, headAt, head, switches = [], endpoints = [] } = options
   const slots = voicesAt(0).length
   const headFilters = head ?? fitted[sampleRate]
   const mixer = createMixer({ mode, speakers: speakersOf(mode), slots, headFilters: headAt ? undefined : headFilters }, sampleRate)
