@@ -12,6 +12,7 @@ export {
   addVoice, fadeVoice, pauseVoice, playSound, type PlayOptions, readPlayhead, readRoute, seekVoice, stopVoice, voiceRow,
 } from './voices.js'
 export { addZone, defineReverb, type ZoneOptions } from './zones.js'
+export { type ImpulseOptions, renderImpulse } from './wave.js'
 export type { AudioOptions } from './options.js'
 
 export { type AudioComponents, createAudioComponents } from '../components/index.js'

@@ -52,8 +52,8 @@ struct Progress {
 
 const PRESSURE = 3;
 
-fn read(cell: i32, part: i32) -> f32 { return bitcast<f32>(air[4 * cell + part]); }
-fn write(cell: i32, part: i32, value: f32) { air[4 * cell + part] = bitcast<u32>(value); }
+fn load(cell: i32, part: i32) -> f32 { return bitcast<f32>(air[4 * cell + part]); }
+fn store(cell: i32, part: i32, value: f32) { air[4 * cell + part] = bitcast<u32>(value); }
 fn byteAt(index: u32) -> u32 { return (bytes[index / 4u] >> (8u * (index % 4u))) & 255u; }
 fn strides() -> vec3i { return vec3i(1, job.size.x, job.size.x * job.size.y); }
 fn tileIndex(tile: vec3i) -> i32 { return tile.x + job.tiles.x * (tile.y + job.tiles.y * tile.z); }
@@ -109,7 +109,7 @@ fn velocities(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocatio
       var heard = 0.0;
       for (var i = 0; i < SPOT_CELLS; i++) {
         let weight = tables[SPOT_CELLS + i];
-        if (weight != 0.0) { heard += weight * read(dot(job.probe + spotCell(i), strides()), PRESSURE); }
+        if (weight != 0.0) { heard += weight * load(dot(job.probe + spotCell(i), strides()), PRESSURE); }
       }
       progress.trace[step - 1u] = heard;
     }
@@ -130,11 +130,11 @@ fn velocities(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocatio
   for (var axis = 0; axis < 3; axis++) {
     if (isCut(walls, axis, 0)) { continue; }
     let below = cell - strides()[axis];
-    let slope = read(cell, PRESSURE) - read(below, PRESSURE);
+    let slope = load(cell, PRESSURE) - load(below, PRESSURE);
     var push = slope;
     if (others[axis] > 0.0) { push += others[axis] * (sums[cell] - sums[below] - slope / 2.0); }
-    let velocity = read(cell, axis);
-    write(cell, axis, select(velocity - (own[axis] * velocity + job.courant * push) / (1.0 + own[axis] / 2.0), 0.0, until == step));
+    let velocity = load(cell, axis);
+    store(cell, axis, select(velocity - (own[axis] * velocity + job.courant * push) / (1.0 + own[axis] / 2.0), 0.0, until == step));
   }
 }
 
@@ -143,7 +143,7 @@ fn sharpened(before: f32, link: f32, after: f32) -> f32 { return (1.0 + 2.0 * SH
 // Past the last cell there is only a cut link.
 fn velocityAt(cell: i32, axis: i32) -> f32 {
   if (cell >= job.size.x * job.size.y * job.size.z) { return 0.0; }
-  return read(cell, axis);
+  return load(cell, axis);
 }
 
 fn stepPressure(at: vec3i, cell: i32, step: u32) -> f32 {
@@ -153,17 +153,17 @@ fn stepPressure(at: vec3i, cell: i32, step: u32) -> f32 {
   for (var axis = 0; axis < 3; axis++) {
     if (axis == 1 && job.size.y == 1) { continue; }
     let stride = strides()[axis];
-    let low = read(cell, axis);
+    let low = load(cell, axis);
     let high = velocityAt(cell + stride, axis);
     if (isCut(walls, axis, 1)) { faces += 1.0; } else { flow += sharpened(low, high, velocityAt(cell + 2 * stride, axis)); }
-    if (isCut(walls, axis, 0)) { faces += 1.0; } else { flow -= sharpened(read(cell - stride, axis), low, high); }
+    if (isCut(walls, axis, 0)) { faces += 1.0; } else { flow -= sharpened(load(cell - stride, axis), low, high); }
   }
   let across = layerAt(at, 1);
   let layer = across.x + across.y + across.z;
   let code = f32(byteAt(job.admittances + u32(cell))) / 255.0;
   let damping = layer + job.courant * MOST_ADMITTANCE * code * code * faces;
   let stiffness = dot(across, across.yzx);
-  let here = read(cell, PRESSURE);
+  let here = load(cell, PRESSURE);
   let sum = sums[cell];
   let next = here - (damping * here + job.courant * flow + stiffness * sum) / (1.0 + damping / 2.0 + stiffness / 4.0);
 
@@ -205,7 +205,7 @@ fn pressures(@builtin(global_invocation_id) id: vec3u) {
   if (sample < job.thresholds && all(inSource >= vec3i()) && all(inSource < vec3i(3))) {
     next += tables[dot(inSource, vec3i(1, 3, 9))] * tables[sample];
   }
-  write(cell, PRESSURE, next);
+  store(cell, PRESSURE, next);
 }
 
 // Writes the box that was stepped over the air, two cells to a word: all the arrivals, and then all the energies.

@@ -35,11 +35,11 @@ export interface NavmeshOptions {
 export interface WaveOptions {
   /** `'auto'`, the default, simulates a level slice, and a volume as well for routes that a slice cannot show. */
   mode?: 'auto' | 'slice' | '3d'
-  /** Hertz, at least 300. A cell is a quarter of this wavelength. Default 343, for cells of 0.25 m. */
+  /** Hertz, from 300 to 2,000. A cell is a quarter of this wavelength. Default 343, for cells of 0.25 m. */
   maxFrequency?: number
-  /** Metres from the listener that the slice measures. Default 32. */
+  /** Metres from the listener that the slice measures. Default 32, or 512 cells if that is less. */
   radius?: number
-  /** The same for the volume, which goes half as far up and down. Default 16. */
+  /** The same for the volume, which goes half as far up and down. Default 16, or 64 cells if that is less. */
   radius3d?: number
   /** Seconds. By default nearly the longest that is stable. */
   timeStep?: number

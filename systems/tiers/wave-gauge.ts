@@ -91,26 +91,34 @@ export class WaveGauge implements Gauge {
 
   /** The routes that pass no shut portal are measured with those as walls. The others pay for theirs on top, as on every tier. */
   private readRoutes(voice: Point, exact: boolean, isNew: boolean, out: Measurement): void {
-    const { audio: { portals: { anyShut } }, ear: { stand: { point: ear } }, settings: { slice, volume } } = this
+    const { audio: { portals: { anyShut } }, settings: { slice, volume } } = this
+    const heldDb = isNew ? NaN : out.excessDb
     if (exact) this.addFirstArrival(slice ?? volume!, anyShut, voice, out)
-    for (let shut = +anyShut; shut >= 0; shut--) {
-      const belongs = (route: Route): boolean => !anyShut || passesShutPortal(route) !== !!shut
+    for (const shutPortals of anyShut ? [true, false] : [false]) {
+      const belongs = (route: Route): boolean => !anyShut || passesShutPortal(route) !== shutPortals
       const best = this.shortest(out, voice, belongs)
       if (!best) continue
-      let excessDb = isNew ? 0 : out.excessDb, answer = Answer.Unfit
-      this.trust = 0
-      if (slice && isLevel(best, ear, voice)) answer = this.measure(this.searchFor(slice, !!shut), best, voice, true)
-      if (answer === Answer.Pending) {
-        // A slice is a few frames' work. Until then a new voice must not start louder than it will turn out to be.
-        if (isNew) excessDb = Infinity
-        out.pending ||= excessDb === Infinity
-      } else if (answer === Answer.Unfit && volume) answer = this.measure(this.searchFor(volume, !!shut), best, voice, exact)
-      if (answer === Answer.Measured) excessDb = reading.lossDb
-      else if (answer === Answer.Unfit || !out.pending) excessDb = answer === Answer.Unfit || excessDb === Infinity ? 0 : excessDb
+      const excessDb = this.excessOf(best, voice, shutPortals, exact, heldDb, out)
       for (let i = 0; i < out.count; i++) if (belongs(out.routes[i])) out.routes[i].excessDb = excessDb
       if (out.trust === 0) out.excessDb = excessDb
       out.trust ||= this.trust
     }
+  }
+
+  /** `heldDb` stands in while a simulation is pending, and is NaN for a new voice. */
+  private excessOf(route: Route, voice: Point, shutPortals: boolean, exact: boolean, heldDb: number, out: Measurement): number {
+    const { ear: { stand: { point: ear } }, settings: { slice, volume } } = this
+    let answer = Answer.Unfit
+    this.trust = 0
+    if (slice && isLevel(route, ear, voice)) answer = this.measure(this.searchFor(slice, shutPortals), route, voice, true, out.blocked)
+    if (answer === Answer.Pending) {
+      // A slice is a few frames' work. Until then a new voice must not start louder than it will turn out to be.
+      if (heldDb < Infinity) return heldDb
+      out.pending = true
+      return Infinity
+    }
+    if (answer === Answer.Unfit && volume) answer = this.measure(this.searchFor(volume, shutPortals), route, voice, exact, out.blocked)
+    return answer === Answer.Measured ? reading.lossDb : answer === Answer.Pending && heldDb < Infinity ? heldDb : 0
   }
 
   /** The wave's cells are finer than the flood's, so it may have come by a way that the flood has missed. */
@@ -131,17 +139,21 @@ export class WaveGauge implements Gauge {
   }
 
   /** Sets `trust`, and if it has measured, leaves the excess over the screen formula in `reading`. Only `asks` starts a simulation. */
-  private measure(search: WaveSearch, route: Route, voice: Point, asks: boolean): Answer {
+  private measure(search: WaveSearch, route: Route, voice: Point, asks: boolean, hidden: boolean): Answer {
     const ear = this.ear.stand.point, { plan } = search
     const lengthFrom = (from: Point): number => (plan.sliced ? planLengthOf(route, from, voice) : route.length(from, voice))
     this.trust = trustOf(plan, ear, voice, route)
     if (this.trust === 0) return Answer.Unfit
     const field = asks ? search.ask(ear, lengthFrom(ear)) : search.peek(ear, lengthFrom(ear))
     if (!field) return Answer.Pending
+    // A simulation from the lit side of the edge did not take this route, and so near an edge the formula will do.
+    reading.lossDb = 0
+    if (hidden && !this.host.rays.blocked(field.origin, voice)) return Answer.Measured
     const length = lengthFrom(field.origin)
     if (!isMeasured(field.space, voice)) return Answer.Unfit
     search.read(voice, length, reading)
-    if (!isSameLength(reading.length, length) || Number.isNaN(reading.lossDb)) return search.unsure ? Answer.Pending : Answer.Unfit
+    const matches = isSameLength(reading.length, length) && !Number.isNaN(reading.lossDb)
+    if (!matches) return search.unsure && !search.churning ? Answer.Pending : Answer.Unfit
     reading.lossDb += field.biasDb(ear, voice, route)
     reading.lossDb -= screenLossDb(Math.max(0, route.length(field.origin, voice) - vec3.distance(field.origin, voice)), 0)
     return Answer.Measured

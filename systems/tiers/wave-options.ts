@@ -12,7 +12,7 @@ export const DEFAULT_FREQUENCY = SPEED_OF_SOUND
 
 /** Under this, too little of the low band's octave is left on the grid. */
 const LEAST_LIVE_FREQUENCY = 1.2 * BAND_HZ[0]
-export const MOST_FREQUENCY = 8000
+const MOST_FREQUENCY = 2000
 
 /** A step may be this share of the longest that is stable, and no less. */
 const LEAST_STEP_SHARE = 0.1
@@ -57,10 +57,12 @@ export function checkGridSize(what: string, value: unknown, space: Bounds, cellS
 export function waveSettings(options: WaveOptions | undefined = {}, flat: boolean): WaveSettings {
   const what = (name: string): string => `createAudio: wave${name}`
   if (typeof options !== 'object' || !options) refuse(what(''), options, 'must be an object of options')
-  const { mode = 'auto', maxFrequency = DEFAULT_FREQUENCY, radius = 32, radius3d = 16, timeStep, workerUrl } = options
+  const { mode = 'auto', maxFrequency = DEFAULT_FREQUENCY, timeStep, workerUrl } = options
   checkChoice(what('.mode'), mode, flat ? ['auto', 'slice'] : ['auto', 'slice', '3d'])
   if (workerUrl !== undefined) checkName(what('.workerUrl'), workerUrl)
   const cellSize = cellSizeFor(checkRange(what('.maxFrequency'), maxFrequency, LEAST_LIVE_FREQUENCY, MOST_FREQUENCY))
+  // Finer cells shrink the windows that were not asked for, so that they stay as many cells wide.
+  const { radius = Math.min(32, 512 * cellSize), radius3d = Math.min(16, 64 * cellSize) } = options
   const plan = (name: string, metres: number, sliced: boolean): WavePlan => {
     checkRange(what(name), metres, 2, Infinity)
     const rise = sliced ? 0 : metres / 2, slack = metres / 8, half = metres + slack + cellSize, up = rise && rise + slack / 2 + cellSize

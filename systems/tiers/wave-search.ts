@@ -5,7 +5,7 @@ import { Path } from '../../src/propagation/path.js'
 import type { Tautener } from '../../src/propagation/taut.js'
 import type { WaveField } from '../../src/propagation/wave/wave-field.js'
 import { Search } from './search.js'
-import type { TierHost } from './tier.js'
+import type { SolverSignals, TierHost } from './tier.js'
 import type { WaveEngines } from './wave-engines.js'
 import type { WavePlan } from './wave-options.js'
 import { WaveSolver } from './wave-solver.js'
@@ -20,9 +20,15 @@ export class WaveSearch {
   private readonly search: Search
   private solver!: WaveSolver
   private asked = false
+  /** The fields that have come since one was last known to be up to date. */
+  private outdated = 0
 
   constructor(private readonly host: TierHost, engines: WaveEngines, readonly plan: WavePlan, private readonly shutPortals: boolean, refreshed: () => void) {
-    this.search = new Search(host.rays, shutPortals, (signals) => (this.solver = new WaveSolver(host, engines, plan, shutPortals, signals)), refreshed)
+    const createSolver = (signals: SolverSignals): WaveSolver => (this.solver = new WaveSolver(host, engines, plan, shutPortals, signals))
+    this.search = new Search(host.rays, shutPortals, createSolver, () => {
+      this.outdated++
+      refreshed()
+    })
   }
 
   get field(): WaveField | null {
@@ -34,12 +40,18 @@ export class WaveSearch {
     return this.search.unsure
   }
 
+  /** In a level where something always moves, no field is ever sure, and waiting for one is no use. */
+  get churning(): boolean {
+    return this.outdated > 1
+  }
+
   /** Once a frame. */
   update(origin: Point, own: Solid[], sharers: number, dt: number, settling: boolean): void {
     if (!this.asked && !this.plan.sliced) return
     this.solver.own = own
     this.solver.sharers = sharers
     this.search.solve(origin, dt, settling)
+    if (!this.search.unsure) this.outdated = 0
     this.asked &&= this.search.working() !== null
   }
 

@@ -26,6 +26,8 @@ export class Air {
   readonly loud: Int32Array
   /** The `layerProfile` of each axis. */
   profiles: Float32Array[] = []
+  /** And the `ease` of each entry along x, which saves a division in each cell. */
+  easesX = new Float64Array(0)
 
   constructor(public grid: WaveGrid) {
     const { size, walls: { length } } = grid

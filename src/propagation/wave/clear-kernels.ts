@@ -1,7 +1,9 @@
 // The kernels of kernels.ts for whole tiles that have no wall and no absorbing layer, which is most of the work. They take a tile's
 // four rows along z together, so that each value is read once and then kept for the cells beside it.
 import type { Air, Run } from './air.js'
-import { SHARPEN } from './scheme.js'
+import * as scheme from './scheme.js'
+
+const { SHARPEN } = scheme
 
 export function stepClearVelocities(air: Air, { x0, x1, y0, y1, z0, courant }: Run): void {
   const { pressure, velocityX, velocityY, velocityZ, flat, width, area } = air

@@ -1,7 +1,10 @@
 // The CPU twin of gpu/wave.wgsl. Pressure lives in cells and velocity on the links between them, and the two leapfrog:
 // a link speeds up down the pressure's slope, and then a cell's pressure falls by what flows out of it.
 import type { Air, Run } from './air.js'
-import { admittanceOf, LAYER_LEAK, SHARPEN } from './scheme.js'
+import * as scheme from './scheme.js'
+
+// A loader that does not bundle would read an import through a getter at every use.
+const { admittanceOf, LAYER_LEAK, SHARPEN } = scheme
 
 const LOW_X = 1, HIGH_X = 2, LOW_Y = 4, HIGH_Y = 8, LOW_Z = 16, HIGH_Z = 32
 
@@ -33,7 +36,7 @@ export function stepVelocities(air: Air, { x0, x1, y0, y1, z0, z1, courant }: Ru
  * pressure for the layers across the others. That stretches space without changing its impedance, at any angle.
  */
 export function stepLayerVelocities(air: Air, { x0, x1, y0, y1, z0, z1, courant }: Run): void {
-  const { pressure, sums, velocityX, velocityY, velocityZ, width, area, profiles, grid: { walls } } = air
+  const { pressure, sums, velocityX, velocityY, velocityZ, width, area, profiles, easesX, grid: { walls } } = air
   const alongX = profiles[0], alongY = profiles[1], alongZ = profiles[2]
   for (let z = z0; z < z1; z++) {
     for (let y = y0; y < y1; y++) {
@@ -42,7 +45,7 @@ export function stepLayerVelocities(air: Air, { x0, x1, y0, y1, z0, z1, courant 
       let before = x0 > 0 ? pressure[first - 1] : 0, sumBefore = x0 > 0 ? sums[first - 1] : 0
       for (let x = x0, cell = first; x < x1; x = (x + 1) | 0, cell = (cell + 1) | 0) {
         const cut = walls[cell], here = pressure[cell], sum = sums[cell], dampX = alongX[(x << 1) | 1]
-        if (!(cut & LOW_X)) velocityX[cell] = damped(velocityX[cell], ease(alongX[x << 1]), courant, dampY + dampZ, here - before, sum - sumBefore)
+        if (!(cut & LOW_X)) velocityX[cell] = damped(velocityX[cell], easesX[x << 1], courant, dampY + dampZ, here - before, sum - sumBefore)
         if (!(cut & LOW_Y)) {
           const below = (cell - width) | 0
           velocityY[cell] = damped(velocityY[cell], easeY, courant, dampX + dampZ, here - pressure[below], sum - sums[below])
@@ -59,7 +62,7 @@ export function stepLayerVelocities(air: Air, { x0, x1, y0, y1, z0, z1, courant 
 }
 
 /** Damping acts on the mean of the old value and the new, which is stable however strong it is. This solves for the new. */
-const ease = (damping: number): number => 1 / (1 + damping / 2)
+export const ease = (damping: number): number => 1 / (1 + damping / 2)
 
 const damped = (velocity: number, eased: number, courant: number, others: number, slope: number, summedSlope: number): number =>
   eased * (2 * velocity - courant * (slope + others * (summedSlope - slope / 2))) - velocity
@@ -104,7 +107,7 @@ export function stepPressures(air: Air, { x0, x1, y0, y1, z0, z1, courant, thres
           next = here - (damping * here + courant * flow + stiffness * sum) / (1 + damping / 2 + stiffness / 4)
           sums[cell] = (1 - LAYER_LEAK) * sum + next
         } else {
-          next = here - (damping * here + courant * flow) * ease(damping)
+          next = damping > 0 ? here - (damping * here + courant * flow) * ease(damping) : here - courant * flow
           if (arrival >= oldest) sums[cell] += next * next
         }
         pressure[cell] = next

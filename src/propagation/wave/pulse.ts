@@ -16,9 +16,6 @@ const NOTICED = 1e-5
 
 const NEVER = 1e30
 
-/** The stencil runs a little ahead of sound, so a tile lingers for sound to cross this many cells after its last window shuts. */
-const LINGER_CELLS = 2
-
 /** Sound from this far past the last cell that is measured can still come back to it within its window. */
 const BEYOND_METRES = 2.5
 
@@ -108,7 +105,7 @@ export class Pulse {
 
   /** How much further than the true route the wave seems to have come, going by the step at which it was noticed. */
   get lateMetres(): number {
-    return ((DELAY - LEAD) * this.width + 1) * this.metresPerStep
+    return (DELAY - LEAD) * this.width * this.metresPerStep
   }
 
   /**
@@ -126,6 +123,6 @@ export class Pulse {
     const thresholds = new Float32Array(Math.min(steps, Math.ceil((reach + BEYOND_METRES + this.lateMetres) / metresPerStep)) + 2)
     for (let step = 0; step < thresholds.length; step++) thresholds[step] = (NOTICED * this.freeEnergy(step * metresPerStep)) / (2 * width)
     thresholds[thresholds.length - 1] = NEVER
-    return { courant, steps, source, signal, thresholds, window, linger: window + Math.ceil(LINGER_CELLS / courant) }
+    return { courant, steps, source, signal, thresholds, window, linger: window + 1 }
   }
 }

@@ -3,7 +3,7 @@ import type { Point } from '../../point.js'
 import { type Air, Run } from './air.js'
 import { stepClearPressures, stepClearVelocities } from './clear-kernels.js'
 import { eachCellOf, hasDiedAway, type WaveJob } from './job.js'
-import { FLAT, stepLayerVelocities, stepPressures, stepVelocities } from './kernels.js'
+import { ease, FLAT, stepLayerVelocities, stepPressures, stepVelocities } from './kernels.js'
 import { LAST_ARRIVAL, layerProfile, TILE } from './scheme.js'
 
 const enum Kind { Resting, Clear, Walled, Layer, Stopping }
@@ -38,6 +38,7 @@ export class Simulation {
   constructor(readonly air: Air, private readonly job: WaveJob) {
     const { size, layer } = air.grid
     air.profiles = size.map((cells) => layerProfile(cells, layer, job.courant))
+    air.easesX = Float64Array.from(air.profiles[0], ease)
     this.size = Int32Array.from(size)
     this.strides = Int32Array.of(1, air.width, air.area)
     this.run.courant = job.courant
@@ -136,15 +137,16 @@ export class Simulation {
     const { air: { pressure, sums, velocityX, velocityY, velocityZ, profiles, flat }, run: { x0, x1, y0, y1, z0, z1 } } = this
     for (let z = z0; z < z1; z++) {
       for (let y = y0; y < y1; y++) {
-        const inLayer = profiles[1][2 * y + 1] + profiles[2][2 * z + 1] > 0
-        for (let x = x0, cell = this.cellAt(x0, y, z); x < x1; x++, cell++) {
-          if (second) {
+        const first = this.cellAt(x0, y, z), end = first + x1 - x0
+        if (second) {
+          const inLayer = profiles[1][2 * y + 1] + profiles[2][2 * z + 1] > 0, alongX = profiles[0]
+          for (let x = x0, cell = first; cell < end; x++, cell++) {
             pressure[cell] = 0
-            if (inLayer || profiles[0][2 * x + 1] > 0) sums[cell] = 0
-          } else {
-            velocityX[cell] = velocityZ[cell] = 0
-            if (!flat) velocityY[cell] = 0
+            if (inLayer || alongX[2 * x + 1] > 0) sums[cell] = 0
           }
+        } else {
+          for (let cell = first; cell < end; cell++) velocityX[cell] = velocityZ[cell] = 0
+          if (!flat) velocityY.fill(0, first, end)
         }
       }
     }

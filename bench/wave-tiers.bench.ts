@@ -1,0 +1,41 @@
+// The cheaper tiers' low band against the wave tier's, as the table in docs/wave.md.
+import { hearOnce, shell, twoRooms } from '../test/support/scene.js'
+import { depthFor } from '../test/wave/screen.js'
+
+const GROUND = [[-50, -1, -50], [50, 0, 50]]
+const SCREEN = [GROUND, [[0, 0, -0.05], [40, 30, 0.05]]]
+const CORRIDOR = [...shell([-1, 0, -12], [12, 3, 1]), [[1, 0, -12], [12, 3, -1]]]
+const pillar = (width) => [GROUND, [[-width / 2, 0, -width / 2], [width / 2, 8, width / 2]]]
+
+/** A name, the level, and where the listener and the voice stand in plan. */
+const CASES = [
+  ...[-0.05, 0.01, 0.5, 2].map((fresnel) => [`Screen, N = ${fresnel}`, SCREEN, [depthFor(fresnel, 5), 5], [depthFor(fresnel, 5), -5]]),
+  ...[0.5, 1, 2].map((width) => [`Pillar, ${width} m`, pillar(width), [0, 5], [0, -5]]),
+  ['Doorway, in view', twoRooms([[-0.5, 0.5]]), [0, 4], [0, -4]],
+  ['Doorway, voice 30° aside', twoRooms([[-0.5, 0.5]]), [0, 4], [2, -3.46]],
+  ['Doorway, voice 60° aside', twoRooms([[-0.5, 0.5]]), [0, 4], [3.46, -2]],
+  ['Doorway, both 45° aside', twoRooms([[-0.5, 0.5]]), [2.83, 2.83], [2.83, -2.83]],
+  ...[2, 5, 10].map((metres) => [`L corridor, ${metres} m past the corner`, CORRIDOR, [0, -5], [metres, 0]]),
+]
+
+/** Half-size cells show what the default's own error is. */
+const COLUMNS = [
+  ['`raycast`', { tier: 'raycast' }], ['`navmesh`', { tier: 'navmesh' }], ['`voxel`', { tier: 'voxel' }], ['`wave`', { tier: 'wave' }],
+  ['`wave`, 686 Hz', { tier: 'wave', wave: { maxFrequency: 686, radius: 16 } }],
+]
+
+const row = (cells) => console.log(`| ${cells.join(' | ')} |`)
+const minus = (db) => (db + 0).toFixed(1).replace('-0.0', '0.0').replace('-', '−')
+
+row(['`lowDb`', ...COLUMNS.map(([name]) => name)])
+row(Array(COLUMNS.length + 1).fill('---'))
+const errors = []
+for (const [name, boxes, [earX, earZ], [x, z]] of CASES) {
+  const levels = []
+  for (const [, options] of COLUMNS) levels.push((await hearOnce({ ...options, boxes }, [earX, 1.5, earZ], [x, 1.5, z])).lowDb)
+  errors.push(levels.map((db) => db - levels.at(-1)))
+  row([name.replace('-', '−'), ...levels.map(minus)])
+}
+const mean = (value) => COLUMNS.map((_, i) => minus(errors.reduce((sum, each) => sum + value(each[i]), 0) / errors.length))
+row(['Mean difference from the last column', ...mean((error) => error)])
+row(['Mean size of that difference', ...mean(Math.abs)])
