@@ -62,7 +62,7 @@ export class Surveyor {
       head.row = this.audio.ears[0]?.row ?? 0
       head.follow = this.audio.ears[0]?.follow ?? 0
       measureFrom(view, this.ear, head, Detail.Exact, source.maxDistance, measurement)
-      if (measurement.pending && !hurry) return null
+      if ((measurement.pending || this.ear.gauge?.working()) && !hurry) return null
       for (let i = 0; i < measurement.count; i++) measurement.routes[i].reverse()
     }
     return hearAt(view, at, source, measurement)
@@ -80,7 +80,7 @@ export class Surveyor {
       ear.stoodIn = 0
       runSearches(view, ear, 0)
       const searches = Object.values(ear.searches).filter((search) => search !== null)
-      const work = searches.map((search) => search.working()).filter(Boolean)
+      const work = [...searches, ear.gauge].map((search) => search?.working()).filter(Boolean)
       if (work.length === 0 || (changes > MOST_CHANGES && searches.every(({ field }) => field))) return
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, LOOK_AGAIN_MS)
