@@ -11,14 +11,17 @@ const DISTANCE_ERROR = 0.2
 const ERROR_PER_METRE = 0.003
 
 /** In the mean direction, which is up to 1 long; and inside the source, where the sound is all round anyway. */
-const PULL_ERROR = 0.025 * PULL_UNITS
-const INSIDE_PULL_ERROR = 0.1 * PULL_UNITS
+const PULL_ERROR = 0.03 * PULL_UNITS
+const INSIDE_PULL_ERROR = 0.15 * PULL_UNITS
 
 /** The direction jumps where a part of the source comes into range. That is not chased with cells under this share of the distance. */
 const FINEST_PULL = 1 / 16
 
 /** Squares no wider than this many cells are judged by their middles alone, however near the source. */
 const TRUSTED_CELLS = 16
+
+/** The widest square in range, as a share of it. */
+const WIDEST = 0.45
 
 /** Squares narrower than this many cells keep their parent's patch for the direction: sifting it again would save too little. */
 const SIFTED_CELLS = 16
@@ -36,10 +39,10 @@ export class AmbientBaker extends TileBaker {
   private readonly nearby: Patch[] = []
   private least = NaN
 
-  /** Distances are true a little past the range, so that the squares across its edge blend well. */
+  /** Distances are true as far past the range as the corners of a square across its edge can be. */
   get margin(): number {
     const { maxDistance, cellSize } = this.plan.description
-    return 1.15 * maxDistance + 2 * cellSize
+    return maxDistance + Math.SQRT2 * Math.max(WIDEST * maxDistance, TRUSTED_CELLS * cellSize)
   }
 
   protected begin(patch: Patch): void {
@@ -63,6 +66,8 @@ export class AmbientBaker extends TileBaker {
       nearest = near.nearest
     }
     this.least = Math.min(this.least, distance)
+    const at = lattice.add(point, 1)
+    lattice.values[at + Ambient.Distance] = Math.round(Math.max(-margin, Math.min(margin, distance)) / step)
     pull.x = pull.z = pull.weight = 0
     if (Math.abs(distance) < maxDistance) pull.sum(this.patches[width], x, z, maxDistance, holders)
     if (distance > 0 && nearest >= 0) {
@@ -74,8 +79,6 @@ export class AmbientBaker extends TileBaker {
       pull.z += scale * toZ
     }
     const units = PULL_UNITS / Math.max(pull.weight + NEAREST_WEIGHT, Math.sqrt(pull.x * pull.x + pull.z * pull.z))
-    const at = lattice.add(point, 1)
-    lattice.values[at + Ambient.Distance] = Math.round(Math.max(-margin, Math.min(margin, distance)) / step)
     lattice.values[at + Ambient.PullX] = Math.round(units * pull.x)
     lattice.values[at + Ambient.PullZ] = Math.round(units * pull.z)
   }
@@ -90,7 +93,7 @@ export class AmbientBaker extends TileBaker {
     const distance = step * Math.abs(values[starts[middle] + 1 + Ambient.Distance])
     if (distance - radius >= maxDistance || nearby[width].runs.every((run) => run.segments.length === 0)) return false
     this.fillMiddles(point, width)
-    if (width > TRUSTED_CELLS && side > Math.min(distance, maxDistance / 2)) return true
+    if (width > TRUSTED_CELLS && side > Math.min(distance, WIDEST * maxDistance)) return true
     return this.missesMiddles(point, width) || (distance < 2 * side && this.missesCorners(point, width))
   }
 
@@ -103,7 +106,7 @@ export class AmbientBaker extends TileBaker {
 
   private errorAt(distance: number): number {
     const least = DISTANCE_ERROR * this.cell
-    return Math.max(2 * this.plan.description.step, least + Math.min(least, ERROR_PER_METRE * Math.abs(distance)))
+    return Math.max(1.5 * this.plan.description.step, least + Math.min(least, ERROR_PER_METRE * Math.abs(distance)))
   }
 
   private missesMiddles(point: number, width: number): boolean {

@@ -6,7 +6,7 @@ import type { Leaf } from './tile.js'
 /** The signed distance in steps; and the mean direction, which is shorter the more its parts cancel, in `PULL_UNITS`. */
 export const enum Ambient { Distance, PullX, PullZ }
 
-export const PULL_UNITS = 127
+export const PULL_UNITS = 64
 
 /** Over this last stretch to the source, in metres, the sound closes round the listener. So crossing a stream flips no sides. */
 export const surroundOf = ({ cellSize, maxDistance }: Description): number => Math.min(Math.max(2, 2 * cellSize), maxDistance / 2)

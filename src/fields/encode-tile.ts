@@ -36,7 +36,7 @@ export function encodeTile(lattice: Lattice, splits: (point: number, width: numb
     plain.set(plane, at)
     at += plane.length
   }
-  const packed = deflateSync(plain, { level: 6, mem: 1 })
+  const packed = deflateSync(plain, { level: 6, mem: 2 })
   const block = new Uint8Array(4 * planes.length + packed.length), view = viewOf(block)
   planes.forEach((plane, i) => view.setUint32(4 * i, plane.length, true))
   block.set(packed, 4 * planes.length)

@@ -47,8 +47,8 @@ const MOST_LENGTH_CELLS = 20_000_000
 const MOST_TILES = 1_000_000
 const MOST_DETAIL_BOXES = 10_000
 
-/** A distance is stored in sixteenths of a cell, but never in so many steps that 16 bits could not hold it. */
-const STEPS_PER_CELL = 16
+/** A distance is stored in eighths of a cell, but never in so many steps that 16 bits could not hold it. */
+const STEPS_PER_CELL = 8
 const MOST_STEPS = 16_000
 
 const LEAST_DEPTH = 6
@@ -141,12 +141,14 @@ export function planBake(call: string, layout: Layout, options: PlanOptions & Ra
   const reach = layout === 'ambient' ? maxDistance : layout === 'amount' ? shapes.reduce((most, { fade }) => Math.max(most, fade), 0) : 0
   const depth = Math.max(LEAST_DEPTH, Math.min(SHAPES[layout].depth, reach ? Math.ceil(Math.log2(reach / cellSize)) : Infinity))
   const tile = cellSize * 2 ** depth, bounds = shapes.length ? [Infinity, Infinity, -Infinity, -Infinity] : [0, 0, 0, 0]
-  let length = 0, widest = 0
+  let length = 0, area = 0
   for (const { start, end, width } of shapes) {
     const margin = reach + width / 2 + 2 * cellSize
-    widest = Math.max(widest, margin)
     for (let at = start; at < end; at += Segment.Stride) {
+      const joined = at > start && [0, 1].some((end) => [0, 1].every((axis) =>
+        segments[at + 2 * end + axis] === segments[at - Segment.Stride + 2 * (1 - end) + axis]))
       length += segments[at + Segment.Length]
+      area += 2 * margin * (segments[at + Segment.Length] + (joined ? 0 : 2 * margin))
       for (let i = 0; i < 4; i++) {
         bounds[i % 2] = Math.min(bounds[i % 2], segments[at + i] - margin)
         bounds[2 + (i % 2)] = Math.max(bounds[2 + (i % 2)], segments[at + i] + margin)
@@ -155,7 +157,7 @@ export function planBake(call: string, layout: Layout, options: PlanOptions & Ra
   }
   const tiles = detail.reduce(
     (sum, box) => sum + ((box.right - box.left) * (box.bottom - box.top)) / (box.cellSize * 2 ** depth) ** 2,
-    Math.min((bounds[2] - bounds[0]) * (bounds[3] - bounds[1]), 2 * widest * (length + 2 * widest)) / tile ** 2,
+    Math.min((bounds[2] - bounds[0]) * (bounds[3] - bounds[1]), area) / tile ** 2,
   )
   if (length / cellSize > MOST_LENGTH_CELLS || tiles > MOST_TILES) {
     refuse(`${call}: cellSize`, cellSize, `is too fine for ${Math.round(length)} m of outline and ${Math.round(tiles)} tiles: a field holds `
