@@ -16,6 +16,16 @@ const forbid = (files, folders, packages = []) => ({
   },
 })
 
+/** The sample has folders named like the package's, so only an import that climbs out of it is forbidden. */
+const sampleAtDepth = (depth) => ({
+  files: [`sample-game/${'*/'.repeat(depth - 1)}*.ts`],
+  rules: {
+    'no-restricted-imports': ['error', {
+      patterns: [{ regex: `^(\\.\\./){${depth}}`, message: 'The sample imports the package by name.' }],
+    }],
+  },
+})
+
 export default typescript.config(
   { ignores: ['dist', 'test/.generated'] },
   js.configs.recommended,
@@ -30,12 +40,5 @@ export default typescript.config(
   forbid(['components/**'], ['api', 'systems', 'gpu'], ['howler']),
   forbid(['gpu/**'], ['api', 'systems', 'components'], ['bitecs', 'howler']),
   forbid(['src/**'], ['api', 'systems', 'components', 'gpu'], ['bitecs']),
-  {
-    files: ['sample-game/**/*.ts'],
-    rules: {
-      'no-restricted-imports': ['error', {
-        patterns: [{ regex: '^(\\.\\./)+(api|systems|components|gpu|src)/', message: 'The sample imports the package by name.' }],
-      }],
-    },
-  },
+  ...[1, 2, 3].map(sampleAtDepth),
 )
