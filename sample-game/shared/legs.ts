@@ -45,7 +45,8 @@ export class Legs {
   /** It walks through the bodies that `flags` exclude, and through `carried`. Returns the speed of a landing, or 0. */
   step(velocity: Vector3, dt: number, flags = 0, carried?: RigidBody): number {
     const { collider, controller } = this
-    this.rising -= GRAVITY * dt
+    // On the ground, snapping keeps the feet down. Pressing them into it as well makes Rapier lose a step now and then.
+    if (!this.grounded || this.rising > 0) this.rising -= GRAVITY * dt
     collider.setTranslation(above(this.feet, HEIGHT / 2))
     const wish = velocity.clone().setY(this.rising).multiplyScalar(dt)
     const blocks = carried && ((other: Collider): boolean => other.parent() !== carried)

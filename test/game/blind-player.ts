@@ -13,8 +13,6 @@ export function blindPlayer(game) {
   const { Arrival } = game.audio.components, [me] = round.players
   const bearing = (voice) => Math.atan2(-Arrival.directionX[voice], -Arrival.directionZ[voice])
   let goal = 0, trapped = false, stuck = 0, sidestep = 0, side = 1, tries = 0, stuckAt = Infinity, last = Walker[me].feet.clone()
-  // With the guard about, it leaves a room only once it has heard the guard come by and go.
-  let nearest = 0, farthest = 0
 
   function chooseGoal() {
     const keys = [...query(world, [Key])], [wall] = query(world, [CrackedWall])
@@ -31,13 +29,12 @@ export function blindPlayer(game) {
   }
 
   return (dt) => {
-    const guardMetres = Arrival.pathLength[round.guard], next = chooseGoal()
-    if (goal && next !== goal && guardMetres < 28) [nearest, farthest] = [guardMetres, guardMetres]
-    goal = next
-    nearest = Math.min(nearest, guardMetres)
-    if (farthest - nearest > 3 && guardMetres - nearest > 2) farthest = 0
-    const guardAhead = guardMetres < 8 && Math.abs(turnBetween(bearing(goal), bearing(round.guard))) < 1.2
-    const waiting = farthest > 0 || guardAhead || (hasComponent(world, goal, Key) && Key.taker[goal] > 0)
+    goal = chooseGoal()
+    const guardMetres = Arrival.pathLength[round.guard]
+    const guardAhead = !trapped && guardMetres < 8 && Math.abs(turnBetween(bearing(goal), bearing(round.guard))) < 1.2
+    const waiting = guardAhead || (hasComponent(world, goal, Key) && Key.taker[goal] > 0)
+    // A far sound from the floor marks the rim of a hole. To keep turning to it would be to circle the rim.
+    const underfoot = Arrival.directionY[goal] < -0.8 && Arrival.pathLength[goal] > 4
 
     sidestep -= dt
     stuck += dt
@@ -52,11 +49,11 @@ export function blindPlayer(game) {
     }
     return {
       ...STILL,
-      turn: sidestep > 0 ? 0 : turnBetween(Player.yaw[me], bearing(goal)),
+      turn: sidestep > 0 || underfoot ? 0 : turnBetween(Player.yaw[me], bearing(goal)),
       forward: waiting ? 0 : sidestep > ONWARD_SECONDS ? -0.2 : 1,
       right: sidestep > ONWARD_SECONDS ? side : 0,
       crouch: guardMetres < 7 && !trapped,
-      run: trapped,
+      run: trapped || guardMetres > 16,
       use: wantsToUse(),
     }
   }

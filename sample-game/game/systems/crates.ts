@@ -62,7 +62,7 @@ export function carrySystem(game: Game): void {
     const player = Crate.carrier[eid], body = Body[eid]
     if (player) {
       const gaze = gazeOf(game, player)
-      const gap = positionOf(game, player).addScaledVector(gaze, 1.15).sub(positionOf(game, eid)).add({ x: 0, y: -0.5, z: 0 })
+      const gap = positionOf(game, player).addScaledVector(gaze, 1.15).sub(body.translation()).add({ x: 0, y: -0.5, z: 0 })
       const snagged = gap.length() > 2.4
       body.setLinvel(gap.multiplyScalar(14).clampLength(0, 9), true)
       body.setAngvel({ x: 0, y: 0, z: 0 }, true)
