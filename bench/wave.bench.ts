@@ -34,26 +34,27 @@ for (const name of ['rooms', 'open field']) {
   const soundMs = (1000 * steps * pulse.metresPerStep) / SPEED_OF_SOUND
   report(`A 25 × 25 m slice, ${name}, against real time`, soundMs / ms, 'x', { atLeast: 10, note: `${ms.toFixed(1)} ms for ${soundMs.toFixed(0)} ms of sound` })
   // With no skipping, a run must last until sound has had time to go the longest route that the tier measures.
-  const whole = timeRun(8, grid, wholeJob(grid, job, job.steps))
-  report('  against stepping every cell for the whole time', whole.ms / ms, 'x', { atLeast: 3, note: `${steps} steps of ${job.steps}` })
+  const whole = timeRun(8, grid, wholeJob(grid, job, job.steps)), asLong = timeRun(12, grid, wholeJob(grid, job, steps))
+  report('  against stepping every cell for the whole time', whole.ms / ms, 'x', { atLeast: 3, note: `${job.steps} steps; ${(asLong.ms / ms).toFixed(1)}x if it knew to stop after ${steps}` })
 }
 
 for (const size of [[100, 100, 100], [1000, 1, 1000], [100, 1, 100]]) {
   const grid = gridOf(size, { open: false, absorption: 0.05 }), { job } = pulseFrom(grid, [10, size[1] > 1 ? 10 : 0, 10])
-  const cells = grid.walls.length, steps = cells > 1e5 ? 12 : 400, plain = plainSolver(grid, job)
-  const own = timeRun(4, grid, wholeJob(grid, job, steps)).ms / steps
-  const theirs = bestMs(6, () => Array.from({ length: steps / 4 }, plain.advance)) / (steps / 4)
+  const cells = grid.walls.length, steps = cells > 1e5 ? 40 : 400, plain = plainSolver(grid, job)
+  const own = timeRun(3, grid, wholeJob(grid, job, steps)).ms / steps
+  const theirs = bestMs(4, () => Array.from({ length: steps / 8 }, plain.advance)) / (steps / 8)
   const note = `${(cells / own / 1000).toFixed(0)} against ${(cells / theirs / 1000).toFixed(1)} million a second`
   report(`Cell updates in ${size.join(' × ')}, against one object for each cell`, theirs / own, 'x', { atLeast: cells > 1e5 ? 5 : undefined, note })
 }
 
-for (const steps of [40, 400]) {
-  const before = await arrayBytes(), grid = gridOf([48, 48, 48]), engine = createCpuEngine(), { job } = pulseFrom(grid, [6, 6, 6])
-  const results = [steps, 1].map((each) => runOnCpu(grid, wholeJob(grid, job, each), engine))
-  const bytes = ((await arrayBytes()) - before) / grid.walls.length
-  report(`Memory for each cell, CPU, after ${steps} steps`, bytes, ' B', { atMost: 32, note: `with the grid and ${results.length} results` })
+async function reportMemory(steps) {
+  const before = await arrayBytes(), grid = gridOf([64, 64, 64]), engine = createCpuEngine(), { job } = pulseFrom(grid, [8, 8, 8])
+  const result = runOnCpu(grid, wholeJob(grid, job, steps), engine), bytes = ((await arrayBytes()) - before) / grid.walls.length
+  report(`Memory for each cell, CPU, after ${result.steps} steps`, bytes, ' B', { atMost: 32, note: 'with the grid and the result' })
   engine.dispose()
 }
+
+for (const steps of [20, 200]) await reportMemory(steps)
 
 for (const side of [40, 100]) {
   const { grid, job } = coarseCube(side), { ms, steps } = timeRun(2, grid, job)

@@ -149,7 +149,10 @@ export async function simulateImpulse(audio: Audio, options: ImpulseOptions): Pr
 
   const shaped = impulseSource(grid, courant, maxFrequency), steps = shaped.delay + Math.ceil(seconds * shaped.rate)
   const quietSteps = Math.ceil((across / SPEED_OF_SOUND) * shaped.rate)
-  const job = { courant, steps, source, signal: shaped.signal, thresholds: Float32Array.of(0), window: 0, linger: steps, probe: { ...probe, quietSteps } }
+  // A tile wakes at the least stir, and never rests.
+  const job: WaveJob = {
+    courant, steps, source, signal: shaped.signal, thresholds: Float32Array.of(0), window: 0, linger: 2 * steps, probe: { ...probe, quietSteps },
+  }
   onProgress?.(0)
   const result = await runJob(audio, grid, job, check, (step) => onProgress?.(step / (steps + 1)))
   return { source: shaped, trace: result.trace.slice(0, result.steps), maxFrequency, distance, directGain, absorption }

@@ -61,7 +61,7 @@ export class WaveSearch {
   }
 
   working(): Promise<void> | null {
-    return this.asked ? this.search.working() ?? Promise.resolve() : null
+    return this.asked ? this.search.working() ?? Promise.resolve() : this.plan.sliced ? this.search.working() : null
   }
 
   /** The field, if it serves a route this long from here. If a better one could be had, it is asked for. */

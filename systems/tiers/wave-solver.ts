@@ -57,9 +57,9 @@ export class WaveSolver implements Solver {
   covers = (): boolean => true
   mayCover = (): boolean => true
 
-  /** A voice's route is this long. */
+  /** A voice's route is this long. A run that must be repeated goes much further, so that it is not repeated often. */
   need(metres: number): void {
-    this.needs[0] = Math.max(this.needs[0], 1.1 * metres + 2)
+    this.needs[0] = Math.max(this.needs[0], 1.1 * metres + 2, metres > this.reach ? 1.4 * this.reach : 0)
   }
 
   prepare(origin: Point, _reach: number, _asked: Bounds, effort: number): boolean {

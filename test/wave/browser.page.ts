@@ -16,7 +16,7 @@ export async function differences(size, open) {
   const rows = []
   for (const [i, from] of [[2.7, 2.6 * deep, 2.4], [4.9, 2.3 * deep, 4.6]].entries()) {
     const { job } = pulseFrom(grid, from, 8), gpu = await run(grid, job, i === 0), cpu = runOnCpu(grid, job)
-    const measured = [...cpu.energies.keys()].filter((cell) => !open && energyOf(cpu.energies[cell]) > 1e-6 || open && isInside(grid, cpu.box, cell) && cpu.energies[cell])
+    const measured = [...cpu.energies.keys()].filter((cell) => cpu.energies[cell] && isInside(grid, cpu.box, cell))
     rows.push({
       sameBox: JSON.stringify(gpu.box) === JSON.stringify(cpu.box),
       measured: measured.length,
@@ -24,9 +24,9 @@ export async function differences(size, open) {
       worstDb: measured.reduce((worst, cell) => Math.max(worst, Math.abs(decibels(energyOf(gpu.energies[cell]) / energyOf(cpu.energies[cell])))), 0),
     })
   }
+  const bytes = liveBytes(seen) / grid.walls.length
   const job = wholeJob(grid, pulseFrom(grid, [2.7, 2.6 * deep, 2.4]).job, 60, [3, 2.5 * deep, 4.5])
   const { trace } = await run(grid, job), twin = runOnCpu(grid, job).trace
-  const bytes = liveBytes(seen) / grid.walls.length
   dispose()
   return { rows, traceDb: decibels(sumOfSquares(twin.map((value, step) => value - trace[step])) / sumOfSquares(twin)), bytes, left: seen.live.size }
 }

@@ -58,7 +58,7 @@ describe('behind a tall screen', () => {
     }
   })
 
-  it("the level falls steadily across the shadow's edge (G13)", async () => {
+  it("the level falls steadily across the shadow's edge", async () => {
     const scene = await playing({ boxes: [GROUND, SCREEN] }, [-3, 1.5, 4], [0, 1.5, -4])
     let last = await scene.settled(scene.far), least = 0
     for (let x = -3; x < 4; x += 1.5 * DT) {
@@ -73,7 +73,7 @@ describe('behind a tall screen', () => {
   })
 })
 
-it('leaves the open field as it is, with a floor or with nothing (G1)', async () => {
+it('leaves the open field as it is, with a floor or with nothing', async () => {
   for (const boxes of [[GROUND], []]) {
     const heard = await hearOnce({ tier, boxes }, [0, 1.7, 0], [0, 1.7, -10])
     expect([heard.pathLength, ...heard.bands, heard.obstruction]).toEqual([10, 0, 0, 0, 0])
@@ -104,7 +104,7 @@ it('hears what the walls are made of', async () => {
   expect(soft.lowDb).toBeLessThan(mixed.lowDb - 1)
 })
 
-it('starts a shot no louder than it turns out to be, and settles by itself (G2, G3)', async () => {
+it('starts a shot no louder than it turns out to be, and settles by itself', async () => {
   const scene = await createScene(ROOMS)
   scene.listener(EAR)
   const shot = voiceRow(scene.audio, playSound(scene.audio, scene.sound, { at: BEHIND, volumeDb: 20 }))
@@ -119,7 +119,7 @@ it('starts a shot no louder than it turns out to be, and settles by itself (G2, 
   expectSameArrival(scene.heard(newcomer), soon)
 })
 
-it('gives each of several listeners its own simulation, and picks up a replacement (G4)', async () => {
+it('gives each of several listeners its own simulation, and picks up a replacement', async () => {
   const scene = await playing(ROOMS)
   scene.move(scene.far, [4.6, 1.5, 0])
   const other = scene.listener([40, 1.5, 5])
@@ -135,7 +135,7 @@ it('gives each of several listeners its own simulation, and picks up a replaceme
   expectSameArrival(scene.heard(scene.far), await hearOnce(ROOMS, EAR, BEHIND))
 })
 
-it('follows a door that slides, and sounds the same each time that it is shut (G5, G8)', async () => {
+it('follows a door that slides, and sounds the same each time that it is shut', async () => {
   const scene = await playing(ROOMS), open = await scene.settled(scene.far)
   const door = scene.box([[4, 0, -0.05], [5.2, 3, 0.05]])
   const states = [0, 1.2, 0].map((slide) => {
@@ -163,7 +163,7 @@ it('charges for a portal on top, and measures the way round a shut one', async (
   expectNear((await scene.settled(scene.far)).lowDb, walledUp.lowDb, 0.3)
 })
 
-it('leaves a voice outside its window to the flood, and one outside the bounds to rays (G6)', async () => {
+it('leaves a voice outside its window to the flood, and one outside the bounds to rays', async () => {
   const flooded = await hearOnce({ ...ROOMS, tier: 'voxel' }, EAR, BEHIND)
   expectSameArrival(await hearOnce({ ...ROOMS, wave: { radius: 4, radius3d: 4 } }, EAR, BEHIND), flooded, 0.001)
   const outside = await hearOnce({ ...ROOMS, voxel: { bounds: { min: [-5, 0, 2], max: [5, 3, 8] } } }, EAR, BEHIND)
@@ -173,7 +173,7 @@ it('leaves a voice outside its window to the flood, and one outside the bounds t
 describe('on two storeys', () => {
   const building = shell([-4, 0, -4], [4, 6.2, 4]), ends = [[0, 1.5, 0], [1, 4.2, 0]]
 
-  it('brings sound through a slab, and not from the room below the voice (G7)', async () => {
+  it('brings sound through a slab, and not from the room below the voice', async () => {
     const heard = await hearOnce({ tier, boxes: [...building, [[-4, 3, -4], [4, 3.2, 4]]] }, ...ends)
     expectNear([...heard.bands, heard.pathLength], [...CONCRETE, Infinity], 0.01)
     expectNear(heard.direction, towards(...ends), 0.001)
@@ -188,7 +188,7 @@ describe('on two storeys', () => {
   })
 })
 
-it('hears a door creak from both sides, and is not shut in by its own capsule (G9, G10)', async () => {
+it('hears a door creak from both sides, and is not shut in by its own capsule', async () => {
   const capsule = RAPIER.ColliderDesc.capsule(0.5, 0.4).setTranslation(EAR[0], 0.9, EAR[2])
   expectSameArrival(await hearOnce({ ...ROOMS, colliders: [capsule] }, EAR, BEHIND), await hearOnce(ROOMS, EAR, BEHIND))
   const scene = await playing(ROOMS, [4.6, 1.5, 3], [4.6, 1.5, 0])
@@ -196,7 +196,7 @@ it('hears a door creak from both sides, and is not shut in by its own capsule (G
   expect((await scene.settled(scene.far)).bands).toEqual([0, 0, 0])
 })
 
-it('hears what has sunk into a wall on its near side, and stays finite in rock (G11, G12)', async () => {
+it('hears what has sunk into a wall on its near side, and stays finite in rock', async () => {
   const [sunk, outside] = await Promise.all([0.05, 0.12].map((z) => hearOnce(ROOMS, [-2, 1.5, z], BEHIND)))
   expectNear(sunk.levelDb, outside.levelDb, 1)
   const rock = { tier, boxes: [...twoRooms(), [[12, -10, -10], [32, 10, 10]]] }
@@ -206,13 +206,13 @@ it('hears what has sunk into a wall on its near side, and stays finite in rock (
   }
 })
 
-it('takes little off for a pillar, and much for a wall (G14)', async () => {
+it('takes little off for a pillar, and much for a wall', async () => {
   const behind = (half) => hearOnce({ tier, boxes: [GROUND, [[-half, 0, -0.2], [half, 8, 0.2]]] }, [0, 1.5, 5], [0, 1.5, -5])
   expect((await behind(0.2)).lowDb).toBeGreaterThan(-2)
   expect((await behind(5)).lowDb).toBeLessThan(-12)
 })
 
-it('holds its direction between two equal doors (G15)', async () => {
+it('holds its direction between two equal doors', async () => {
   const scene = await playing({ boxes: twoRooms([[-5.2, -4], [4, 5.2]]) }, [0, 1.5, 5], [0, 1.5, -5])
   await scene.settle()
   for (let frame = 0; frame < 60; frame++) {
@@ -222,7 +222,7 @@ it('holds its direction between two equal doors (G15)', async () => {
   }
 })
 
-it('hears the same building as one mesh, and through a wall that is exempt (G16, G18)', async () => {
+it('hears the same building as one mesh, and through a wall that is exempt', async () => {
   const plain = await hearOnce(ROOMS, EAR, BEHIND)
   expectSameArrival(await hearOnce({ tier, colliders: [meshDesc(twoRooms())] }, EAR, BEHIND), plain, 0.5)
   const colliders = [boxDesc([[-10, 0, 1], [10, 3, 1.2]]).setCollisionGroups(0x0002ffff)]

@@ -1,11 +1,11 @@
 import type { Rays } from '../../geometry/rays.js'
+import type { Solid } from '../../geometry/solid.js'
 import { boundsAround, type Point } from '../../point.js'
 import { Air } from './air.js'
 import { courantOf } from './job.js'
 import { Pulse, spotAt } from './pulse.js'
 import { Simulation } from './simulation.js'
 import { WaveWindow } from './wave-window.js'
-import type { Solid } from '../../geometry/solid.js'
 
 /** The pulse is followed until it has had time to go this many radii. */
 const RADII = 2.5
@@ -28,7 +28,7 @@ export class Movie {
     rays.heedAll()
     for (const solid of own) rays.ignore(solid)
     const source = spotAt(grid, origin, (centre) => !rays.blocked(origin, centre)), job = source && this.pulse.job(source, RADII * radius)
-    this.simulation = job && new Simulation(this.air, { ...job, linger: job.steps })
+    this.simulation = job && new Simulation(this.air, { ...job, linger: 2 * job.steps })
   }
 
   get finished(): boolean {

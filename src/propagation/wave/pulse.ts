@@ -7,9 +7,10 @@ import { dimensionsOf, LAST_ARRIVAL } from './scheme.js'
 
 const MEASURED_SECONDS = 0.01
 
-/** In widths of the pulse: when its middle leaves the source, and how far ahead of its middle it is first noticed. */
+/** In widths of the pulse: when its middle leaves the source, and how far ahead of that it is first noticed and its body begins. */
 const DELAY = 5.5
 const LEAD = 4.2
+const FRONT = 1.5
 
 /** The wave has arrived when it is this much of its energy in free space: 50 dB down. */
 const NOTICED = 1e-5
@@ -114,7 +115,7 @@ export class Pulse {
    */
   job(source: Spot, reach: number): WaveJob {
     const { width, metresPerStep, courant } = this
-    const window = Math.round(LEAD * width + MEASURED_SECONDS / this.stepSeconds)
+    const window = Math.round((LEAD - FRONT) * width + MEASURED_SECONDS / this.stepSeconds)
     const steps = Math.min(LAST_ARRIVAL, Math.ceil(reach / metresPerStep + DELAY * width) + window)
     const signal = Float32Array.from({ length: Math.ceil(2 * DELAY * width) }, (_, step) => {
       const time = step / width - DELAY

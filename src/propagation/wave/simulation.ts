@@ -1,4 +1,4 @@
-import { type CellBox, lowerWall } from '../../geometry/voxel-grid.js'
+import type { CellBox } from '../../geometry/voxel-grid.js'
 import type { Point } from '../../point.js'
 import { type Air, Run } from './air.js'
 import { stepClearPressures, stepClearVelocities } from './clear-kernels.js'
@@ -8,8 +8,11 @@ import { LAST_ARRIVAL, layerProfile, TILE } from './scheme.js'
 
 const enum Kind { Resting, Clear, Walled, Layer, Stopping }
 
-/** A run in the list is its kind, its first tile along x and the one past its last, and its tile along y and along z. */
-const RUN_STRIDE = 5
+/** `TILE`, in a form that no bundler can make a variable of. */
+const enum Tile { Bits = 2, Cells = 1 << Bits }
+
+/** A run in the list: its kind, its first tile along x and the one past its last, and its tile along y and along z. */
+const enum Listed { Kind, First, End, Y, Z, Stride }
 
 /** How often a probe is asked whether the sound has died away. */
 const QUIET_CHECK_STEPS = 256
@@ -30,9 +33,10 @@ export class Simulation {
   private readonly size: Int32Array
   private readonly strides: Int32Array
   private readonly runs: number[] = []
-  private runCount = 0
-  /** How far the step under way has got: through the runs once for the velocities, and again for the pressures. */
+  /** The length of `runs`, and how far the step has got: through it once for the velocities, and again for the pressures. */
+  private listed = 0
   private done = 0
+  private readonly linger: number
 
   /** `air` must be at rest. */
   constructor(readonly air: Air, private readonly job: WaveJob) {
@@ -41,13 +45,14 @@ export class Simulation {
     air.easesX = Float64Array.from(air.profiles[0], ease)
     this.size = Int32Array.from(size)
     this.strides = Int32Array.of(1, air.width, air.area)
+    this.linger = job.linger | 0
     this.run.courant = job.courant
     this.trace = new Float32Array(job.probe ? job.steps : 0)
     this.woken = { min: [...air.tiles], max: [0, 0, 0] }
     const [across, up] = air.tiles
     for (let tile = 0; job.everywhere && tile < air.until.length; tile++)
       this.wake(tile % across, Math.floor(tile / across) % up, Math.floor(tile / (across * up)), job.steps + 1)
-    eachCellOf(job.source, (x, y, z) => this.arrive(this.cellAt(x, y, z), 1))
+    eachCellOf(job.source, (x, y, z) => this.arrive(this.cellAt(x, y, z), x, y, z, 1))
     this.beginStep()
   }
 
@@ -60,17 +65,19 @@ export class Simulation {
   /** Updates about this many cells. How the work is cut up makes no difference to the result. */
   advance(updates: number): void {
     const { air, run } = this
-    for (const enough = this.updates + updates; !this.finished && this.updates < enough;) {
-      const second = this.done >= this.runCount
-      const kind = this.select(second ? this.done - this.runCount : this.done)
+    let halves = 0
+    while (!this.finished && halves < 2 * updates) {
+      const { done, listed } = this
+      const second = done >= listed, kind = this.select(second ? done - listed : done)
       if (kind === Kind.Stopping) this.stop(second)
       else if (second) this.noteArrivals(kind === Kind.Clear ? stepClearPressures(air, run) : stepPressures(air, run))
       else if (kind === Kind.Clear) stepClearVelocities(air, run)
       else if (kind === Kind.Walled) stepVelocities(air, run)
       else stepLayerVelocities(air, run)
-      this.updates += ((run.x1 - run.x0) * (run.y1 - run.y0) * (run.z1 - run.z0)) / 2
-      if (++this.done === 2 * this.runCount) this.endStep()
+      halves += (run.x1 - run.x0) * (run.y1 - run.y0) * (run.z1 - run.z0)
+      if ((this.done += Listed.Stride) === 2 * listed) this.endStep()
     }
+    this.updates += halves / 2
   }
 
   private cellAt(x: number, y: number, z: number): number {
@@ -85,7 +92,7 @@ export class Simulation {
     run.oldest = Math.max(1, step - window)
     this.done = 0
     this.listRuns(step)
-    this.finished = this.runCount === 0
+    this.finished = this.listed === 0
   }
 
   private endStep(): void {
@@ -117,19 +124,18 @@ export class Simulation {
         }
       }
     }
-    this.runCount = (length / RUN_STRIDE) | 0
+    this.listed = length
   }
 
-  private select(index: number): Kind {
+  private select(at: number): Kind {
     const { runs, run, size } = this
-    const at = index * RUN_STRIDE
-    run.x0 = runs[at + 1] * TILE
-    run.x1 = Math.min(runs[at + 2] * TILE, size[0])
-    run.y0 = runs[at + 3] * TILE
-    run.y1 = Math.min(run.y0 + TILE, size[1])
-    run.z0 = runs[at + 4] * TILE
-    run.z1 = Math.min(run.z0 + TILE, size[2])
-    return runs[at]
+    run.x0 = runs[at + Listed.First] * Tile.Cells
+    run.x1 = Math.min(runs[at + Listed.End] * Tile.Cells, size[0])
+    run.y0 = runs[at + Listed.Y] * Tile.Cells
+    run.y1 = Math.min(run.y0 + Tile.Cells, size[1])
+    run.z0 = runs[at + Listed.Z] * Tile.Cells
+    run.z1 = Math.min(run.z0 + Tile.Cells, size[2])
+    return runs[at + Listed.Kind]
   }
 
   /** Brings the run to rest, each quantity in the half of the step in which nothing reads it. */
@@ -154,26 +160,26 @@ export class Simulation {
 
   /** The wave arrives only from a neighbour that it reached in an earlier step, so arrivals always lead back to the source. */
   private noteArrivals(count: number): void {
+    if (count === 0 || this.step >= LAST_ARRIVAL) return
     const { air: { loud, arrivals, grid: { walls } }, strides } = this
-    const step = this.step + 1
-    if (step > LAST_ARRIVAL) return
+    const step = this.step + 1, width = strides[1], area = strides[2]
     for (let i = 0; i < count; i++) {
       const cell = loud[i], cut = walls[cell]
       for (let side = 0; side < 6; side++) {
         if (cut & (1 << side)) continue
-        const neighbour = arrivals[side & 1 ? cell + strides[side >> 1] : cell - strides[side >> 1]]
+        const stride = side < 2 ? 1 : side < 4 ? width : area, neighbour = arrivals[side & 1 ? cell + stride : cell - stride]
         if (neighbour === 0 || neighbour >= step) continue
-        this.arrive(cell, step)
+        const z = (cell / area) | 0, inPlane = (cell - z * area) | 0, y = (inPlane / width) | 0
+        this.arrive(cell, (inPlane - y * width) | 0, y, z, step)
         break
       }
     }
   }
 
-  private arrive(cell: number, step: number): void {
-    const { air: { arrivals, grid: { walls } }, strides } = this
-    const z = (cell / strides[2]) | 0, inPlane = cell - z * strides[2], y = (inPlane / strides[1]) | 0, x = inPlane - y * strides[1]
-    const tileX = (x / TILE) | 0, tileY = (y / TILE) | 0, tileZ = (z / TILE) | 0
-    const cut = walls[cell], until = step + this.job.linger
+  private arrive(cell: number, x: number, y: number, z: number, step: number): void {
+    const { arrivals, grid: { walls } } = this.air
+    const tileX = x >> Tile.Bits, tileY = y >> Tile.Bits, tileZ = z >> Tile.Bits, cut = walls[cell]
+    const until = (step + this.linger) | 0
     arrivals[cell] = step
     this.wake(tileX, tileY, tileZ, until)
     const acrossX = across(x, cut, 0), acrossY = across(y, cut, 1), acrossZ = across(z, cut, 2)
@@ -207,11 +213,12 @@ export class Simulation {
   }
 }
 
-const kindAt = (until: Int32Array, kinds: Uint8Array, tile: number, step: number): Kind =>
-  until[tile] < step ? Kind.Resting : until[tile] === step ? Kind.Stopping : kinds[tile]
+function kindAt(until: Int32Array, kinds: Uint8Array, tile: number, step: number): Kind {
+  return until[tile] < step ? Kind.Resting : until[tile] === step ? Kind.Stopping : kinds[tile]
+}
 
 /** −1 or 1 if an open link leads from a cell at this coordinate into the next tile on an axis; else 0. */
 function across(coordinate: number, cut: number, axis: number): number {
-  const within = coordinate & (TILE - 1)
-  return within === 0 && !(cut & lowerWall(axis)) ? -1 : within === TILE - 1 && !(cut & (2 * lowerWall(axis))) ? 1 : 0
+  const within = coordinate & (Tile.Cells - 1)
+  return within === 0 && !(cut & (1 << (2 * axis))) ? -1 : within === Tile.Cells - 1 && !(cut & (2 << (2 * axis))) ? 1 : 0
 }
