@@ -3,10 +3,11 @@ import { parseArgs } from 'node:util'
 import { messageOf } from '../src/check.js'
 import { type Command, usageOf, type Values } from './cli/command.js'
 import { effects, field } from './cli/field.js'
+import { impulse } from './cli/impulse.js'
 import { map } from './cli/map.js'
 import { preview } from './cli/preview.js'
 
-const COMMANDS: Record<string, Command> = { field, effects, map, preview }
+const COMMANDS: Record<string, Command> = { field, effects, map, impulse, preview }
 
 const OVERVIEW = [
   'Usage: earshot <command> <file> [options]\n',

@@ -1,9 +1,7 @@
 // What the commands that bake have in common.
-import { join, parse } from 'node:path'
-import { setImmediate } from 'node:timers/promises'
 import type { ProgressOptions } from '../../src/fields/pace.js'
 import { numberOf, type Option, type Values } from './command.js'
-import { checkOutputs, writeWhole } from './files.js'
+import { beside, checkOutputs, stopIfInterrupted, writeWhole } from './files.js'
 import { drawPreview } from './picture.js'
 import { withProgress } from './progress.js'
 
@@ -22,8 +20,6 @@ export const RANGE_OPTIONS: Record<string, Option> = {
 export const rangeOf = (values: Values): Record<'minDistance' | 'maxDistance' | 'rolloff', number | undefined> =>
   ({ minDistance: numberOf(values, 'min-distance'), maxDistance: numberOf(values, 'max-distance'), rolloff: numberOf(values, 'rolloff') })
 
-export const beside = (input: string, ending: string): string => join(parse(input).dir, parse(input).name + ending)
-
 export async function bakeToFiles(
   input: string, values: Values, signal: AbortSignal, bake: (options: ProgressOptions & { cellSize?: number }) => Promise<Uint8Array>,
 ): Promise<void> {
@@ -31,9 +27,7 @@ export async function bakeToFiles(
   checkOutputs(input, preview === undefined ? [out] : [out, preview])
   const bytes = await withProgress((onProgress) => bake({ cellSize: numberOf(values, 'cell-size'), onProgress, signal }))
   const picture = preview === undefined ? null : drawPreview(bytes)
-  // A signal that came while this thread was busy is only seen on the next turn.
-  await setImmediate()
-  signal.throwIfAborted()
+  await stopIfInterrupted(signal)
   writeWhole(out, bytes)
   if (picture) writeWhole(preview!, picture)
 }

@@ -1,6 +1,9 @@
 import { accessSync, constants, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
+import { dirname, join, parse, resolve } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { messageOf } from '../../src/check.js'
+
+export const beside = (input: string, ending: string): string => join(parse(input).dir, parse(input).name + ending)
 
 export function readInput(path: string, mostBytes: number): Uint8Array {
   try {
@@ -25,6 +28,12 @@ export function checkOutputs(input: string, outputs: string[]): void {
       throw new Error(`${path} cannot be written: ${messageOf(error)}`, { cause: error })
     }
   }
+}
+
+/** Before writing. A signal that came while this thread was busy is only seen on the next turn. */
+export async function stopIfInterrupted(signal: AbortSignal): Promise<void> {
+  await setImmediate()
+  signal.throwIfAborted()
 }
 
 /** Whatever stops it, the path holds the old file or the whole new one. */

@@ -26,3 +26,7 @@ export async function loadLevel(path: string, { tier }: Values): Promise<Level> 
     throw new Error(`the ${tier} tier cannot run here: ${level.audio.tiers.whyNot(tier as Audio['tier'])}`)
   return level
 }
+
+/** A module's own options, under those that the command line gave. */
+export const overlaid = <Options>(own: object, given: object): Options =>
+  ({ ...own, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) }) as Options

@@ -1,7 +1,7 @@
 import { bakeSoundMap, type SoundMapOptions } from '../fields/sound-map.js'
 import { BAKE_OPTIONS, bakeToFiles, RANGE_OPTIONS, rangeOf } from './bake.js'
 import { type Command, numberOf, numbersOf } from './command.js'
-import { LEVEL_OPTIONS, loadLevel } from './level.js'
+import { LEVEL_OPTIONS, loadLevel, overlaid } from './level.js'
 
 export const map: Command = {
   summary: 'Bakes a sound map: what a tier says of one fixed source, across every floor.',
@@ -18,7 +18,7 @@ export const map: Command = {
     const at = numbersOf(values, 'at', 3, 2)
     const given = { at, earHeight: numberOf(values, 'ear-height'), heights: numbersOf(values, 'heights'), ...rangeOf(values), ...common }
     const { audio, ...own } = await loadLevel(input, values)
-    const options: SoundMapOptions = { ...own, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) }
+    const options = overlaid<SoundMapOptions>(own, given)
     return bakeSoundMap(audio, at ? { ...options, voice: undefined } : options)
   }),
 }

@@ -1,8 +1,7 @@
 import { checkCount } from '../../src/check.js'
 import { MOST_FILE_BYTES } from '../../src/fields/format.js'
-import { beside } from './bake.js'
 import { type Command, numberOf, numbersOf } from './command.js'
-import { checkOutputs, readInput, writeWhole } from './files.js'
+import { beside, checkOutputs, readInput, writeWhole } from './files.js'
 import { drawPreview } from './picture.js'
 
 export const preview: Command = {
