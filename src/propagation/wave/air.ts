@@ -1,6 +1,6 @@
 import type { Point } from '../../point.js'
 import { tilesOf, type WaveGrid } from './job.js'
-import { dimensionsOf, TILE } from './scheme.js'
+import { dimensionsOf, ease, layerProfile, TILE } from './scheme.js'
 
 /** The CPU solver's state: 22 bytes for each cell in 3D, and 18 on a slice, besides the grid's 2. */
 export class Air {
@@ -9,6 +9,16 @@ export class Air {
   readonly width: number
   readonly area: number
   readonly tiles: Point
+  /** All the floats that the kernels read. V8 checks each array again on every turn of a loop, so one is faster than five. */
+  readonly values: Float32Array
+  /** Where each part of `values` begins. The velocities along x come first. */
+  readonly toY: number
+  readonly toZ: number
+  readonly toPressure: number
+  readonly toSums: number
+  /** The layer's profile along x, and the `ease` of each entry, which saves a division in each cell. */
+  readonly toDamping: number
+  readonly toEase: number
   readonly pressure: Float32Array
   /** The velocity on the link below each cell, by axis. A cut link's stays 0. The stencil reads a little past the last cell. */
   readonly velocityX: Float32Array
@@ -26,24 +36,35 @@ export class Air {
   readonly loud: Int32Array
   /** The `layerProfile` of each axis. */
   profiles: Float32Array[] = []
-  /** And the `ease` of each entry along x, which saves a division in each cell. */
-  easesX = new Float64Array(0)
 
   constructor(public grid: WaveGrid) {
     const { size, walls: { length } } = grid
-    this.flat = dimensionsOf(size) === 2
-    this.width = size[0] | 0
-    this.area = (size[0] * size[1]) | 0
+    const flat = (this.flat = dimensionsOf(size) === 2), width = (this.width = size[0] | 0)
+    const area = (this.area = (width * size[1]) | 0)
     this.tiles = tilesOf(size)
-    this.pressure = new Float32Array(length)
-    this.velocityX = new Float32Array(length + 2)
-    this.velocityY = new Float32Array(this.flat ? 0 : length + 2 * size[0])
-    this.velocityZ = new Float32Array(length + 2 * size[0] * size[1])
-    this.sums = new Float32Array(length)
+    this.toY = length + 2
+    this.toZ = this.toY + (flat ? 0 : length + 2 * width)
+    this.toPressure = this.toZ + length + 2 * area
+    this.toSums = this.toPressure + length
+    this.toDamping = this.toSums + length
+    this.toEase = this.toDamping + 2 * width
+    const values = (this.values = new Float32Array(this.toEase + 2 * width))
+    this.velocityX = values.subarray(0, this.toY)
+    this.velocityY = values.subarray(this.toY, this.toZ)
+    this.velocityZ = values.subarray(this.toZ, this.toPressure)
+    this.pressure = values.subarray(this.toPressure, this.toSums)
+    this.sums = values.subarray(this.toSums, this.toDamping)
     this.arrivals = new Uint16Array(length)
     this.until = new Int32Array(this.tiles[0] * this.tiles[1] * this.tiles[2])
     this.kinds = new Uint8Array(this.until.length)
-    this.loud = new Int32Array(size[0] * Math.min(size[1], TILE) * TILE)
+    this.loud = new Int32Array(width * Math.min(size[1], TILE) * TILE)
+  }
+
+  /** Lays out the absorbing layer for a time step. */
+  line(courant: number): void {
+    this.profiles = this.grid.size.map((cells) => layerProfile(cells, this.grid.layer, courant))
+    this.values.set(this.profiles[0], this.toDamping)
+    this.values.set(this.profiles[0].map(ease), this.toEase)
   }
 }
 

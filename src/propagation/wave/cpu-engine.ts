@@ -35,7 +35,7 @@ export function createCpuEngine(): WaveEngine {
         rowsPacked = 0
       }
       const width = result.box.max[0] - result.box.min[0], rows = result.arrivals.length / width
-      const bits = new Uint32Array(air!.sums.buffer)
+      const bits = new Uint32Array(air!.sums.buffer, air!.sums.byteOffset)
       for (; rowsPacked < rows && spent < updates; spent += width) packRow(air!, bits, result, rowsPacked++)
       if (rowsPacked < rows) return spent
       air!.until.fill(0)

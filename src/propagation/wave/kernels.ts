@@ -2,7 +2,7 @@
 // a link speeds up down the pressure's slope, and then a cell's pressure falls by what flows out of it.
 // A bundler makes variables of constants and arrow functions, so the loops use only locals, enums and declared functions.
 import type { Air, Run } from './air.js'
-import { admittanceOf, LAYER_LEAK, SHARPEN } from './scheme.js'
+import { admittanceOf, ease, LAYER_LEAK, SHARPEN } from './scheme.js'
 
 const enum Wall { LowX = 1, HighX = 2, LowY = 4, HighY = 8, LowZ = 16, HighZ = 32 }
 
@@ -12,55 +12,54 @@ export const FLAT = Wall.LowY | Wall.HighY
 const ADMITTANCES = Float64Array.from({ length: 256 }, (_, code) => admittanceOf(code))
 const FACES = Uint8Array.from({ length: 64 }, (_, walls) => [...walls.toString(2)].filter((bit) => bit === '1').length)
 
-export function stepVelocities(air: Air, { x0, x1, y0, y1, z0, z1, courant }: Run): void {
-  const { pressure, velocityX, velocityY, velocityZ, grid: { walls } } = air
-  const width = air.width | 0, area = air.area | 0
+export function stepVelocities(air: Air, run: Run): void {
+  const { values, grid: { walls } } = air, { x0, x1, y0, y1, z0, z1 } = run, courant = +run.courant
+  const width = air.width | 0, area = air.area | 0, toY = air.toY | 0, toZ = air.toZ | 0, toPressure = air.toPressure | 0
   for (let z = z0; z < z1; z++) {
     for (let y = y0; y < y1; y++) {
-      const first = (x0 + width * y + area * z) | 0, end = (first + x1 - x0) | 0, downZ = z > 0 ? area : 0
-      let before = x0 > 0 ? pressure[first - 1] : 0
+      const first = (x0 + width * y + area * z) | 0, end = (first + x1 - x0) | 0
+      let before = values[first + toPressure - 1]
       for (let cell = first; cell < end; cell = (cell + 1) | 0) {
-        const cut = walls[cell], here = pressure[cell]
-        const nextX = velocityX[cell] - courant * (here - before), nextZ = velocityZ[cell] - courant * (here - pressure[(cell - downZ) | 0])
-        if (!(cut & Wall.LowX)) velocityX[cell] = nextX
-        if (!(cut & Wall.LowZ)) velocityZ[cell] = nextZ
-        if (!(cut & Wall.LowY)) velocityY[cell] -= courant * (here - pressure[(cell - width) | 0])
+        const cut = walls[cell], at = (cell + toPressure) | 0, here = values[at]
+        if (!(cut & Wall.LowX)) values[cell] -= courant * (here - before)
+        if (!(cut & Wall.LowZ)) values[(cell + toZ) | 0] -= courant * (here - values[(at - area) | 0])
+        if (!(cut & Wall.LowY)) values[(cell + toY) | 0] -= courant * (here - values[(at - width) | 0])
         before = here
       }
     }
   }
 }
 
-/** Damping acts on the mean of the old value and the new, which is stable however strong it is. This solves for the new. */
-export function ease(damping: number): number {
-  return 1 / (1 + damping / 2)
-}
-
 /**
  * The same in the perfectly matched layer. A velocity is damped by the layer across its own axis, and pushed by the summed
  * pressure for the layers across the others. That stretches space without changing its impedance, at any angle.
  */
-export function stepLayerVelocities(air: Air, { x0, x1, y0, y1, z0, z1, courant }: Run): void {
-  const { pressure, sums, velocityX, velocityY, velocityZ, profiles, easesX, grid: { walls } } = air
-  const width = air.width | 0, area = air.area | 0, alongX = profiles[0], alongY = profiles[1], alongZ = profiles[2]
+export function stepLayerVelocities(air: Air, run: Run): void {
+  const { values, profiles, grid: { walls } } = air, { x0, x1, y0, y1, z0, z1 } = run, courant = +run.courant
+  const width = air.width | 0, area = air.area | 0, toY = air.toY | 0, toZ = air.toZ | 0, toPressure = air.toPressure | 0
+  const toSums = air.toSums | 0, toEase = air.toEase | 0, toDamping = (air.toDamping + 1) | 0, alongY = profiles[1], alongZ = profiles[2]
   for (let z = z0; z < z1; z++) {
     for (let y = y0; y < y1; y++) {
       const dampY = alongY[2 * y + 1], dampZ = alongZ[2 * z + 1], easeY = ease(alongY[2 * y]), easeZ = ease(alongZ[2 * z])
-      const first = (x0 + width * y + area * z) | 0, downZ = z > 0 ? area : 0
+      const first = (x0 + width * y + area * z) | 0, end = (first + x1 - x0) | 0
       // The summed pressure as it stood half a step ago.
-      let before = x0 > 0 ? pressure[first - 1] : 0, sumBefore = x0 > 0 ? sums[first - 1] - 0.5 * before : 0
-      for (let x = x0 | 0, cell = first; x < x1; x = (x + 1) | 0, cell = (cell + 1) | 0) {
-        const cut = walls[cell], here = pressure[cell], sum = sums[cell] - 0.5 * here, dampX = alongX[(x << 1) | 1]
-        const lastX = velocityX[cell], lastZ = velocityZ[cell], underZ = pressure[(cell - downZ) | 0]
-        const pushX = here - before + (dampY + dampZ) * (sum - sumBefore)
-        const pushZ = here - underZ + (dampX + dampY) * (sum - sums[(cell - downZ) | 0] + 0.5 * underZ)
-        const nextX = easesX[x << 1] * (lastX + lastX - courant * pushX) - lastX
-        if (!(cut & Wall.LowX)) velocityX[cell] = nextX
-        if (!(cut & Wall.LowZ)) velocityZ[cell] = easeZ * (lastZ + lastZ - courant * pushZ) - lastZ
+      let before = values[first + toPressure - 1], sumBefore = values[first + toSums - 1] - 0.5 * before
+      for (let half = (2 * x0) | 0, cell = first; cell < end; half = (half + 2) | 0, cell = (cell + 1) | 0) {
+        const cut = walls[cell], at = (cell + toPressure) | 0, atSum = (cell + toSums) | 0
+        const here = values[at], sum = values[atSum] - 0.5 * here, dampX = values[(half + toDamping) | 0]
+        if (!(cut & Wall.LowX)) {
+          const last = values[cell], push = here - before + (dampY + dampZ) * (sum - sumBefore)
+          values[cell] = values[(half + toEase) | 0] * (last + last - courant * push) - last
+        }
+        if (!(cut & Wall.LowZ)) {
+          const link = (cell + toZ) | 0, last = values[link], under = values[(at - area) | 0]
+          const push = here - under + (dampX + dampY) * (sum - values[(atSum - area) | 0] + 0.5 * under)
+          values[link] = easeZ * (last + last - courant * push) - last
+        }
         if (!(cut & Wall.LowY)) {
-          const lastY = velocityY[cell], underY = pressure[(cell - width) | 0]
-          const pushY = here - underY + (dampX + dampZ) * (sum - sums[(cell - width) | 0] + 0.5 * underY)
-          velocityY[cell] = easeY * (lastY + lastY - courant * pushY) - lastY
+          const link = (cell + toY) | 0, last = values[link], under = values[(at - width) | 0]
+          const push = here - under + (dampX + dampZ) * (sum - values[(atSum - width) | 0] + 0.5 * under)
+          values[link] = easeY * (last + last - courant * push) - last
         }
         before = here
         sumBefore = sum
@@ -69,51 +68,46 @@ export function stepLayerVelocities(air: Air, { x0, x1, y0, y1, z0, z1, courant 
   }
 }
 
-/** The sharpened flow through a link. A wall mirrors the velocity, which is what its own link's 0 amounts to. */
-function sharpened(sharpen: number, before: number, link: number, after: number): number {
-  return link + sharpen * (link + link - before - after)
-}
-
 /**
- * For tiles with walls, or in the layer. Each wall lets out its admittance times the pressure. Returns how many cells it has put
- * in `air.loud`.
+ * For tiles with walls, or in the layer. The flow through a link is `near` times its own velocity, less `far` times those of the
+ * links before and after it. A wall mirrors the velocity, which is what its own link's 0 amounts to, and lets out only its
+ * admittance times the pressure. Returns how many cells it has put in `air.loud`.
  */
-export function stepPressures(air: Air, { x0, x1, y0, y1, z0, z1, courant, threshold, oldest }: Run): number {
-  const { pressure, velocityX, velocityY, velocityZ, sums, arrivals, loud, profiles, grid: { walls, admittance } } = air
-  const width = air.width | 0, area = air.area | 0, open = air.flat ? FLAT | 0 : 0, alongX = profiles[0]
-  const sharpen = +SHARPEN, kept = 1 - LAYER_LEAK, admittances = ADMITTANCES, faces = FACES
+export function stepPressures(air: Air, run: Run): number {
+  const { values, arrivals, loud, profiles, grid: { walls, admittance } } = air, { x0, x1, y0, y1, z0, z1 } = run
+  const width = air.width | 0, area = air.area | 0, toY = air.toY | 0, toZ = air.toZ | 0, toPressure = air.toPressure | 0
+  const toSums = air.toSums | 0, toDamping = (air.toDamping + 1) | 0, open = air.flat ? FLAT | 0 : 0
+  const courant = +run.courant, threshold = +run.threshold, oldest = run.oldest | 0
+  const near = courant * (1 + 2 * SHARPEN), far = courant * SHARPEN, kept = 1 - LAYER_LEAK, admittances = ADMITTANCES, faces = FACES
   let count = 0
   for (let z = z0; z < z1; z++) {
     for (let y = y0; y < y1; y++) {
       const dampY = profiles[1][2 * y + 1], dampZ = profiles[2][2 * z + 1], dampRow = dampY + dampZ, stiffRow = dampY * dampZ
-      const first = (x0 + width * y + area * z) | 0, downZ = z > 0 ? area : 0
-      let high = velocityX[first + 1], low = velocityX[first]
-      let inflow = walls[first] & Wall.LowX ? 0 : sharpened(sharpen, velocityX[first - 1], low, high)
-      for (let x = x0 | 0, cell = first; x < x1; x = (x + 1) | 0, cell = (cell + 1) | 0) {
-        const cut = walls[cell], after = velocityX[(cell + 2) | 0], lowZ = velocityZ[cell], highZ = velocityZ[(cell + area) | 0]
-        const inZ = sharpened(sharpen, velocityZ[(cell - downZ) | 0], lowZ, highZ)
-        const outZ = sharpened(sharpen, lowZ, highZ, velocityZ[(cell + area + area) | 0])
-        const dampX = alongX[(x << 1) | 1], layer = dampX + dampRow, here = pressure[cell], sum = sums[cell], arrival = arrivals[cell]
-        let outflow = sharpened(sharpen, low, high, after), flow = outZ - inZ, damping = layer
-        if (cut !== open) {
-          if (cut & Wall.HighX) outflow = 0
-          flow = (cut & Wall.HighZ ? 0 : outZ) - (cut & Wall.LowZ ? 0 : inZ)
-          damping += courant * admittances[admittance[cell]] * faces[cut ^ open]
-        }
+      const first = (x0 + width * y + area * z) | 0, end = (first + x1 - x0) | 0
+      let high = values[first + 1], low = values[first]
+      let inflow = walls[first] & Wall.LowX ? 0 : near * low - far * (values[first - 1] + high)
+      for (let half = (2 * x0 + toDamping) | 0, cell = first; cell < end; half = (half + 2) | 0, cell = (cell + 1) | 0) {
+        const cut = walls[cell], after = values[(cell + 2) | 0], underZ = (cell + toZ) | 0, overZ = (underZ + area) | 0
+        const lowZ = values[underZ], highZ = values[overZ], outflow = cut & Wall.HighX ? 0 : near * high - far * (low + after)
+        let fall = outflow - inflow
+        if (!(cut & Wall.HighZ)) fall += near * highZ - far * (lowZ + values[(overZ + area) | 0])
+        if (!(cut & Wall.LowZ)) fall -= near * lowZ - far * (values[(underZ - area) | 0] + highZ)
         if (open === 0) {
-          const lowY = velocityY[cell], highY = velocityY[(cell + width) | 0]
-          if (!(cut & Wall.HighY)) flow += sharpened(sharpen, lowY, highY, velocityY[(cell + width + width) | 0])
-          if (!(cut & Wall.LowY)) flow -= sharpened(sharpen, velocityY[(cell - width) | 0], lowY, highY)
+          const underY = (cell + toY) | 0, overY = (underY + width) | 0, lowY = values[underY], highY = values[overY]
+          if (!(cut & Wall.HighY)) fall += near * highY - far * (lowY + values[(overY + width) | 0])
+          if (!(cut & Wall.LowY)) fall -= near * lowY - far * (values[(underY - width) | 0] + highY)
         }
-        let fall = courant * (flow + outflow - inflow)
+        const at = (cell + toPressure) | 0, atSum = (cell + toSums) | 0, here = values[at], sum = values[atSum]
+        const dampX = values[half], layer = dampX + dampRow, arrival = arrivals[cell]
+        const damping = cut === open ? layer : layer + courant * admittances[admittance[cell]] * faces[cut ^ open]
         if (damping > 0) {
           // Where two layers cross, the summed pressure pushes back as well.
           const stiffness = dampX * dampRow + stiffRow
           fall = (fall + damping * here + stiffness * sum) / (1 + 0.5 * damping + 0.25 * stiffness)
         }
-        const next = (pressure[cell] = here - fall)
-        if (layer > 0) sums[cell] = kept * sum + next
-        else if (arrival >= oldest) sums[cell] = sum + next * next
+        const next = (values[at] = here - fall)
+        if (layer > 0) values[atSum] = kept * sum + next
+        else if (arrival >= oldest) values[atSum] = sum + next * next
         if (arrival === 0 && next * next > threshold) loud[count++] = cell
         inflow = outflow
         low = high

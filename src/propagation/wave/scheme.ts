@@ -48,6 +48,11 @@ export function layerProfile(cells: number, layer: number, courant: number): Flo
   })
 }
 
+/** Damping acts on the mean of the old value and the new, which is stable however strong it is. This solves for the new. */
+export function ease(damping: number): number {
+  return 1 / (1 + damping / 2)
+}
+
 /** The admittance, against air's, of the wall that absorbs most of the sound that reaches it from all sides. */
 export const MOST_ADMITTANCE = 0.64
 

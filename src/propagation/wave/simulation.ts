@@ -3,8 +3,8 @@ import type { Point } from '../../point.js'
 import { type Air, Run } from './air.js'
 import { stepClearPressures, stepClearVelocities } from './clear-kernels.js'
 import { eachCellOf, hasDiedAway, type WaveJob } from './job.js'
-import { ease, FLAT, stepLayerVelocities, stepPressures, stepVelocities } from './kernels.js'
-import { LAST_ARRIVAL, layerProfile, TILE } from './scheme.js'
+import { FLAT, stepLayerVelocities, stepPressures, stepVelocities } from './kernels.js'
+import { LAST_ARRIVAL, TILE } from './scheme.js'
 
 const enum Kind { Resting, Clear, Walled, Layer, Stopping }
 
@@ -40,10 +40,8 @@ export class Simulation {
 
   /** `air` must be at rest. */
   constructor(readonly air: Air, private readonly job: WaveJob) {
-    const { size, layer } = air.grid
-    air.profiles = size.map((cells) => layerProfile(cells, layer, job.courant))
-    air.easesX = Float64Array.from(air.profiles[0], ease)
-    this.size = Int32Array.from(size)
+    air.line(job.courant)
+    this.size = Int32Array.from(air.grid.size)
     this.strides = Int32Array.of(1, air.width, air.area)
     this.linger = job.linger | 0
     this.run.courant = job.courant
