@@ -22,6 +22,12 @@ export function setText(node: Node, text: string): void {
   if (node.textContent !== text) node.textContent = text
 }
 
+export function download(file: Blob, name: string, ending: string): void {
+  const href = URL.createObjectURL(file), time = new Date().toISOString().slice(0, 19).replace(/[:T]/g, '-')
+  make('a', '', { href, download: `earshot-${name}-${time}.${ending}` }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
+}
+
 let ids = 0
 
 export const newId = (): string => `earshot-${++ids}`

@@ -12,6 +12,14 @@ export interface Caption {
   position: Point
 }
 
+/** An image that lies on the level, with the place of its first pixel's middle and the metres between pixels. */
+export interface Underlay {
+  image: HTMLCanvasElement
+  x: number
+  z: number
+  step: number
+}
+
 /** In pixels. */
 interface PlacedCaption {
   text: string
@@ -28,11 +36,15 @@ const LONGEST_CAPTION = 22
 const UNSIZED = 320
 
 export class PlanCanvas {
-  readonly element = make('canvas', 'plan', { role: 'img', 'aria-label': 'Plan of the level' })
+  readonly element: HTMLCanvasElement
   private readonly wash = make('canvas')
   private washed: FloodSlice | null = null
 
-  paint({ poses: { axes } }: Audio, { view: { centre, range }, flood }: Plan, sketch: Sketch, captions: Caption[]): void {
+  constructor(label = 'Plan of the level') {
+    this.element = make('canvas', 'plan', { role: 'img', 'aria-label': label })
+  }
+
+  paint({ poses: { axes } }: Audio, { view: { centre, range }, flood }: Plan, sketch: Sketch, captions: Caption[], own?: Underlay): void {
     const { element } = this, pen = element.getContext('2d')
     if (!pen) return
     const width = element.clientWidth || UNSIZED, height = element.clientHeight || UNSIZED, density = devicePixelRatio
@@ -44,11 +56,12 @@ export class PlanCanvas {
     const toY = (x: number, z: number): number => height / 2 + scale * (cos * (z - centre[2]) - sin * (x - centre[0]))
     pen.setTransform(density, 0, 0, density, 0, 0)
     pen.clearRect(0, 0, width, height)
-    if (flood) {
-      const cell = scale * flood.step
+    const under = own ?? (flood && { ...flood, image: this.washOf(flood, range) })
+    if (under) {
+      const cell = scale * under.step
       pen.save()
-      pen.transform(cell * cos, -cell * sin, cell * sin, cell * cos, toX(flood.x, flood.z), toY(flood.x, flood.z))
-      pen.drawImage(this.washOf(flood, range), -0.5, -0.5)
+      pen.transform(cell * cos, -cell * sin, cell * sin, cell * cos, toX(under.x, under.z), toY(under.x, under.z))
+      pen.drawImage(under.image, -0.5, -0.5)
       pen.restore()
     }
     for (const ink of Object.keys(INKS) as Ink[]) {

@@ -16,6 +16,8 @@ export const OVERLAY_STYLE = /* @__PURE__ */ yielding(`
 .earshot-overlay .earshot-body { display: grid; gap: 6px; padding: 0 10px 8px }
 .earshot-overlay .earshot-frame { position: relative }
 .earshot-overlay canvas { display: block; width: 100%; height: clamp(160px, 31vh, 380px); background: #080b10; border-radius: 5px }
+.earshot-overlay .earshot-response { height: 90px }
+.earshot-overlay .earshot-note { flex: 1 }
 .earshot-overlay .earshot-tools { position: absolute; top: 6px; right: 6px; display: grid; gap: 4px }
 .earshot-overlay .earshot-layers { display: grid; grid-template-columns: repeat(4, auto); gap: 2px 6px }
 .earshot-overlay label { display: flex; gap: 5px; align-items: center; color: var(--earshot-muted, #9da8b7); cursor: pointer }

@@ -2,7 +2,7 @@
 import { SILENCE_DB } from '../../src/output/output.js'
 import type { Audio } from '../../systems/state/audio.js'
 import { listGroups } from '../groups.js'
-import { make, setText } from './dom.js'
+import { download, make, setText } from './dom.js'
 import { createTimings, type Recording, recordTimings, type Timings } from './timings.js'
 import { decibels, type Reason, REASONS, signed } from './voice-reasons.js'
 import { countVoices, readVoiceTable, type VoiceTableOptions } from './voice-table.js'
@@ -89,19 +89,13 @@ export function groupsPanel(audio: Audio): Panel {
 /** The timing stops if the game has not drawn the overlay for this long. */
 const IDLE_MS = 3000
 
-function download(text: string): void {
-  // The mark tells a spreadsheet that names are in UTF-8.
-  const href = URL.createObjectURL(new Blob(['\ufeff', text], { type: 'text/csv' }))
-  make('a', '', { href, download: `earshot-timings-${new Date().toISOString().slice(0, 19).replace(/[:T]/g, '-')}.csv` }).click()
-  setTimeout(() => URL.revokeObjectURL(href), 60_000)
-}
-
 export function timingsPanel(audio: Audio, again: () => void): Panel {
   const { element, fill } = table('timings', ['System', 'Share', 'Least', 'Mean', 'Most'])
   const record = make('button', 'record', { type: 'button' }, 'Record'), note = make('p', 'note')
   let timings: Timings | undefined, recording: Recording | undefined, idle: ReturnType<typeof setTimeout> | undefined
   record.addEventListener('click', () => {
-    if (recording) download(recording.stop())
+    // The mark tells a spreadsheet that names are in UTF-8.
+    if (recording) download(new Blob(['\ufeff', recording.stop()], { type: 'text/csv' }), 'timings', 'csv')
     recording = recording || audio.disposed ? undefined : recordTimings(audio)
     setText(record, recording ? 'Stop and save' : 'Record')
     record.toggleAttribute('data-recording', !!recording)

@@ -6,17 +6,18 @@ import { adoptStyle, keepControlKeys, make, needPage, setText } from './dom.js'
 import { planPanel } from './overlay-plan.js'
 import { OVERLAY_STYLE } from './overlay-style.js'
 import { count, groupsPanel, type Panel, timingsPanel, voicesPanel } from './overlay-tables.js'
+import { wavePanel } from './overlay-wave.js'
 import { framingOf, type PlanOptions } from './plan.js'
 import { checkNameOf, type VoiceTableOptions } from './voice-table.js'
 
-const TITLES = { plan: 'Plan', voices: 'Voices', groups: 'Groups', timings: 'Time' }
+const TITLES = { plan: 'Plan', voices: 'Voices', groups: 'Groups', timings: 'Time', wave: 'Wave' }
 
 type PanelName = keyof typeof TITLES
 
 export interface OverlayOptions extends PlanOptions, Pick<VoiceTableOptions, 'nameOf'> {
   /** The most voices in the table. Default 12. */
   rows?: number
-  /** The panels that start unfolded. By default all. */
+  /** The panels that start unfolded. By default all, but `'wave'` only on that tier. */
   open?: readonly PanelName[]
   /** The most times a second that the plan and the meters are drawn, by default 20. The rest is a quarter as often. */
   refreshHz?: number
@@ -50,7 +51,8 @@ function throttled(work: () => void, ms: number): { now(): void, soon(): void, c
 
 export function createOverlay(audio: Audio, options: OverlayOptions = {}): Overlay {
   const framing = framingOf('createOverlay', usable('createOverlay', audio), options), names = Object.keys(TITLES) as PanelName[]
-  const { rows = 12, open = names, refreshHz = 20, styled = true, nameOf } = options
+  const { rows = 12, refreshHz = 20, styled = true, nameOf } = options
+  const { open = names.filter((name) => name !== 'wave' || audio.tier === name) } = options
   checkCount('createOverlay: rows', rows, 1, 1000)
   checkRange('createOverlay: refreshHz', refreshHz, 1, Infinity)
   checkNameOf('createOverlay', nameOf)
@@ -69,6 +71,7 @@ export function createOverlay(audio: Audio, options: OverlayOptions = {}): Overl
     voices: (again) => voicesPanel(audio, { limit: rows, nameOf }, again),
     groups: () => groupsPanel(audio),
     timings: (again) => timingsPanel(audio, again),
+    wave: (again) => wavePanel(audio, framing, nameOf, again),
   }
   const panels = names.map((name) => {
     const panel = makers[name](() => job.soon())
@@ -79,7 +82,7 @@ export function createOverlay(audio: Audio, options: OverlayOptions = {}): Overl
       usable('createOverlay', audio)
       panel.show()
     }
-    const job = throttled(show, (1000 * (name === 'plan' || name === 'groups' ? 1 : TABLE_SLOWER)) / refreshHz)
+    const job = throttled(show, (1000 * (name === 'voices' || name === 'timings' ? TABLE_SLOWER : 1)) / refreshHz)
     fold.open = open.includes(name)
     whole.append(fold)
     return { panel, job }
