@@ -29,7 +29,7 @@ export class Rock {
   private readonly pieces: (Space | undefined)[] = []
 
   /** The rock reaches to `bounds`, or else just as far as the spaces do. */
-  constructor(spaces: Space[], bounds?: Box) {
+  constructor(spaces: Space[], private readonly bounds?: Box) {
     const boxes = bounds ? [bounds, ...spaces] : spaces
     this.cuts = AXES.map((axis) => [...new Set(boxes.flatMap(({ min, max }) => [min[axis], max[axis]]))].sort((a, b) => a - b))
     this.all = { min: [0, 0, 0], max: this.cuts.map((cuts) => cuts.length - 1) as Point }
@@ -39,14 +39,14 @@ export class Rock {
     }
   }
 
-  /** A face wherever air meets rock: nine numbers for each triangle, and red, green and blue for each corner. */
+  /** A face wherever air meets rock, and none where it reaches out of the bounds: nine numbers for each triangle, and red, green and blue for each corner. */
   surface(): { triangles: Float32Array, colours: Float32Array } {
     const triangles: number[] = [], colours: number[] = []
     for (const piece of within(this.all)) {
       if (!this.isAir(piece)) continue
       for (const [axis, side] of [[0, 0], [0, 1], [1, 0], [1, 1], [2, 0], [2, 1]]) {
         const beyond = moved(piece, axis, piece[axis] + 2 * side - 1)
-        if (this.isAir(beyond)) continue
+        if (this.isAir(beyond) || (this.bounds && this.indexOf(beyond) < 0)) continue
         const colour = new Color((this.pieces[this.indexOf(beyond)] ?? this.pieces[this.indexOf(piece)])!.colour)
         const corners = [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]]
         for (const [u, v] of side ? corners.reverse() : corners) {

@@ -17,10 +17,10 @@ export function blindPlayer(game) {
   function chooseGoal() {
     const keys = [...query(world, [Key])], [wall] = query(world, [CrackedWall])
     if (keys.length > 0) return keys.includes(goal) ? goal : keys.sort((a, b) => Arrival.pathLength[a] - Arrival.pathLength[b])[0]
-    const wind = Gate.wind[query(world, [Gate])[0]]
-    // The wind comes down the shaft, which cannot be climbed. The draught is the other way out.
-    trapped ||= Arrival.directionY[wind] > 0.8
-    return trapped && wall ? wall : wind
+    const bell = Gate.bell[query(world, [Gate])[0]]
+    // The bell comes down the shaft, which cannot be climbed. The draught is the other way out.
+    trapped ||= Arrival.directionY[bell] > 0.8
+    return trapped && wall ? wall : bell
   }
 
   function wantsToUse() {

@@ -9,7 +9,11 @@ describeInBrowser("the sample game's devices", () => {
   const { open } = useGamePages(['--use-fake-device-for-media-stream', '--deny-permission-prompts'])
   let page
   beforeAll(async () => void (page = await open({ standIns: [standInGamepad, standInHeadset], hasTouch: true })))
-  beforeEach(() => page.evaluate("padPlugged = false; document.getElementById('quit').click(); frames()"))
+  beforeEach(() => page.evaluate(() => {
+    window.padPlugged = false
+    for (const button of document.querySelectorAll('#quit, #toggle-overlay[aria-pressed=true]')) button.click()
+    window.frames()
+  }))
 
   const frames = (count) => page.evaluate(`frames(${count})`)
   const head = (seat = 0) => page.evaluate(`drive.at(game.round.players[${seat}])`)
@@ -78,8 +82,7 @@ describeInBrowser("the sample game's devices", () => {
       expect(await ofPlayer('crouching')).toBe(crouching)
     }
     await page.tap('#toggle-overlay')
-    await frames(1)
-    await expect.poll(() => page.textContent('#overlay'), { timeout: 30_000 }).toContain('gold key')
+    await expect.poll(() => frames(1).then(() => page.textContent('#overlay')), { timeout: 30_000 }).toContain('stream')
     await page.keyboard.press('KeyO')
     expect(await page.textContent('#overlay')).toBe('')
   })

@@ -13,7 +13,7 @@ const game = await createGame({ tier: 'navmesh' })
 afterAll(() => disposeGame(game))
 beforeEach(() => restart(game, 1))
 
-const { world, audio, sounds, components: { Guard, Player, Door, Chest, Key, CrackedWall, Gate } } = game
+const { world, audio, sounds, components: { Guard, Player, Door, Chest, Key, Crate, CrackedWall, Gate } } = game
 const { Arrival, Voice, Group } = audio.components
 const { play, stand, press, nearest, at, feetOf, fetchCrate, throwDecoy } = driver({ game, updateGame, settleAudio })
 
@@ -122,6 +122,62 @@ describe('the labyrinth', () => {
     game.round.keys.push(1, 2)
     await play(4, { forward: 1 })
     expect(game.round.outcome).toBe('won')
+  })
+})
+
+describe('places', () => {
+  const voiceOf = (name) => [...query(world, [Voice])].find((eid) => Voice.sound[eid] === sounds[name])
+
+  /** `Space` and the levels, once they have glided to their values at a point. */
+  async function hearAt(point) {
+    await stand(point)
+    await settleAudio(audio)
+    const { decayMid, sky } = audio.components.Space, [stream, wind] = [voiceOf('stream'), voiceOf('wind')]
+    const [x, z] = [Arrival.directionX[stream], Arrival.directionZ[stream]]
+    return { decay: decayMid[me()], sky: sky[me()], streamDb: Arrival.levelDb[stream], windDb: Arrival.levelDb[wind], x, z }
+  }
+
+  test('one voice is the whole stream: it is heard from the nearer bank, and louder beside it', async () => {
+    const [south, east, far] = [await hearAt([5, 0, 22]), await hearAt([12.8, 0, 22.4]), await hearAt([17.3, 0, 21])]
+    expect(south.z).toBeLessThan(-0.6)
+    expect(east.x).toBeLessThan(-0.6)
+    expect(east.streamDb).toBeGreaterThan(far.streamDb + 4)
+  })
+
+  test('the wind and the stream fill the courtyard, spill through its archway, and stay out of the corridor behind its wall', async () => {
+    const [out, arch, behind] = [await hearAt([8, 0, 22]), await hearAt([13.75, 0, 16.6]), await hearAt([8, 0, 17.6])]
+    expect([out.sky > 0.1, behind.sky]).toEqual([true, 0])
+    for (const level of ['windDb', 'streamDb']) {
+      expect(arch[level]).toBeLessThan(out[level] - 1)
+      expect(arch[level]).toBeGreaterThan(out[level] - 15)
+      expect(behind[level]).toBeLessThan(-100)
+    }
+  })
+
+  test('at the start, neither of them drowns the keys', async () => {
+    const { streamDb, windDb } = await hearAt(START.at.toArray())
+    expect(Math.max(...[0, 1, 2].map((kind) => Arrival.levelDb[keyOf(kind)]))).toBeGreaterThan(Math.max(streamDb, windDb) - 10)
+  })
+
+  test('the draped room is dead, the hall rings, and the vault rings longest', async () => {
+    const [draped, hall, vault] = [await hearAt([10.75, 4.5, 4.75]), await hearAt([13.75, 0, 11]), await hearAt([22.75, 0, 1.75])]
+    expect(hall.decay).toBeGreaterThan(2.5 * draped.decay)
+    expect(vault.decay).toBeGreaterThan(1.5 * hall.decay)
+  })
+
+  test('a step in the stream splashes', async () => {
+    await stand([4, 0, 19.55], EAST)
+    expect((await listen('steps', 0.7, { forward: 1 })).map(({ name }) => name)).toEqual(['splash'])
+  })
+
+  test("a crate that is thrown over the courtyard's wall is gone", async () => {
+    const crate = await fetchCrate([8, 0, 22]), { length } = query(world, [Crate])
+    await stand([8, 0, 20.5], SOUTH)
+    await play(0.05, { tilt: 1 })
+    await play(0.6)
+    await press('throw')
+    await play(4)
+    expect([query(world, [Crate]).length, query(world, [Voice]).includes(crate)]).toEqual([length - 1, false])
   })
 })
 
@@ -234,7 +290,7 @@ describe('the guard', () => {
       unloadSound(audio, game.microphone)
       game.microphone = 0
     })
-    await stand([10.75, 0, 19.75])
+    await stand([13.75, 0, 19.75])
     await play(1, { speechDb: -25 })
     expect(mood()).toBe(Mood.patrolling)
     await play(1, { speechDb: 0 })

@@ -34,7 +34,7 @@ test.each(named(true))('%s loops at the common level, unclipped and with no seam
   expect(Math.max(bendAt(-1), bendAt(0))).toBeLessThanOrEqual(1.5 * Math.max(...around.map(bendAt)))
 })
 
-test.each(['gold key', 'jade key', 'silver key', 'boot stone', 'growl', 'wind'])('%s has bass and treble, so a wall dulls it', (name) => {
+test.each(['gold key', 'jade key', 'silver key', 'boot stone', 'growl', 'bell'])('%s has bass and treble, so a wall dulls it', (name) => {
   const clip = synthesise(RECIPES[name])
   for (const hz of [250, 1000, 4000]) expect(db(clip.map(resonator(hz, 1.4))) - db(clip)).toBeGreaterThan(-26)
 })

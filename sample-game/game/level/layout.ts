@@ -1,5 +1,5 @@
 // What the map's marks mean in metres: the rock, the stairs, and where each thing stands.
-import { Vector3 } from 'three'
+import { Box3, Vector3 } from 'three'
 import { type Box, Rock, type Space } from '../../shared/rock.js'
 import { beside, boxOf, CEILING, CELL, isCell, isRock, marked, SIDES, STOREY, type Tile, TILES, WALL } from './tiles.js'
 
@@ -32,12 +32,27 @@ function spacesOf(tile: Tile): Space[] {
   return [dug(0, top)]
 }
 
-export const ROCK = new Rock(TILES.flatMap(spacesOf), BOUNDS)
+/** From the floor of the first tile with this mark to the ceiling of the last. */
+function spanOf(mark: string, height = CEILING): Box {
+  const boxes = marked(mark).map((tile) => boxOf(tile, 0, height))
+  return { min: boxes[0].min, max: boxes.at(-1)!.max }
+}
 
-const flight = marked('^').map((tile) => boxOf(tile, 0, STOREY))
+export const COURTYARD = spanOf('o', STOREY), VAULT = spanOf('v'), DRAPED_ROOM = spanOf('r')
+
+/** The upper storey stands back from the courtyard by a cell, so that the sky is seen over its walls. */
+const SKY: Space = {
+  min: [0, STOREY, COURTYARD.min[2] - CELL - WALL],
+  max: [COURTYARD.max[0] + CELL + WALL, BOUNDS.max[1], BOUNDS.max[2]],
+  colour: STONE[0],
+}
+
+export const ROCK = new Rock([...TILES.flatMap(spacesOf), SKY], BOUNDS)
 
 /** They climb from the bottom of the box's south side to the top of its north side. */
-export const STAIRS: Box = { min: flight[0].min, max: flight.at(-1)!.max }
+export const STAIRS = spanOf('^', STOREY)
+
+export const box3Of = ({ min, max }: Box): Box3 => new Box3(new Vector3(...min), new Vector3(...max))
 
 /** The middle of a cell's floor, or of its stairs. */
 export function standingPoint({ at, marks }: Tile): Vector3 {
@@ -64,10 +79,12 @@ export const TORCHES: Place[] = marked('t').map((tile) => {
 })
 
 export const FOUNTAIN = { at: marked('F')[0].at.clone().add(new Vector3(0, 0, CELL / 2)), radius: 0.85, height: 0.7 }
-export const START: Place = { at: marked('S')[0].at.clone().add({ x: -0.5, y: 0, z: 0.45 }), yaw: -1.3 }
+export const START: Place = { at: marked('S')[0].at.clone().add({ x: -0.5, y: 0, z: -0.4 }), yaw: -1.48 }
 
-/** The middles of the two high halls, where the moon comes in. */
-export const HALLS = [new Vector3(FOUNTAIN.at.x, 0, FOUNTAIN.at.z - 2.75), new Vector3(FOUNTAIN.at.x, 0, START.at.z - 1.95)]
+/** The middle of the high hall, where the moon comes in. */
+export const HALL = new Vector3(FOUNTAIN.at.x, 0, FOUNTAIN.at.z - 2.75)
+
+export const ARCHWAY = marked('A')[0].at
 export const EXIT = marked('E')[0].at
 export const SHAFT = marked('O')[0].at
 export const ROUND = [...'wxyz'].map((mark) => marked(mark)[0].at)

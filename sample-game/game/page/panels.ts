@@ -12,7 +12,7 @@ const SLIDERS = {
   speech: 'Your voice',
   ambience: 'Ambience',
   music: 'Music',
-  pursuit: 'Chase music',
+  pursuit: 'Chase',
 } satisfies Record<GroupName, string>
 
 export interface Panels {

@@ -43,8 +43,8 @@ export interface Components {
   Crate: Store<'beforeX' | 'beforeY' | 'beforeZ' | 'hush' | 'carrier'>
   /** The blows that it can still take. */
   CrackedWall: Store<'strength'>
-  /** `lift` is in metres. `wind` is the voice beyond it. */
-  Gate: Store<'lift' | 'wind'>
+  /** `lift` is in metres. `bell` is the voice beyond it, once it has begun to rise. */
+  Gate: Store<'lift' | 'bell'>
   Drip: Store<'until'>
 }
 
@@ -65,6 +65,6 @@ export const createComponents = (): Components => ({
   Key: store('kind', 'taker', 'freed'),
   Crate: store('beforeX', 'beforeY', 'beforeZ', 'hush', 'carrier'),
   CrackedWall: store('strength'),
-  Gate: store('lift', 'wind'),
+  Gate: store('lift', 'bell'),
   Drip: store('until'),
 })

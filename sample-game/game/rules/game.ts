@@ -10,6 +10,7 @@ import { carrySystem, impactSystem } from '../systems/crates.js'
 import { doorSystem } from '../systems/doors.js'
 import { guardSystem } from '../systems/guard.js'
 import { physicsSystem } from '../systems/physics.js'
+import { bakeStream } from '../systems/places.js'
 import { lookSystem, walkSystem } from '../systems/player.js'
 import { chestSystem, exitSystem, keySystem } from '../systems/quest.js'
 import { hearingSystem, sightSystem } from '../systems/senses.js'
@@ -28,7 +29,7 @@ const GRAVITY = { x: 0, y: -13, z: 0 }
  * with their gaps, less.
  */
 const MATERIALS: AudioOptions['materials'] = {
-  masonry: { lossDb: [55, 65, 70], absorption: [0.13, 0.2, 0.24] },
+  masonry: { lossDb: [55, 65, 70], absorption: [0.08, 0.11, 0.15] },
   planks: { lossDb: [7, 14, 24], absorption: [0.11, 0.07, 0.06] },
 }
 
@@ -54,9 +55,9 @@ export async function createGame(options: Pick<AudioOptions, 'output' | 'tier' |
     seed: 1,
     ...options,
   })
-  const sounds = await loadSounds(audio)
+  const [sounds, streamField] = await Promise.all([loadSounds(audio), bakeStream()])
   const groups = addGroups(audio, world)
-  const game = { world, components, audio, sounds, groups, microphone: 0, monitoring: false, paused: false, round }
+  const game = { world, components, audio, sounds, streamField, groups, microphone: 0, monitoring: false, paused: false, round }
   startMusic(game)
   populate(game, 1)
   return game

@@ -1,14 +1,15 @@
 // Turns the map into colliders and entities. Each thing is spawned beside the system that runs it.
 import RAPIER from '@dimforge/rapier3d-compat'
-import { Box3, Vector3 } from 'three'
+import { Vector3 } from 'three'
 import { above } from '../../shared/rays.js'
-import { chestAt, inWall, ROCK, ROUND, STAIRS, START } from '../level/layout.js'
+import { box3Of, chestAt, inWall, ROCK, ROUND, STAIRS, START } from '../level/layout.js'
 import { marked } from '../level/tiles.js'
 import { spawnAmbience } from '../systems/ambience.js'
 import { spawnCrackedWall } from '../systems/cracked-wall.js'
 import { spawnCrate } from '../systems/crates.js'
 import { spawnDoor } from '../systems/doors.js'
 import { spawnGuard } from '../systems/guard.js'
+import { spawnPlaces } from '../systems/places.js'
 import { spawnPlayer } from '../systems/player.js'
 import { spawnChest, spawnExit } from '../systems/quest.js'
 import { KEYS } from './components.js'
@@ -16,8 +17,7 @@ import { boxShape, type Game } from './state.js'
 
 /** Nothing here is marked up for sound: every fixed collider blocks it. */
 function buildRock({ round: { physics } }: Game): void {
-  for (const { min, max } of ROCK.solids()) {
-    const box = new Box3(new Vector3(...min), new Vector3(...max))
+  for (const box of ROCK.solids().map(box3Of)) {
     physics.createCollider(boxShape(box.getSize(new Vector3())).setTranslation(...box.getCenter(new Vector3()).toArray()))
   }
   const { min: [west, foot, north], max: [east, top, south] } = STAIRS
@@ -42,6 +42,7 @@ export function populate(game: Game, players: number): void {
   }
   spawnExit(game, inWall(marked('G')[0]))
   spawnAmbience(game)
+  spawnPlaces(game)
   // Rapier's queries see a collider only after a step.
   round.physics.step()
 }

@@ -2,6 +2,7 @@
 import RAPIER, { type Collider, type ColliderDesc, type RigidBody, type RigidBodyDesc, type World as Physics } from '@dimforge/rapier3d-compat'
 import { addComponent, addEntity, type World } from 'bitecs'
 import type { Audio } from 'bitecs-earshot'
+import type { Field } from 'bitecs-earshot/fields'
 import { Quaternion, type QuaternionLike, Vector3, type Vector3Like } from 'three'
 import type { Random } from '../../shared/random.js'
 import { UP } from '../../shared/rays.js'
@@ -28,6 +29,8 @@ export interface Game {
   components: Components
   audio: Audio
   sounds: Record<SoundName, number>
+  /** How far the stream is from each point, and which way. */
+  streamField: Field
   /** Each group's entity. */
   groups: Record<GroupName, number>
   /** The id that `loadSound` gave the microphone, or 0. */

@@ -2,10 +2,10 @@
 import { type Audio, loadSound, soundSet } from 'bitecs-earshot'
 import { FOUNTAIN } from '../../shared/fountain.js'
 import { type Recipe, soundSource } from '../../shared/synth.js'
-import { DRAUGHT, DRIP, FLAME, WIND } from './air.js'
+import { DRAUGHT, DRIP, FLAME, SPLASH, STREAM, WIND } from './air.js'
 import { COLLAPSE, CREAK, footstep, GATE, guardStep, impact, LATCH, LID, scrape, THROW } from './knocks.js'
 import { BREATH, GROWL, QUERY, ROAR } from './throat.js'
-import { DRONE, hum, LOST, PURSUIT, TAKEN, WON } from './tones.js'
+import { BELL, DRONE, hum, LOST, PURSUIT, TAKEN, WON } from './tones.js'
 
 /** A recipe for each pair of words, named by both. */
 function crossed<A extends string, B extends string>(as: A[], bs: B[], make: (a: A, b: B) => Recipe): Record<`${A} ${B}`, Recipe> {
@@ -21,6 +21,7 @@ const VARIED = {
   growl: GROWL,
   query: QUERY,
   drip: DRIP,
+  splash: SPLASH,
 }
 
 export const RECIPES = {
@@ -39,7 +40,9 @@ export const RECIPES = {
   collapse: COLLAPSE,
   fountain: FOUNTAIN,
   flame: FLAME,
+  stream: STREAM,
   wind: WIND,
+  bell: BELL,
   draught: DRAUGHT,
   drone: DRONE,
   pursuit: PURSUIT,

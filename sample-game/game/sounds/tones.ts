@@ -34,6 +34,19 @@ export const hum = (semitones: number, pulses: number): Recipe => ({
   },
 })
 
+/** Each stroke rings on under the next, so that there is always something to follow. */
+export const BELL: Recipe = {
+  seconds: 4,
+  loop: true,
+  write(loop, random) {
+    for (const [stroke, semitones] of [12, 7, 15, 7].entries()) {
+      bell(loop, stroke + 0.1, 3, semitones, 1)
+      bell(loop, stroke + 0.1, 1, semitones + 24, 0.4)
+      hiss(loop, random, stroke + 0.1, 0.1, 4000, 1.5)
+    }
+  },
+}
+
 const chime = (seconds: number, apart: number, notes: number[]): Recipe => ({
   seconds,
   write: (clip) => notes.forEach((note, n) => bell(clip, n * apart, seconds - n * apart, note, 1)),

@@ -1,4 +1,4 @@
-// The sounds that tell one place from another.
+// Torches, drips and the fountain: small sounds by which a player can tell one corner from another.
 import RAPIER from '@dimforge/rapier3d-compat'
 import { query } from 'bitecs'
 import { addOccluder, addVoice, playSound } from 'bitecs-earshot'

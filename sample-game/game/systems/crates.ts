@@ -1,6 +1,6 @@
 // Things that can be carried and thrown. They knock and scrape by what they are made of, what they meet, and how hard.
 import RAPIER, { type Collider } from '@dimforge/rapier3d-compat'
-import { hasComponent, query } from 'bitecs'
+import { hasComponent, query, removeEntity } from 'bitecs'
 import { addVoice, playSound, SILENCE_DB } from 'bitecs-earshot'
 import { Vector3 } from 'three'
 import { floorAt } from '../level/layout.js'
@@ -17,6 +17,9 @@ export const CRATES: Record<Stuff, { size: number, kilograms: number, friction: 
 
 /** Metres a second: a throw, and the changes of speed that are just heard, that are hard, and that are full volume. */
 const THROW_SPEED = 10, SOFTEST = 0.7, HARD = 3.5, LOUDEST = 8
+
+/** A crate this low has been thrown over the courtyard's wall. */
+const LOST_HEIGHT = -20
 
 const gainDb = (share: number): number => 20 * Math.log10(Math.min(share, 1))
 
@@ -106,6 +109,11 @@ export function impactSystem(game: Game, dt: number): void {
   const { Crate, Body } = game.components, { Voice } = game.audio.components
   for (const eid of [...query(game.world, [Crate])]) {
     const body = Body[eid], velocity = new Vector3().copy(body.linvel())
+    if (body.translation().y < LOST_HEIGHT) {
+      game.round.physics.removeRigidBody(body)
+      removeEntity(game.world, eid)
+      continue
+    }
     const before = new Vector3(Crate.beforeX[eid], Crate.beforeY[eid], Crate.beforeZ[eid]), change = velocity.clone().sub(before)
     const sliding = Math.hypot(velocity.x, velocity.z), hit = change.length() > SOFTEST
     Crate.hush[eid] -= dt

@@ -6,6 +6,7 @@ import { MathUtils, Vector3 } from 'three'
 import { Legs } from '../../shared/legs.js'
 import { above, UP } from '../../shared/rays.js'
 import { floorAt, ROUND, SHAFT } from '../level/layout.js'
+import { inStream } from '../level/stream.js'
 import { nearestSpot, type Spot, type Walks, walksFrom } from '../level/ways.js'
 import { Mood } from '../rules/components.js'
 import { addBody, attach, type Game, place, positionOf, spawn, turnBetween, turnedBy, yawOf } from '../rules/state.js'
@@ -113,7 +114,8 @@ export function guardSystem(game: Game, dt: number): void {
   if ((Stride.metres[eid] += velocity.length() * dt) > STRIDE * (mood === Mood.chasing ? 1.4 : 1)) {
     Stride.metres[eid] = 0
     const step = { at: above(legs.feet, 0.4).toArray(), source: eid, volumeDb: mood === Mood.chasing ? -2 : -6 }
-    playSound(game.audio, game.sounds[`boot ${floorAt(legs.feet.y)}`], { ...LOUD, ...step, pitchCents: [-90, 90], randomDb: [-1, 1] })
+    const sound = game.sounds[inStream(legs.feet) ? 'splash' : `boot ${floorAt(legs.feet.y)}` as const]
+    playSound(game.audio, sound, { ...LOUD, ...step, pitchCents: [-90, 90], randomDb: [-1, 1] })
   }
   if ((Guard.untilGrowl[eid] -= dt) <= 0) growl(game, 'growl')
 }

@@ -5,6 +5,7 @@ import { Euler, MathUtils, Quaternion, Vector3 } from 'three'
 import { EYE_HEIGHT, Legs } from '../../shared/legs.js'
 import { above, UP } from '../../shared/rays.js'
 import { floorAt, type Place } from '../level/layout.js'
+import { inStream } from '../level/stream.js'
 import type { Intent } from '../rules/intent.js'
 import { attach, type Game, gazeOf, place, spawn, turnedBy, yawOf } from '../rules/state.js'
 import type { Gait } from '../sounds/knocks.js'
@@ -55,7 +56,7 @@ function footfall(game: Game, eid: number, gait: Gait, louderDb = 0): void {
   const { Player, Walker } = game.components
   const { feet } = Walker[eid], volumeDb = GAIT_DB[gait] + louderDb
   Player.noiseDb[eid] = Math.max(Player.noiseDb[eid], volumeDb)
-  playSound(game.audio, game.sounds[`${gait} ${floorAt(feet.y)}`], {
+  playSound(game.audio, game.sounds[inStream(feet) ? 'splash' : `${gait} ${floorAt(feet.y)}` as const], {
     at: above(feet, 0.3).toArray(),
     source: eid,
     group: 'steps',

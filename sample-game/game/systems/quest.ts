@@ -8,11 +8,11 @@ import { KEYS, STUFFS } from '../rules/components.js'
 import { addBody, attach, boxShape, drivenBody, type Game, place, positionOf, spawn } from '../rules/state.js'
 
 const LID_SECONDS = 0.8, RISING_SECONDS = 1.5, FLYING_SPEED = 5
-const HUM_DB = -6, FREED_HUM_DB = -2
+const HUM_DB = -5, FREED_HUM_DB = -2
 const GATE_LIFT = 2.3, GATE_SECONDS = 2.85
 
 /** Heard from the far end of the labyrinth, and vital, so that no crowd of other sounds can take its place. It stays in tune. */
-const BEACON = { loop: true, priority: 'vital', minDistance: 4, maxDistance: 150, doppler: 0 } as const
+const BEACON = { loop: true, priority: 'vital', minDistance: 6, maxDistance: 150, doppler: 0 } as const
 
 export function spawnChest(game: Game, { at, yaw }: Place, keyKind?: number): void {
   const { Chest, Key, Solid, Usable } = game.components
@@ -54,23 +54,20 @@ export function keySystem(game: Game, dt: number): void {
     if (risen < 1 || towards.length() > 0.3) continue
 
     const missing = KEYS.length - round.keys.push(Key.kind[eid])
-    round.news.push(`The ${KEYS[Key.kind[eid]]} key. ${missing ? `${missing} more to find.` : 'The gate is rising: follow the wind.'}`)
+    round.news.push(`The ${KEYS[Key.kind[eid]]} key. ${missing ? `${missing} more to find.` : 'The gate is rising: follow the bell.'}`)
     playSound(audio, game.sounds.taken, { group: 'keys', volumeDb: -11 })
     // Its hum fades out by itself.
     removeEntity(game.world, eid)
   }
 }
 
-/** The gate is a moving body, so sound passes its bars. The wind blows from beyond it. */
+/** The gate is a moving body, so sound passes its bars. */
 export function spawnExit(game: Game, { at, yaw }: Place): void {
   const { Gate, Solid } = game.components
   const eid = spawn(game, above(at, DOORWAY.height / 2), yaw)
   addBody(game, eid, drivenBody(), boxShape({ x: DOORWAY.width, y: DOORWAY.height, z: 0.1 }))
   attach(game, eid, Gate)
   attach(game, eid, Solid, { stuff: STUFFS.indexOf('metal') })
-  const wind = spawn(game, above(EXIT, 1.5))
-  addVoice(game.audio, wind, { ...BEACON, sound: game.sounds.wind, group: 'ambience', volumeDb: -22, size: 2 })
-  Gate.wind[eid] = wind
 }
 
 export function endRound(game: Game, outcome: 'won' | 'lost'): void {
@@ -83,10 +80,13 @@ export function exitSystem(game: Game, dt: number): void {
   const { audio, round, components: { Gate, Body } } = game
   if (round.keys.length < KEYS.length) return
   for (const eid of query(game.world, [Gate])) {
-    if (Gate.lift[eid] === 0) playSound(audio, game.sounds.gate, { at: positionOf(game, eid).toArray(), group: 'ambience', minDistance: 6 })
+    if (!Gate.bell[eid]) {
+      playSound(audio, game.sounds.gate, { at: positionOf(game, eid).toArray(), group: 'ambience', minDistance: 6 })
+      Gate.bell[eid] = spawn(game, above(EXIT, 1.5))
+      addVoice(audio, Gate.bell[eid], { ...BEACON, sound: game.sounds.bell, group: 'keys', volumeDb: HUM_DB, size: 2, fadeIn: GATE_SECONDS })
+    }
     Gate.lift[eid] = Math.min(GATE_LIFT, Gate.lift[eid] + (GATE_LIFT * dt) / GATE_SECONDS)
     Body[eid].setTranslation(positionOf(game, eid).setY(DOORWAY.height / 2 + Gate.lift[eid]), true)
-    audio.components.Voice.volumeDb[Gate.wind[eid]] = -22 + (19 * Gate.lift[eid]) / GATE_LIFT
   }
   if (round.players.some((eid) => game.components.Walker[eid].feet.distanceTo(EXIT) < 0.9)) endRound(game, 'won')
 }

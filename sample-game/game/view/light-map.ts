@@ -1,7 +1,7 @@
 // The fixed lights, baked with their shadows into a 3D texture. One look-up then lights a wall, a crate or the guard alike.
 import { Color, Data3DTexture, LinearFilter, Vector3 } from 'three'
 import { above } from '../../shared/rays.js'
-import { BOUNDS, EXIT, FOUNTAIN, HALLS, ROCK, SHAFT, TORCHES } from '../level/layout.js'
+import { BOUNDS, COURTYARD, EXIT, FOUNTAIN, HALL, ROCK, SHAFT, TORCHES } from '../level/layout.js'
 
 const CELL = 0.5, BOUNCES = 7
 
@@ -17,7 +17,8 @@ const LIGHTS: Light[] = [
   [above(SHAFT, 2.6), MOON, 2],
   [above(SHAFT, -2.4), MOON, 1.7],
   [above(EXIT, 1.8), MOON, 3.5],
-  ...HALLS.map((at): Light => [above(at, 5), MOON, 2.2]),
+  [above(HALL, 5), MOON, 2.2],
+  ...[2, 6, 10, 14].map((east): Light => [new Vector3(east, 6.5, 3.5).add(new Vector3(...COURTYARD.min)), MOON, 7]),
   [above(FOUNTAIN.at, 1.4).setZ(FOUNTAIN.at.z - 0.9), new Color(0.15, 0.8, 0.9), 1.3],
 ]
 

@@ -1,4 +1,4 @@
-// Two shaders draw everything: one for what is lit, and one for what shines. Neither loops over lights, so a phone keeps up.
+// Two shaders draw all that is indoors: one for what is lit, and one for what shines. Neither loops over lights, so a phone keeps up.
 import { AdditiveBlending, Color, DoubleSide, ShaderMaterial, Vector3 } from 'three'
 import { SIGHT } from '../systems/senses.js'
 import { bakeLight, BRIGHTEST, LIGHT_ORIGIN, LIGHT_SIZE } from './light-map.js'

@@ -1,10 +1,11 @@
 // All that never moves.
-import { BufferAttribute, BufferGeometry, Color, CylinderGeometry, Group, LatheGeometry, Mesh, TorusGeometry, Vector2 } from 'three'
+import { BufferAttribute, BufferGeometry, Color, CylinderGeometry, Group, LatheGeometry, Mesh, TorusGeometry, Vector2, Vector3 } from 'three'
 import { above } from '../../shared/rays.js'
-import { DOORWAY, EXIT, floorAt, FOUNTAIN, HALLS, inWall, type Place, ROCK, SHAFT, STAIRS, TORCHES } from '../level/layout.js'
-import { CELL, isPost, marked, STOREY, TILES, WALL } from '../level/tiles.js'
+import { box3Of, DOORWAY, DRAPED_ROOM, EXIT, floorAt, FOUNTAIN, HALL, inWall, type Place, ROCK, SHAFT, STAIRS, TORCHES } from '../level/layout.js'
+import { beside, CELL, isCell, isPost, isRock, marked, SIDES, STOREY, TILES, WALL } from '../level/tiles.js'
+import { createCourtyard } from './courtyard.js'
 import { Finish, litMaterial } from './materials.js'
-import { box, DARK_WOOD, IRON, painted, shine, solid, TRIM, WOOD } from './parts.js'
+import { box, BRASS, DARK_WOOD, IRON, painted, shine, solid, TRIM, WOOD } from './parts.js'
 
 const STEPS = 22
 
@@ -36,7 +37,7 @@ function steps(): BufferGeometry[] {
 
 /** A pier stands proud of each post that any room shows. */
 function piers(): BufferGeometry[] {
-  const shown = TILES.filter((tile) => isPost(tile) && [-1, 1].some((x) => [-1, 1].some((z) => (
+  const shown = TILES.filter((tile) => isPost(tile) && !ROCK.isAirAt(above(tile.at, 1).toArray()) && [-1, 1].some((x) => [-1, 1].some((z) => (
     ROCK.isAirAt(tile.at.clone().add({ x: x * WALL, y: 1, z: z * WALL }).toArray())
   ))))
   return shown.flatMap(({ at: { x, y, z } }) => [
@@ -73,13 +74,33 @@ function basin(): BufferGeometry[] {
   ]
 }
 
+/** A carpet, and folds of cloth on every wall but the torch's. */
+function drapes(): BufferGeometry[] {
+  const room = box3Of(DRAPED_ROOM), { x, z } = room.getCenter(new Vector3()), size = room.getSize(new Vector3())
+  const walls = TILES.filter((tile) => isCell(tile) && room.containsPoint(tile.at)).flatMap((tile) => (
+    SIDES.filter((side) => isRock(beside(tile, side))).map(([i, j]): Place => (
+      { at: new Vector3(i, 0, j).multiplyScalar(CELL / 2).add(tile.at), yaw: Math.atan2(-i, -j) }
+    ))
+  )).filter(({ at }) => TORCHES.every((torch) => torch.at.distanceTo(above(at, 2)) > 1))
+  const fold = (n: number): BufferGeometry =>
+    painted(new CylinderGeometry(0.115, 0.13, 3, 6).translate(0.19 * (n - 6), 1.6, 0), [n % 2 ? 0xa8323e : 0x8c2432, Finish.plain])
+  return [
+    ...[0xc9a24a, 0x8c2432, 0xc9a24a, 0x6e1c2c].map((colour, n) => (
+      box([colour, Finish.plain], size.x - 0.5 - 0.3 * n, 0.01 * (n + 1), size.z - 0.5 - 0.3 * n, x, room.min.y, z)
+    )),
+    ...walls.flatMap((wall) => [box(BRASS, CELL, 0.06, 0.26, 0, 3.1), ...Array.from({ length: 13 }, (_, n) => fold(n))].map((part) => put(part, wall))),
+  ]
+}
+
 export function createScenery(): Group {
   const moon = new Color(0.3, 0.45, 0.8), spout = above(FOUNTAIN.at, 1.14).setZ(FOUNTAIN.at.z - 0.42)
   return new Group().add(
     rock(),
+    createCourtyard(),
     solid(
       ...piers(),
       ...steps(),
+      ...drapes(),
       ...TORCHES.flatMap((place) => sconce().map((part) => put(part, place))),
       ...[...marked('D'), ...marked('G')].flatMap((tile) => frame().map((part) => put(part, inWall(tile)))),
       ...basin().map((part) => put(part, { at: FOUNTAIN.at, yaw: Math.PI })),
@@ -87,7 +108,7 @@ export function createScenery(): Group {
     ...TORCHES.map(({ at }) => shine(at, 1.1, 1.1, 'flame', new Color(1, 0.55, 0.2), 0.2)),
     shine(spout, 0.18, 1.1, 'water', new Color(0.3, 0.6, 0.7)),
     shine(above(SHAFT, -0.5), 1.5, 8.5, 'ray', moon),
-    ...HALLS.map((at) => shine(above(at, 4.2), 1.8, 8, 'ray', moon.clone().multiplyScalar(0.5))),
+    shine(above(HALL, 4.2), 1.8, 8, 'ray', moon.clone().multiplyScalar(0.5)),
     shine(above(EXIT, 1.5).setZ(EXIT.z - 0.4), 1.6 * CELL, 5, 'halo', new Color(1.1, 1.4, 1.9)),
   )
 }

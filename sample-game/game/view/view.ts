@@ -1,4 +1,4 @@
-// Draws the game with three.js: one picture, two side by side, or a headset's.
+// Draws the game with three.js: one picture, one for each half of a split screen, or a headset's.
 import { Group, PerspectiveCamera, Scene, type WebGLRenderer } from 'three'
 import { createRenderer, fitCamera, fitRenderer, Sharpness } from '../../shared/screen.js'
 import { type Game, positionOf, rotationOf, turnedBy } from '../rules/state.js'
@@ -25,7 +25,8 @@ export class View {
     if (!renderer) return
     this.actors.update(game, dt)
     if (!renderer.xr.isPresenting) fitRenderer(renderer, this.sharpness.adapt(dt))
-    const width = Math.floor(renderer.domElement.width / players.length), { height } = renderer.domElement
+    const whole = renderer.domElement, upright = whole.height >= whole.width
+    const width = Math.floor(whole.width / (upright ? 1 : players.length)), height = Math.floor(whole.height / (upright ? players.length : 1))
     renderer.setScissorTest(players.length > 1)
 
     players.forEach((eid, seat) => {
@@ -40,8 +41,9 @@ export class View {
         camera.position.set(0, 0, 0)
         camera.quaternion.identity()
         fitCamera(camera, width / height)
-        renderer.setViewport(seat * width, 0, width, height)
-        renderer.setScissor(seat * width, 0, width, height)
+        const [left, bottom] = upright ? [0, (players.length - 1 - seat) * height] : [seat * width, 0]
+        renderer.setViewport(left, bottom, width, height)
+        renderer.setScissor(left, bottom, width, height)
       }
       renderer.render(this.scene, camera)
     })
