@@ -18,9 +18,10 @@ const CASES = [
   ...[2, 5, 10].map((metres) => [`L corridor, ${metres} m past the corner`, CORRIDOR, [0, -5], [metres, 0]]),
 ]
 
-/** Half-size cells show what the default's own error is. */
+/** The volume shows what the floor and the ceiling add, and half-size cells what the default's own error is. */
 const COLUMNS = [
   ['`raycast`', { tier: 'raycast' }], ['`navmesh`', { tier: 'navmesh' }], ['`voxel`', { tier: 'voxel' }], ['`wave`', { tier: 'wave' }],
+  ['`wave`, 3D', { tier: 'wave', wave: { mode: '3d' } }],
   ['`wave`, 686 Hz', { tier: 'wave', wave: { maxFrequency: 686, radius: 16 } }],
 ]
 
@@ -29,13 +30,16 @@ const minus = (db) => (db + 0).toFixed(1).replace('-0.0', '0.0').replace('-', 'â
 
 row(['`lowDb`', ...COLUMNS.map(([name]) => name)])
 row(Array(COLUMNS.length + 1).fill('---'))
-const errors = []
+const table = []
 for (const [name, boxes, [earX, earZ], [x, z]] of CASES) {
   const levels = []
   for (const [, options] of COLUMNS) levels.push((await hearOnce({ ...options, boxes }, [earX, 1.5, earZ], [x, 1.5, z])).lowDb)
-  errors.push(levels.map((db) => db - levels.at(-1)))
+  table.push(levels)
   row([name.replace('-', 'âˆ’'), ...levels.map(minus)])
 }
-const mean = (value) => COLUMNS.map((_, i) => minus(errors.reduce((sum, each) => sum + value(each[i]), 0) / errors.length))
-row(['Mean difference from the last column', ...mean((error) => error)])
-row(['Mean size of that difference', ...mean(Math.abs)])
+for (const [name, column] of [['686 Hz', -1], ['3D', -2]]) {
+  const mean = (size) => COLUMNS.map((_, i) =>
+    minus(table.reduce((sum, levels) => sum + size(levels[i] - levels.at(column)), 0) / table.length))
+  row([`Mean difference from ${name}`, ...mean((error) => error)])
+  row(['Its mean size', ...mean(Math.abs)])
+}

@@ -53,11 +53,13 @@ export class WaveGauge implements Gauge {
     const { audio, ear, searches, settings: { slice } } = this
     const { anyShut } = audio.portals, origin = ear.stand.point
     const own = [audio.physics.solidOf(ear.row), ear.stand.body].filter((solid): solid is Solid => !!solid)
+    // A bake's ear is none of the game's, which may have no listener at all.
+    const sharers = Math.max(1, audio.ears.length) * (anyShut ? 2 : 1)
     if (slice) this.searchFor(slice, false)
     if (slice && anyShut) this.searchFor(slice, true)
     searches.forEach((search, place) => {
       if (search?.isLeftBehind(origin) && (!search.plan.sliced || (place > 1 && !anyShut))) this.drop(place)
-      else if (place < 2 || anyShut) search?.update(origin, own, audio.ears.length * (anyShut ? 2 : 1), dt, audio.settling)
+      else if (place < 2 || anyShut) search?.update(origin, own, sharers, dt, audio.settling)
     })
   }
 

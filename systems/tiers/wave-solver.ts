@@ -9,10 +9,13 @@ import type { Solver, SolverSignals, TierHost } from './tier.js'
 import type { WaveEngines } from './wave-engines.js'
 import type { WavePlan } from './wave-options.js'
 
-/** By effort: the cells that one frame may rasterise, and the updates that it may do on this thread for a slice and for a volume. */
-const REWRITE_BUDGET = [100_000, 200_000, Infinity]
-const SLICE_BUDGET = [60_000, 300_000, Infinity]
-const VOLUME_BUDGET = [30_000, 60_000, Infinity]
+/**
+ * By effort: the cells that one frame may rasterise, and the updates that it may do on this thread for a slice and for a volume.
+ * A volume takes seconds, so even settling does it in parts, between which a bake can give way or be stopped.
+ */
+const REWRITE_BUDGET = [100_000, 200_000, 1_000_000]
+const SLICE_BUDGET = [60_000, 300_000, 4_000_000]
+const VOLUME_BUDGET = [30_000, 60_000, 4_000_000]
 
 /** A volume keeps this much air above and below the level, for sound that goes over or under it. */
 const HEADROOM = 3

@@ -148,6 +148,17 @@ it.each([0.15, 0.3])('walls that absorb %f give the decay of a room by Eyring\'s
   expectNear((4 * (to - from) * stepSeconds(pulse)) / eyring, 1, 0.35)
 })
 
+it('holds under 32 bytes for each cell, with its grid and its result, however long it runs', () => {
+  const grid = gridOf([32, 32, 32]), air = new Air(grid), { job } = pulseFrom(grid, [4, 4, 4])
+  const [short, long] = [5, 200].map((steps) => {
+    const result = runOnCpu(grid, wholeJob(grid, job, steps))
+    const buffers = new Set([grid, air, result].flatMap(Object.values).filter(ArrayBuffer.isView).map(({ buffer }) => buffer))
+    return [...buffers].reduce((sum, { byteLength }) => sum + byteLength, 0) / grid.walls.length
+  })
+  expect(long).toBe(short)
+  expect(long).toBeLessThan(32)
+})
+
 describe('skipping', () => {
   const grid = gridOf([96, 1, 96], { absorption: 0.05, boxes: [[[-1, -1, 9], [14, 1, 9.2]], [[15.2, -1, 9], [30, 1, 9.2]], [[8, -1, 13], [9, 1, 18]]] })
   const { job } = pulseFrom(grid, [6, 0, 5], 40)
@@ -161,6 +172,12 @@ describe('skipping', () => {
       }
     }
     expect(skipped.steps).toBeLessThan(job.steps)
+  })
+
+  it('does under a third of the updates that stepping every cell for as long does', () => {
+    const simulation = new Simulation(new Air(grid), job)
+    simulation.advance(Infinity)
+    expect(simulation.updates).toBeLessThan((grid.walls.length * simulation.step) / 3)
   })
 
   it('gives the same bits however the work is cut up, and on an engine that has been used', () => {

@@ -238,6 +238,23 @@ it('measures the same screen in a z-up game in centimetres, and in a 2D one', as
   expectNear((await flat.settled(flat.far)).lowDb, upright.lowDb, 0.3)
 })
 
+it('hears the same 5 km from the origin', async () => {
+  const far = ([x, y, z]) => [x + 5000, y + 100, z - 5000]
+  const heard = await hearOnce({ tier, boxes: twoRooms().map((box) => box.map(far)) }, far(EAR), far(BEHIND))
+  expectSameArrival(heard, await hearOnce(ROOMS, EAR, BEHIND), 0.3)
+})
+
+it('keeps measuring while something in the level never stops moving', async () => {
+  const scene = await playing(ROOMS), fan = scene.entity([-8, 1.5, -8])
+  addOccluder(scene.audio, fan, { shape: new RAPIER.Cuboid(0.6, 0.5, 0.03) })
+  for (let frame = 0; frame < 60; frame++) {
+    scene.turn(fan, yaw(frame / 10))
+    scene.move(scene.ear, EAR.with(0, EAR[0] + Math.min(frame, 30) / 10))
+    scene.step()
+  }
+  expectNear(scene.heard(scene.far).lowDb, (await hearOnce(ROOMS, EAR.with(0, EAR[0] + 3), BEHIND)).lowDb, 0.5)
+})
+
 it('serves a hearer by the flood alone', async () => {
   const [waved, flooded] = await Promise.all([tier, 'voxel'].map(async (each) => {
     const scene = await createScene({ ...ROOMS, tier: each }), guard = scene.entity(EAR)
