@@ -14,7 +14,7 @@ const RENDER_EVENT = 'RealtimeAudioDestinationHandler::Render'
 const opened = await openModule('bench/mixer.page.ts')
 const browser = opened.page.context().browser()
 
-async function cost(design, count, variant = false) {
+async function cost(design, count, variant) {
   await opened.page.reload()
   const sampleRate = await opened.call('start', design, count, variant)
   await opened.call('play', WARM_UP_SECONDS)
@@ -35,12 +35,12 @@ async function cost(design, count, variant = false) {
 }
 
 try {
-  for (const [count, atLeast, aim] of [[16, 1], [128, 4, 7], [256, 4, 7]]) {
-    const baseline = await cost('panners', count)
+  for (const [count, reverb, atLeast, aim] of [[16, false, 1], [128, false, 4, 7], [256, false, 4, 7], [128, true, 3]]) {
+    const baseline = await cost('panners', count, { reverb })
     for (const walled of [false, true]) {
-      const { load, sampleRate } = await cost('earshot', count, walled)
+      const { load, sampleRate } = await cost('earshot', count, { walled, reverb })
       const note = `${load.toFixed(3)} against ${baseline.load.toFixed(3)} CPU seconds for each second at ${sampleRate} Hz`
-      const where = walled ? 'behind concrete' : 'in the open'
+      const where = `${walled ? 'behind concrete' : 'in view'}${reverb ? ', with reverb and reflections' : ''}`
       report(`Audio thread, ${count} voices ${where}`, baseline.load / load, 'x', { atLeast, aim, note })
     }
   }

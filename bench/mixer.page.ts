@@ -21,30 +21,31 @@ function voiceAt(voice, time) {
 
 const listenerAt = (time) => ({ x: Math.sin(time), z: Math.cos(time), yaw: time / 2 })
 
-/** A concrete room round the listener, so that every voice needs its steep filter. */
-async function walls() {
+/** A concrete room round the listener. Outside a small one, every voice needs its steep filter. */
+async function walls(half) {
   await RAPIER.init()
   const world = new RAPIER.World({ x: 0, y: 0, z: 0 })
   for (const axis of [0, 1, 2]) {
-    for (const side of [-4, 4]) {
+    for (const side of [-half, half]) {
       const triple = (along, across) => [0, 1, 2].map((each) => (each === axis ? along : across))
-      world.createCollider(RAPIER.ColliderDesc.cuboid(...triple(0.2, 4.2)).setTranslation(...triple(side, 0)))
+      world.createCollider(RAPIER.ColliderDesc.cuboid(...triple(0.2, half + 0.2)).setTranslation(...triple(side, 0)))
     }
   }
   world.step()
   return { rapier: RAPIER, world }
 }
 
-async function earshot(count, walled) {
+async function earshot(count, { walled, reverb }) {
   const world = createWorld()
   const store = (fields) => Object.fromEntries([...fields].map((field) => [field, new Float32Array(count + 2)]))
   const position = store('xyz')
   const rotation = store('xyzw')
-  const physics = walled ? await walls() : undefined
+  const physics = walled || reverb ? await walls(walled ? 4 : 36) : undefined
   const audio = await createAudio(world, {
     position,
     rotation,
     physics,
+    reverb,
     tier: 'raycast',
     output: howlerOutput(),
     maxRealVoices: count,
@@ -74,7 +75,7 @@ async function earshot(count, walled) {
 }
 
 /** The baseline gets every saving that it can: k-rate parameters, plain writes with no ramps, and no gain node of its own. */
-async function panners(count) {
+async function panners(count, { reverb }) {
   const howl = new Howl({ src: noise, format: 'wav' })
   await new Promise((resolve) => howl.once('load', resolve))
   const { ctx, masterGain } = Howler
@@ -82,6 +83,12 @@ async function panners(count) {
   const kRate = (...parameters) => parameters.forEach((parameter) => (parameter.automationRate = 'k-rate'))
   const { listener } = ctx
   kRate(...['position', 'forward', 'up'].flatMap((name) => [...'XYZ'].map((axis) => listener[name + axis])))
+  const response = ctx.createBuffer(2, 2 * ctx.sampleRate, ctx.sampleRate)
+  for (const channel of [0, 1]) {
+    response.copyToChannel(new Float32Array(response.length).map((_, i) => (Math.random() - 0.5) * 1e-3 ** (i / response.length)), channel)
+  }
+  const convolver = reverb && new ConvolverNode(ctx, { buffer: response })
+  if (convolver) convolver.connect(masterGain)
   const voices = Array.from({ length: count }, (_, voice) => {
     const source = new AudioBufferSourceNode(ctx, { buffer, loop: true })
     const filter = new BiquadFilterNode(ctx, { type: 'lowpass' })
@@ -89,6 +96,7 @@ async function panners(count) {
     kRate(filter.frequency, filter.Q, filter.gain, filter.detune)
     kRate(...['position', 'orientation'].flatMap((name) => [...'XYZ'].map((axis) => panner[name + axis])))
     source.connect(filter).connect(panner).connect(masterGain)
+    if (convolver) filter.connect(convolver)
     source.start(0, voice / count)
     return { source, filter, panner }
   })

@@ -2,12 +2,16 @@
 import { messageOf } from '../check.js'
 import type { ControlPage } from './control-sender.js'
 import { Placing, VoiceField } from './output.js'
+import { REVERB_STRIDE } from './reverb-frame.js'
+import type { ReverbLink } from './reverb-link.js'
 import type { Routes } from './routes.js'
 
 export interface ExtensionLoader {
   /** After a failure, another call tries again. */
   load(): Promise<void>
   writeExtras: NonNullable<ControlPage['writeExtras']>
+  /** Nothing until one of these rows has been in use and the code has come. */
+  linkReverbs(rows: Float64Array, mixer: AudioNode, slots: number): ReverbLink | undefined
 }
 
 export function createExtensionLoader(context: BaseAudioContext, routes: Routes, workletUrl?: string | URL): ExtensionLoader {
@@ -24,18 +28,26 @@ export function createExtensionLoader(context: BaseAudioContext, routes: Routes,
 
   function giveUp(cause: unknown): void {
     failed = true
-    const outcome = 'Beds are silent, and other voices play unfiltered in the main mix.'
-    routes.onFault(`howlerOutput: the code for filters, beds and endpoints did not load. ${outcome} ${messageOf(cause)}`)
+    const outcome = 'Beds are silent, and other voices play dry and unfiltered in the main mix.'
+    routes.onFault(`howlerOutput: the code for reverb, filters, beds and endpoints did not load. ${outcome} ${messageOf(cause)}`)
+  }
+
+  function ask(): void {
+    if (!asked) load().catch(giveUp)
+    asked = true
   }
 
   return {
     load,
+    linkReverbs(rows, mixer, slots) {
+      let inUse = false
+      for (let key = 0; key < rows.length; key += REVERB_STRIDE) inUse ||= rows[key] !== 0
+      if (inUse && !loaded) ask()
+      return inUse ? loaded?.createReverbLink(mixer, slots, routes.onFault) : undefined
+    },
     writeExtras(page, column, voices, row) {
       if (loaded) loaded.writeExtras(routes, page, column, voices, row)
-      else if (!asked) {
-        asked = true
-        load().catch(giveUp)
-      }
+      else ask()
       // A voice can do without its filter or its sends for a moment, but not play in the wrong place.
       return !!loaded || (voices[row + VoiceField.spatial] <= Placing.panned && (failed || voices[row + VoiceField.endpoint] === 0))
     },

@@ -6,6 +6,8 @@ import { Placing, VoiceField } from './output.js'
 import { createEndpoint, type Routes } from './routes.js'
 import extensionScript from './worklet/extension-script.ts?script'
 
+export { createReverbLink } from './reverb-link.js'
+
 export const loadExtensionModule = moduleLoader(extensionScript)
 
 /** The mixer reads corners in whole hertz, and takes 0 for no filter. */

@@ -22,7 +22,7 @@ export interface HowlerOutputOptions {
   mode?: OutputMode
   /** The game's own head filters for binaural mode, in place of the browser's. */
   head?: Head
-  /** Loads the code for pass filters, beds and sends with the mixer, so that the first voice to use them has them from its start. */
+  /** Loads the code for reverb, pass filters, beds and sends with the mixer, so that the first voice to use them has them from its start. */
   eager?: boolean
   /** Where the page serves `bitecs-earshot/mixer-worklet.js`, if its content security policy forbids blobs. */
   workletUrl?: string | URL
@@ -132,7 +132,9 @@ export function howlerOutput({ mode: wanted = 'binaural', head, eager = false, w
     closeContextWatch(watch)
     releaseHowler()
     routes.byId.forEach(closeEndpoint)
-    if (voices && fadeVoices(voices) && voices.mixer.context.state === 'running') setTimeout(tearDown, LAST_FADE_MS, { link, voices })
+    link?.reverbs?.hush()
+    const sounding = voices && (fadeVoices(voices) || link?.reverbs)
+    if (sounding && voices.mixer.context.state === 'running') setTimeout(tearDown, LAST_FADE_MS, { link, voices })
     else tearDown({ link, voices })
   }
 
@@ -187,8 +189,10 @@ export function howlerOutput({ mode: wanted = 'binaural', head, eager = false, w
       if (!opened) return
       const { onFault } = opened
       if (masterGain() !== opened.master) opened.connecting = connect(opened, () => wanted).catch((error) => onFault(error.message))
-      const { voices, library, routes } = opened
-      if (!voices) return
+      const { link, voices, library, routes, slots } = opened
+      if (!link || !voices) return
+      const { reverbs } = frame
+      if (reverbs) (link.reverbs ??= link.extension.linkReverbs(reverbs, link.node, slots))?.render(reverbs, library.sounds)
       // The game's time runs on while the context is locked. Afterwards each voice starts afresh, at its frame's offset.
       if (isRunning(voices.mixer.context)) playFrame(voices, frame, library.sounds)
       else cutVoices(voices)

@@ -2,11 +2,14 @@
 import type { ExtensionLoader } from './extension-loader.js'
 import { isOffline, isRunning } from './mixer-node.js'
 import type { MixerMessage, MixerReply, MixerRequest, OutputMode, RouteSetting } from './mixer/controls.js'
+import type { ReverbLink } from './reverb-link.js'
 
 export interface MixerLink {
   node: AudioWorkletNode
   master: GainNode
   extension: ExtensionLoader
+  /** Absent until a frame has used a reverb. */
+  reverbs?: ReverbLink
   closed: boolean
   /** The mode of the main mix, as last sent, and the latest switch to another. */
   mode: OutputMode
@@ -74,6 +77,7 @@ export async function sendHead(link: MixerLink): Promise<void> {
 export function closeMixerLink(link: MixerLink): void {
   const { node, untaken, onClose } = link
   link.closed = true
+  link.reverbs?.close()
   node.port.postMessage('close' satisfies MixerMessage)
   node.port.onmessage = null
   node.port.close()

@@ -1,5 +1,5 @@
 import { messageOf } from '../check.js'
-import { controlInput, type MixerOptions, pageCount, PROCESSOR_NAME, SIDE_CHANNELS } from './mixer/controls.js'
+import { inputCount, type MixerOptions, PROCESSOR_NAME, SIDE_CHANNELS } from './mixer/controls.js'
 import mixerScript from './worklet/mixer-script.ts?script'
 
 export const isOffline = (context: BaseAudioContext): boolean => 'startRendering' in context
@@ -41,8 +41,7 @@ export const loadMixerModule = moduleLoader(mixerScript)
 export function createMixerNode(context: BaseAudioContext, processorOptions: MixerOptions, workletUrl?: string | URL): AudioWorkletNode {
   const { slots } = processorOptions
   try {
-    const numberOfInputs = controlInput(slots, pageCount(slots), 0)
-    const options = { numberOfInputs, numberOfOutputs: 2, outputChannelCount: [2, SIDE_CHANNELS], processorOptions }
+    const options = { numberOfInputs: inputCount(slots), numberOfOutputs: 2, outputChannelCount: [2, SIDE_CHANNELS], processorOptions }
     return new AudioWorkletNode(context, PROCESSOR_NAME, options)
   } catch (cause) {
     const from = workletUrl ? ` Check that "${workletUrl}" is bitecs-earshot/mixer-worklet.js.` : ''

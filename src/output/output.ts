@@ -95,9 +95,11 @@ export const VoiceField = {
   nearReverbGain: 34,
   farReverb: 35,
   farReverbGain: 36,
+  /** At a first start, the voice rises from silence to these levels over this long. */
+  attackSeconds: 37,
 } as const
 
-export const VOICE_STRIDE = 37
+export const VOICE_STRIDE = 38
 
 /** The lowest level that Earshot writes. An output treats it as silence. */
 export const SILENCE_DB = -200

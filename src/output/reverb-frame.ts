@@ -7,7 +7,7 @@ export const REVERB_UNITS = 6
  * follow them. At 0 dB of `roomDb` plus `reverbDb`, the tail has the energy of the sound that was sent; and so for the reflections.
  */
 export const ReverbField = {
-  /** 0 while the unit is not in use. It then lets its tail ring out as it was. A new value sets every control with no glide. */
+  /** 0 while the unit is not in use. It then lets its tail ring out as it was. A new value means another place. */
   key: 0,
   roomDb: 1,
   /** The change at `highHz`. */

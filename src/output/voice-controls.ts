@@ -2,6 +2,7 @@
 import { type ControlPage, writeControl } from './control-sender.js'
 import { Control, PLAIN_CONTROLS, SERIALS } from './mixer/controls.js'
 import { Placing, SILENCE_DB, VoiceField } from './output.js'
+import { REVERB_UNITS } from './reverb-frame.js'
 
 /** Where one slot's controls are. */
 export interface ControlColumn {
@@ -39,14 +40,17 @@ export function writeRow({ page, column }: ControlColumn, voices: Float64Array, 
   writeControl(page, Control.z, column, voices[row + VoiceField.directionZ])
   writeControl(page, Control.spread, column, voices[row + VoiceField.spread])
   writeControl(page, Control.spatial, column, Number(voices[row + VoiceField.spatial] !== Placing.flat))
+  writeControl(page, Control.nearReverbGain, column, voices[row + VoiceField.nearReverbGain])
+  writeControl(page, Control.reverbs, column, voices[row + VoiceField.nearReverb] + REVERB_UNITS * voices[row + VoiceField.farReverb])
+  writeControl(page, Control.farReverbGain, column, voices[row + VoiceField.farReverbGain])
   const fadeDb = voices[row + VoiceField.fadeDb]
-  if (fadeDb !== 0 || page.width > PLAIN_CONTROLS) writeFade(page, column, fadeDb, voices[row + VoiceField.fadeSeconds])
+  if (fadeDb !== 0 || page.width > Control.fadeStamp) writeFade(page, column, fadeDb, voices[row + VoiceField.fadeSeconds])
 }
 
 /** A new voice takes the slot, after `tenants` others. */
-export function writeTenant({ page, column }: ControlColumn, tenants: number, fadeIn: boolean): void {
+export function writeTenant({ page, column }: ControlColumn, tenants: number, fadeIn: number): void {
   writeControl(page, Control.tenant, column, 1 + (tenants % SERIALS))
-  writeControl(page, Control.fadeIn, column, Number(fadeIn))
+  writeControl(page, Control.fadeIn, column, fadeIn)
 }
 
 /** The voice fades over one ramp. */

@@ -140,7 +140,7 @@ function admitNew(state: VoiceSlots, { count, voices }: OutputFrame, sounds: Map
     state.byKey.set(key, slot)
     state.starting.push(slot)
     const midway = takesOver !== undefined || slot.offsetSeconds > 0 || sound.duration === Infinity
-    writeTenant(slot, slot.tenants++, midway)
+    writeTenant(slot, slot.tenants++, midway ? RAMP_SECONDS : voices[row + VoiceField.attackSeconds])
     writeRow(slot, voices, row, slot.sound!.gain())
   }
 }

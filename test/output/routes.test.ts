@@ -25,7 +25,7 @@ describeInBrowser('routes heard through Howler', () => {
       const level = direction ? {} : { boxes: twoRooms(), tier: 'voxel', voxel: { device: 'gpu' } }
       let arrival
       const source = clip([() => random() - 0.5], 0.1)
-      const result = await renderScene({ mode, seconds: 0.3, source, ...level }, async (scene, listener) => {
+      const result = await renderScene({ mode, seconds: 0.3, source, reverb: false, ...level }, async (scene, listener) => {
         scene.move(listener, ear)
         const voice = scene.voice(ear.map((from, axis) => from + (direction ? 5 * direction[axis] : straight[axis])))
         arrival = await scene.settled(voice)
@@ -48,7 +48,7 @@ describeInBrowser('routes heard through Howler', () => {
       const order = ['raycast', 'voxel', 'off', 'voxel', 'raycast', 'off']
       const tiers = []
       const options = { seconds: 3.5, source: clip([sine(1000, 48000)], 0.1), boxes: twoRooms(), tier: 'off', defaultMaterial: 'wood' }
-      const result = await renderScene(options, (scene, listener) => {
+      const result = await renderScene({ ...options, reverb: false }, (scene, listener) => {
         scene.move(listener, [0, 1.5, 1])
         const voice = scene.voice([-3, 1.5, -3])
         return async (_, frame) => {
@@ -77,7 +77,7 @@ describeInBrowser('routes heard through Howler', () => {
       const source = clip([tone ? sine(1000, 48000) : chord(48000)], 0.1)
       const levels = []
       const boxes = twoRooms([[-5, -4], [4, 5]])
-      const result = await renderScene({ seconds: 0.2, source, boxes, tier: 'voxel', ...options }, async (scene, listener) => {
+      const result = await renderScene({ seconds: 0.2, source, boxes, tier: 'voxel', reverb: false, ...options }, async (scene, listener) => {
         scene.move(listener, [0, 1.5, z])
         scene.turn(listener, yaw(turn))
         const voice = scene.voice([from, 1.5, -3], { minDistance: 30 })

@@ -3,9 +3,9 @@ import { howlerOutput } from 'bitecs-earshot/howler'
 import { createScene } from '../support/scene.js'
 import { clip, Howl, renderOffline, sine } from './howler.page.js'
 
-export { addGroup, disposeAudio, loadSound, playSound, setTier, stopVoice } from 'bitecs-earshot'
+export { addGroup, addZone, defineReverb, disposeAudio, loadSound, playSound, setTier, stopVoice } from 'bitecs-earshot'
 export { removeEntity } from 'bitecs'
-export { createScene, seeded, twoRooms, yaw } from '../support/scene.js'
+export { createScene, seeded, shell, twoRooms, yaw } from '../support/scene.js'
 export * from './howler.page.js'
 
 /**

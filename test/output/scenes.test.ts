@@ -113,7 +113,7 @@ describeInBrowser('a game heard through Howler', () => {
   it('S8: of two voices of one sound, only the one behind a wall is muffled', async () => {
     const { heard } = await render(({ renderScene, clip, chord }) => {
       const options = { mode: 'stereo', seconds: 0.3, source: clip([chord(48000)], 0.1), defaultMaterial: 'wood' }
-      return renderScene({ ...options, boxes: [[[2, -50, -50], [2.2, 50, 50]]] }, (scene) => {
+      return renderScene({ ...options, reverb: false, boxes: [[[2, -50, -50], [2.2, 50, 50]]] }, (scene) => {
         for (const x of [-5, 5]) scene.voice([x, 0, 0], { size: 0, minDistance: 5 })
       })
     })

@@ -84,3 +84,28 @@ export function bedOf(sample, [x, y, z], format = 'ambix') {
   const [ahead, left, up] = [-z, -x, y]
   return (format === 'ambix' ? [1, left, up, ahead] : [Math.SQRT1_2, ahead, left, up]).map((gain) => (i) => gain * sample(i))
 }
+
+/** An octave round `hz`, by four band-pass sections in a row. */
+export function octave(samples, hz, sampleRate) {
+  const turn = (2 * Math.PI * hz) / sampleRate, width = Math.sin(turn) / (2 * Math.SQRT2)
+  const out = Float64Array.from(samples)
+  for (let section = 0; section < 4; section++) {
+    let [x1, x2, y1, y2] = [0, 0, 0, 0]
+    out.forEach((x, i) => {
+      out[i] = (width * (x - x2) + 2 * Math.cos(turn) * y1 - (1 - width) * y2) / (1 + width)
+      ;[x2, x1, y2, y1] = [x1, x, y1, out[i]]
+    })
+  }
+  return out
+}
+
+/** The reverberation time of an impulse response in one octave: a line through Schroeder's integral, from −5 to −35 dB. */
+export function decayTime(channels, hz, sampleRate) {
+  const bands = channels.map((samples) => octave(samples, hz, sampleRate))
+  const left = new Float64Array(bands[0].length + 1)
+  for (let i = bands[0].length - 1; i >= 0; i--) left[i] = bands.reduce((sum, band) => sum + band[i] ** 2, left[i + 1])
+  const points = [...left].map((energy, i) => [i / sampleRate, toDb(energy / left[0]) / 2]).filter(([, db]) => db < -5 && db > -35)
+  const mean = (of) => points.reduce((sum, point) => sum + of(point), 0) / points.length
+  const time = mean(([t]) => t), level = mean(([, db]) => db)
+  return (-60 * mean(([t]) => (t - time) ** 2)) / mean(([t, db]) => (t - time) * (db - level))
+}

@@ -1,5 +1,7 @@
 import { fitHead } from '../../src/output/head/fit.js'
-import { BLOCK, channelsOf, Control, createPage, packRoutes, SERIALS, SIDE_CHANNELS } from '../../src/output/mixer/controls.js'
+import {
+  BLOCK, channelsOf, Control, controlInput, createPage, inputCount, packRoutes, SERIALS, SIDE_CHANNELS, UNIT_GAIN,
+} from '../../src/output/mixer/controls.js'
 import { createMixer, mixBlock } from '../../src/output/mixer/mixer.js'
 import { setHead, setRoute } from '../../src/output/mixer/mixes.js'
 import { speakersOf } from '../../src/output/speakers.js'
@@ -16,10 +18,10 @@ for (const sampleRate of [22050, 44100, 48000]) fitted[sampleRate] = await fitHe
  * Steps a mixer by hand and returns the channels of its main mix, then two for each of `endpoints`, a list of modes.
  * `voicesAt(seconds)` lists the voices for each block, as `{ channels, db, direction, turn }`, its routes, and any other control by
  * name, where each channel gives the sample at an index. The head filters are there from the start, or come at the time
- * `headAt`. `switches` lists `[seconds, mode]`.
+ * `headAt`. `switches` lists `[seconds, mode]`. `unitsAt(seconds)` lists the reverb units' rows.
  */
 export function stepMixer(options, voicesAt) {
-  const { mode = 'stereo', sampleRate = 48000, seconds = 0.1, headAt, head, switches = [], endpoints = [] } = options
+  const { mode = 'stereo', sampleRate = 48000, seconds = 0.1, headAt, head, switches = [], endpoints = [], unitsAt } = options
   const slots = voicesAt(0).length
   const headFilters = head ?? fitted[sampleRate]
   const mixer = createMixer({ mode, speakers: speakersOf(mode), slots, headFilters: headAt ? undefined : headFilters }, sampleRate)
@@ -27,7 +29,7 @@ export function stepMixer(options, voicesAt) {
   const blockAt = (time) => Math.round((time * sampleRate) / BLOCK)
   const blocks = Math.ceil((seconds * sampleRate) / BLOCK)
   const outputs = [2, SIDE_CHANNELS].map((count) => Array.from({ length: count }, () => new Float32Array(blocks * BLOCK)))
-  const page = createPage()
+  const page = createPage(), unitPage = createPage()
   for (let block = 0; block < blocks; block++) {
     const first = block * BLOCK
     if (block === blockAt(headAt)) setHead(mixer.mixes, headFilters)
@@ -44,8 +46,15 @@ export function stepMixer(options, voicesAt) {
       turn.forEach((value, part) => (page[Control.turnX + part][slot] = value))
       return channels.map((sample) => new Float32Array(BLOCK).map((_, i) => sample(first + i)))
     })
-    page[Control.serial][0] = 1 + (block % SERIALS)
-    mixBlock(mixer, [...inputs, page, []], outputs.map((channels) => channels.map((samples) => samples.subarray(first, first + BLOCK))))
+    page[Control.serial][0] = unitPage[Control.serial][0] = 1 + (block % SERIALS)
+    while (inputs.length < inputCount(slots)) inputs.push([])
+    inputs[controlInput(slots, 0, 0)] = page
+    unitsAt?.(first / sampleRate).forEach((row, unit) => {
+      unitPage[unit].set(row)
+      unitPage[unit][UNIT_GAIN] = 1
+      inputs[controlInput(slots, 1, 0)] = unitPage
+    })
+    mixBlock(mixer, inputs, outputs.map((channels) => channels.map((samples) => samples.subarray(first, first + BLOCK))))
   }
   const width = Math.max(channelsOf(mode), ...switches.map(([, each]) => channelsOf(each)))
   const all = outputs.flat()

@@ -6,7 +6,7 @@
 import { BAND_HZ } from '../../acoustics/bands.js'
 import { BLOCK, Control } from './controls.js'
 import { type Buses, GROUP, mixSends, type Sends } from './sends.js'
-import { createShelf, isFlat, isSteady, restShelf, runShelf, type Shelf, shelfDepth, shelfPower, tuneShelf } from './shelf.js'
+import { createShelf, isFlat, isSteady, restShelf, runShelf, type Shelf, shelfDepth, shelfPower, tuneShelf, warp } from './shelf.js'
 import { mixSteadyPair } from './steady-pair.js'
 
 const SHELVES_PER_STEP = 3
@@ -65,7 +65,7 @@ function createStep(own: number, mid: number, far: number, share: number): Step 
 }
 
 export function createBandFilter(sampleRate: number): BandFilter {
-  const [low, mid, high] = BAND_HZ.map((hz) => Math.tan(Math.PI * Math.min(hz / sampleRate, 0.45)))
+  const [low, mid, high] = BAND_HZ.map((hz) => warp(hz, sampleRate))
   const lower = createStep(low, mid, high, LOWER_SHARE)
   const upper = createStep(high, mid, low, UPPER_SHARE)
   const shelves = [...lower.shelves, ...upper.shelves]
@@ -143,11 +143,11 @@ export function mixFiltered(filter: BandFilter, input: Float32Array, sends: Send
   if (filter.retuned) listWorking(filter)
   const { working, workingCount } = filter
   const pair = workingCount - 2
-  const paired = pair >= 0 && sends.count <= GROUP && isSteady(working[pair]) && isSteady(working[pair + 1])
+  const paired = pair >= 0 && isSteady(working[pair]) && isSteady(working[pair + 1])
   let signal = input
   for (let i = 0; i < (paired ? pair : workingCount); i++, signal = filtered) runShelf(working[i], signal, filtered)
-  if (paired) mixSteadyPair(working[pair], working[pair + 1], signal, sends, buses)
-  else mixSends(sends, signal, buses)
+  if (paired) mixSteadyPair(working[pair], working[pair + 1], signal, filtered, sends, buses)
+  mixSends(sends, paired ? filtered : signal, buses, paired ? GROUP : 0)
   // A shelf that has just glided to flat drops out.
   if (filter.retuned) listWorking(filter)
   filter.retuned = false

@@ -6,11 +6,18 @@
 // which scales a wave from d by 1 − dim, leaves one from −d alone, and follows a cardioid between them.
 import { type BedPickup, Control } from './controls.js'
 import { Extra } from './extra.js'
-import { addSend } from './sends.js'
-import type { Strip } from './strip.js'
+import { addSend, type Sends } from './sends.js'
+
+/** A quaternion and its negative are one turn. This makes the one at `at` the nearer of the two, for a ramp the short way round. */
+export function alignTurn(wanted: Float64Array, present: Float64Array, at: number): void {
+  if (!wanted[at] && !wanted[at + 1] && !wanted[at + 2]) wanted[at + 3] = 1
+  let nearness = 0
+  for (let part = at; part < at + 4; part++) nearness += wanted[part] * present[part]
+  if (nearness < 0) for (let part = at; part < at + 4; part++) wanted[part] = -wanted[part]
+}
 
 /** Adds the sends of the bed's four strips. `controls` and `extras` are the values of the voice's two ramps. */
-export function aimBed(pickups: BedPickup[], controls: Float64Array, extras: Float64Array, gain: number, strips: Strip[]): void {
+export function aimBed(pickups: BedPickup[], controls: Float64Array, extras: Float64Array, gain: number, strips: { sends: Sends }[]): void {
   const ambix = gain * extras[Extra.ambix], fuma = gain * extras[Extra.fuma], half = extras[Extra.dim] / 2
   const dimX = half * controls[Control.x], dimY = half * controls[Control.y], dimZ = half * controls[Control.z]
   // The turn undone. It is shorter than 1 in the middle of a ramp.

@@ -1,4 +1,5 @@
 // What the page and the worklet agree on. The page sends its numbers as samples: see control-sender.ts.
+import { REVERB_STRIDE, REVERB_UNITS } from '../reverb-frame.js'
 
 /** Samples in one render quantum. */
 export const BLOCK = 128
@@ -20,9 +21,11 @@ export const MOST_ENDPOINTS = 8
 
 /**
  * A node's channel counts are fixed when it is made, and each output costs something even while it is not connected. So the
- * main mix's front pair has the first output, and all else shares the second: six surround channels, then two for each endpoint.
+ * main mix's front pair has the first output, and all else shares the second: six surround channels, two for each endpoint,
+ * and one to each reverb unit's convolver.
  */
-export const SIDE_CHANNELS = 6 + 2 * MOST_ENDPOINTS
+export const convolverChannelOf = (unit: number): number => 6 + 2 * MOST_ENDPOINTS + unit
+export const SIDE_CHANNELS = convolverChannelOf(REVERB_UNITS)
 
 /** Where a route's channel is on the second output. Negative for the main mix's front pair. */
 export const sideChannelOf = (route: number, channel: number): number => (route === MAIN_ROUTE ? -2 : 4 + 2 * route) + channel
@@ -78,11 +81,15 @@ export const enum Control {
   spatial,
   /** Changes when another voice takes the slot. 0 while the slot is free. */
   tenant,
-  /** 1 if the voice starts in the middle of a sound. */
+  /** The seconds over which the voice rises from silence. One ramp is the most. */
   fadeIn,
   /** The first sample counts the pages sent, modulo `SERIALS`. */
   serial,
   // A page ends at the last channel in use, so the rest come in order of how often games use them. 0 means not used.
+  nearReverbGain,
+  /** The near unit, plus `REVERB_UNITS` times the far one. */
+  reverbs,
+  farReverbGain,
   /** Changes in each frame of a fade, so that the mixer can tell when frames have stopped. */
   fadeStamp,
   fadeDb,
@@ -142,5 +149,15 @@ export const LANES = 2
 export const pageCount = (slots: number): number => Math.ceil(slots / BLOCK)
 
 export const controlInput = (slots: number, page: number, lane: number): number => slots + page * LANES + lane
+
+/** The page after the voices' has a channel for each reverb unit. That holds its row, and then the gain of all that it plays. */
+export const UNIT_GAIN = REVERB_STRIDE
+
+/** After the pages, each unit has an input for what its convolver gives back: four channels of AmbiX, then a stereo pair. */
+export const returnInput = (slots: number, unit: number): number => controlInput(slots, pageCount(slots) + 1, 0) + unit
+export const RETURN_PAIR = 4
+export const RETURN_CHANNELS = RETURN_PAIR + 2
+
+export const inputCount = (slots: number): number => returnInput(slots, REVERB_UNITS)
 
 export const createPage = (): Float32Array<ArrayBuffer>[] => Array.from({ length: CONTROL_CHANNELS }, () => new Float32Array(BLOCK))

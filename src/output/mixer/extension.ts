@@ -1,8 +1,8 @@
-// The part of the mixer that many games never use is a second script, loaded on use. The two meet in the worklet's scope.
+// The part of the mixer that a game's first sound does not need is a second script, loaded on use. The two meet in the worklet's scope.
 import type { Speakers } from './controls.js'
 import type { Layout } from './layout.js'
 import type { MixerVoice } from './mixer-voice.js'
-import type { Mix } from './mixes.js'
+import type { Mix, Mixes } from './mixes.js'
 import type { Buses } from './sends.js'
 
 /** One voice's pass filters, routes, centre and LFE feeds, and bed. */
@@ -18,7 +18,15 @@ export interface VoiceExtras {
   mixBed(input: Float32Array[], buses: Buses): void
 }
 
+/** All the reverb units. */
+export interface Reverbs {
+  set(page: Float32Array[]): void
+  /** Adds one block to the main mix. `side` is the node's second output. */
+  run(inputs: Float32Array[][], side: Float32Array[]): void
+}
+
 export interface Extension {
+  createReverbs(mixes: Mixes, slots: number): Reverbs
   extrasFor(voice: MixerVoice, page: Float32Array[], column: number): VoiceExtras | undefined
   speakerLayout(speakers: Speakers, sampleRate: number): Layout
 }

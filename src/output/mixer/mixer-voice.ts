@@ -1,9 +1,10 @@
+import { REVERB_UNITS } from '../reverb-frame.js'
 import { setBandGains } from './band-filter.js'
-import { BLOCK, Control, MAIN_ROUTE, RAMPED_CONTROLS } from './controls.js'
+import { BLOCK, Control, MAIN_ROUTE, RAMPED_CONTROLS, readOptional } from './controls.js'
 import { scope, type VoiceExtras } from './extension.js'
 import { createFade, type Fade, fadeStampOf, setFade, stepFade } from './fade.js'
-import type { Mix } from './mixes.js'
-import { aimRamp, createRamp, finishRamp, type Ramp, startRamp, stepRamp } from './ramp.js'
+import { FIRST_REVERB_BUS, type Mix } from './mixes.js'
+import { aimRamp, createRamp, finishRamp, type Ramp, stepRamp } from './ramp.js'
 import { addSend, Bus, type Buses } from './sends.js'
 import { createStrip, mixStrip, restStrip, silence, type Strip } from './strip.js'
 
@@ -11,10 +12,12 @@ import { createStrip, mixStrip, restStrip, silence, type Strip } from './strip.j
 export interface MixerVoice {
   sampleRate: number
   tenant: number
-  fadeIn: boolean
+  fadeIn: number
   /** False until the first sound arrives. A stream can take a while, and must still get its fade. */
   begun: boolean
   ramp: Ramp
+  /** Its gain to each reverb unit. Set once the slot has fed any. */
+  wet?: Ramp
   /** Set while frames say that it is fading. */
   fade?: Fade
   /** A mono sound, or the mean of two channels. */
@@ -28,9 +31,15 @@ export interface MixerVoice {
 
 export function createMixerVoice(sampleRate: number): MixerVoice {
   return {
-    sampleRate, tenant: 0, fadeIn: false, begun: false, ramp: createRamp(RAMPED_CONTROLS, sampleRate), fade: undefined,
+    sampleRate, tenant: 0, fadeIn: 0, begun: false, ramp: createRamp(RAMPED_CONTROLS, sampleRate), wet: undefined, fade: undefined,
     main: createStrip(sampleRate), difference: createStrip(sampleRate), extras: undefined, kept: undefined,
   }
+}
+
+function setWet(wet: Ramp, page: Float32Array[], column: number): void {
+  const units = Math.round(readOptional(page, Control.reverbs, column)), near = units % REVERB_UNITS, far = (units - near) / REVERB_UNITS
+  const nearGain = readOptional(page, Control.nearReverbGain, column), farGain = readOptional(page, Control.farReverbGain, column)
+  for (let unit = 0; unit < REVERB_UNITS; unit++) aimRamp(wet, unit, (unit === near ? nearGain : 0) + (unit === far ? farGain : 0))
 }
 
 /** Takes the voice's numbers from one column of a page. */
@@ -38,7 +47,7 @@ export function setControls(voice: MixerVoice, page: Float32Array[], column: num
   const tenant = Math.round(page[Control.tenant][column])
   if (tenant !== voice.tenant) {
     voice.tenant = tenant
-    voice.fadeIn = page[Control.fadeIn][column] > 0.5
+    voice.fadeIn = readOptional(page, Control.fadeIn, column)
     voice.begun = false
     voice.fade = voice.extras = undefined
   }
@@ -48,6 +57,8 @@ export function setControls(voice: MixerVoice, page: Float32Array[], column: num
   for (let control = first; control < RAMPED_CONTROLS; control++) {
     aimRamp(voice.ramp, control, control === Control.spatial ? Math.round(page[control][column]) : page[control][column])
   }
+  if (page.length > Control.nearReverbGain) voice.wet ??= createRamp(REVERB_UNITS, voice.sampleRate)
+  if (voice.wet) setWet(voice.wet, page, column)
   if (page.length > Control.lowpassHz) voice.extras ??= scope.earshotExtension?.extrasFor(voice, page, column)
   voice.extras?.set(page, column)
 }
@@ -71,7 +82,7 @@ export function place({ ramp: { values }, main, difference }: MixerVoice, { layo
 
 /** Sets the filters and the sends for the end of the next block. */
 function aim(voice: MixerVoice, mixes: Mix[]): void {
-  const { ramp: { values }, main, extras } = voice
+  const { ramp: { values }, main, extras, wet } = voice
   setBandGains(main.filter, values)
   if (values[Control.spatial] < 1) setBandGains(voice.difference.filter, values)
   for (let i = 0; i < mixes.length; i++) {
@@ -80,6 +91,9 @@ function aim(voice: MixerVoice, mixes: Mix[]): void {
     if (extras) extras.place(mix, gain)
     else if (mix.route === MAIN_ROUTE) place(voice, mix, gain)
   }
+  if (!wet) return
+  main.sends.base = FIRST_REVERB_BUS
+  for (let unit = 0; unit < REVERB_UNITS; unit++) addSend(main.sends, unit, main.filter.gain * wet.values[unit])
 }
 
 /** Puts every part at the voice's own values, so that nothing glides from the slot's last tenant. */
@@ -87,9 +101,10 @@ function begin(voice: MixerVoice, mixes: Mix[]): void {
   const { ramp, extras } = voice
   voice.begun = true
   finishRamp(ramp)
-  if (voice.fadeIn) {
+  if (voice.wet) finishRamp(voice.wet)
+  if (voice.fadeIn > 0) {
     ramp.values.fill(0, Control.low, Control.high + 1)
-    startRamp(ramp)
+    ramp.blocksLeft = Math.min(ramp.blocks, Math.ceil((voice.fadeIn * voice.sampleRate) / BLOCK))
   }
   extras?.rest()
   aim(voice, mixes)
@@ -109,6 +124,7 @@ export function mixVoice(voice: MixerVoice, input: Float32Array[], mixes: Mix[],
     begin(voice, mixes)
   }
   stepRamp(voice.ramp)
+  if (voice.wet) stepRamp(voice.wet)
   if (extras) input = extras.step(input)
   aim(voice, mixes)
   const stereo = input.length > 1

@@ -1,13 +1,15 @@
 import { BLOCK, Control, controlInput, LANES, MAIN_ROUTE, type MixerOptions, pageCount, PLAIN_CONTROLS, SERIALS } from './controls.js'
+import { type Reverbs, scope } from './extension.js'
 import { createMixerVoice, type MixerVoice, mixVoice, setControls } from './mixer-voice.js'
 import { createMixes, finishMixes, type Mixes, setRoute, startMixes } from './mixes.js'
 
 /** All that the audio thread does. It needs no browser. */
 export interface Mixer {
   voices: MixerVoice[]
-  /** The serial number last taken for each page; −1 before the first. */
+  /** The serial number last taken for each page, the reverbs' included; −1 before the first. */
   serials: number[]
   mixes: Mixes
+  reverbs?: Reverbs
 }
 
 export function createMixer({ mode, speakers, slots, headFilters }: MixerOptions, sampleRate: number): Mixer {
@@ -15,13 +17,15 @@ export function createMixer({ mode, speakers, slots, headFilters }: MixerOptions
   setRoute(mixes, { route: MAIN_ROUTE, mode, speakers })
   return {
     voices: Array.from({ length: slots }, () => createMixerVoice(sampleRate)),
-    serials: new Array<number>(pageCount(slots)).fill(-1),
+    serials: new Array<number>(pageCount(slots) + 1).fill(-1),
     mixes,
+    reverbs: undefined,
   }
 }
 
 /** Takes each page from the lane that has the later copy. The two lanes are always one serial number apart. */
-function readControls({ voices, serials }: Mixer, inputs: Float32Array[][]): void {
+function readControls(mixer: Mixer, inputs: Float32Array[][]): void {
+  const { voices, serials } = mixer
   for (let index = 0; index < serials.length; index++) {
     let page: Float32Array[] | undefined
     let latest = -1
@@ -36,17 +40,19 @@ function readControls({ voices, serials }: Mixer, inputs: Float32Array[][]): voi
     }
     if (!page || latest === serials[index]) continue
     serials[index] = latest
+    if (index === serials.length - 1) (mixer.reverbs ??= scope.earshotExtension!.createReverbs(mixer.mixes, voices.length)).set(page)
     const first = index * BLOCK
     for (let slot = first; slot < Math.min(voices.length, first + BLOCK); slot++) setControls(voices[slot], page, slot - first)
   }
 }
 
-/** Renders one block. `inputs` holds the channels of each slot, then those of each control lane. */
+/** Renders one block. `inputs` holds the channels of each slot, those of each control lane, and the convolvers'. */
 export function mixBlock(mixer: Mixer, inputs: Float32Array[][], outputs: Float32Array[][]): void {
   const { voices, mixes } = mixer
   readControls(mixer, inputs)
   startMixes(mixes)
   const { all, buses } = mixes
   for (let slot = 0; slot < voices.length; slot++) if (voices[slot].tenant !== 0) mixVoice(voices[slot], inputs[slot], all, buses)
+  mixer.reverbs?.run(inputs, outputs[1])
   finishMixes(mixes, outputs)
 }

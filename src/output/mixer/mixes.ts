@@ -1,6 +1,7 @@
 // Where the voices' sound goes. A mix is one layout with buses of its own; an outlet is one route's mixes, summed and
 // limited. A route has one mix, but for the moment in which it cross-fades to another mode. A voice is filtered once,
 // however many mixes it feeds, since all their buses are in one list.
+import { REVERB_UNITS } from '../reverb-frame.js'
 import { binauralLayout } from './binaural-layout.js'
 import { BLOCK, channelsOf, MOST_ENDPOINTS, OUTPUT_MODES, type OutputMode, type RouteSetting, sideChannelOf } from './controls.js'
 import { GRID_BUSES } from './direction-grid.js'
@@ -16,6 +17,8 @@ const LINGER_BLOCKS = 12
 const MOST_CHANNELS = 8
 /** A route that is switched in a hurry can have every mode at once, and an endpoint has three to choose from. */
 const MOST_MIXES = OUTPUT_MODES.length + 3 * MOST_ENDPOINTS
+/** What each reverb unit is sent comes after the buses of all of them. */
+export const FIRST_REVERB_BUS = MOST_MIXES * GRID_BUSES
 
 export interface Mix {
   route: number
@@ -45,13 +48,15 @@ export interface Mixes {
   /** Those of every outlet. */
   all: Mix[]
   buses: Buses
+  reverbBuses: Buses
   onSettled?: (route: number) => void
 }
 
 export function createMixes(sampleRate: number, headFilters?: Float64Array[]): Mixes {
-  const size = MOST_MIXES * GRID_BUSES
-  const samples = new Array<Float64Array>(size).fill(new Float64Array(BLOCK))
-  return { sampleRate, headFilters, outlets: [], all: [], buses: { samples, used: new Uint8Array(size) } }
+  const sent = createBuses(REVERB_UNITS).samples, used = new Uint8Array(FIRST_REVERB_BUS + REVERB_UNITS)
+  const samples = new Array<Float64Array>(FIRST_REVERB_BUS).fill(new Float64Array(BLOCK)).concat(sent)
+  const reverbBuses = { samples: sent, used: used.subarray(FIRST_REVERB_BUS) }
+  return { sampleRate, headFilters, outlets: [], all: [], buses: { samples, used }, reverbBuses }
 }
 
 function createMix({ sampleRate, headFilters, all, buses }: Mixes, mode: OutputMode, { route, speakers }: RouteSetting): Mix {
@@ -105,6 +110,7 @@ function settle(mixes: Mixes, outlet: Outlet): void {
 /** Readies the buses for one block. */
 export function startMixes(mixes: Mixes): void {
   for (const outlet of mixes.outlets) if (outlet.settlesIn > 0 && --outlet.settlesIn === 0) settle(mixes, outlet)
+  clearBuses(mixes.reverbBuses)
   for (const { buses, share } of mixes.all) {
     clearBuses(buses)
     stepRamp(share)

@@ -87,9 +87,19 @@ export function takeBus({ count, bus }: Sends, send: number, { samples, used }: 
   return samples[bus[send]]
 }
 
-export function mixSends(sends: Sends, signal: Float32Array, buses: Buses): void {
+function mixSend(signal: Float32Array, bus: Float64Array, gain: number, slope: number): void {
+  for (let i = 0; i < BLOCK; i += 4) {
+    bus[i] += signal[i] * (gain += slope)
+    bus[i + 1] += signal[i + 1] * (gain += slope)
+    bus[i + 2] += signal[i + 2] * (gain += slope)
+    bus[i + 3] += signal[i + 3] * (gain += slope)
+  }
+}
+
+export function mixSends(sends: Sends, signal: Float32Array, buses: Buses, firstSend = 0): void {
   const { count, from, to } = sends
-  for (let a = 0; a < count; a += GROUP) {
+  for (let a = firstSend; a < count; a += GROUP) {
+    if (a === count - 1) return mixSend(signal, takeBus(sends, a, buses), from[a], (to[a] - from[a]) / BLOCK)
     const b = a + 1, c = a + 2
     const busA = takeBus(sends, a, buses), busB = takeBus(sends, b, buses), busC = takeBus(sends, c, buses)
     let gainA = from[a], gainB = from[b], gainC = from[c]

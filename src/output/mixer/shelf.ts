@@ -27,7 +27,9 @@ export const shelfPower = (depth: number, at: number): number => (depth * (1 + d
 /** The depth that gives the amplitude ratio `step` between `at` and its mirror image below the centre. */
 export const shelfDepth = (step: number, at: number): number => (step * at - 1) / (at - step)
 
-/** The bilinear transform. `centre` is warped: tan(π · frequency / sample rate). */
+export const warp = (hz: number, sampleRate: number): number => Math.tan(Math.PI * Math.min(hz / sampleRate, 0.45))
+
+/** The bilinear transform. `centre` is warped. */
 export function tuneShelf(shelf: Shelf, depth: number, centre: number): void {
   const root = Math.sqrt(depth)
   const pole = centre * Math.sqrt(root)

@@ -1,5 +1,5 @@
 // The fast path of a voice behind a wall: two shelves that are not gliding, then one group of sends. In one pass the
-// sends fill the time in which the shelves wait for their own results, and the filtered block is never stored.
+// sends fill the time in which the shelves wait for their own results.
 //
 // The shelves run in direct form II, which takes fewer operations: its two delays are the low-passed copy now and a
 // sample on, over `pull`. Each shelf's `restMix` is left out, and made up for in the sends.
@@ -7,8 +7,8 @@ import { BLOCK } from './controls.js'
 import { type Buses, type Sends, takeBus } from './sends.js'
 import type { Shelf } from './shelf.js'
 
-/** The same as `runShelf` on each shelf and then `mixSends`, for up to `GROUP` sends. */
-export function mixSteadyPair(a: Shelf, b: Shelf, input: Float32Array, sends: Sends, buses: Buses): void {
+/** The same as `runShelf` on each shelf and then `mixSends`, for the first `GROUP` sends. */
+export function mixSteadyPair(a: Shelf, b: Shelf, input: Float32Array, output: Float32Array, sends: Sends, buses: Buses): void {
   const scaleA = a.pull, scaleB = b.pull * a.restMix, scale = a.restMix * b.restMix
   const poleA1 = 1 + a.keep, poleA2 = a.keep + a.pull, poleB1 = 1 + b.keep, poleB2 = b.keep + b.pull
   const zeroA1 = (a.slopeMix * a.pull) / a.restMix - poleA1, zeroA2 = a.keep + (a.pull * (1 - a.slopeMix)) / a.restMix
@@ -31,6 +31,8 @@ export function mixSteadyPair(a: Shelf, b: Shelf, input: Float32Array, sends: Se
     newerA = secondA
     olderB = firstB
     newerB = secondB
+    output[i] = first * scale
+    output[i + 1] = second * scale
     bus0[i] += first * (gain0 += step0)
     bus1[i] += first * (gain1 += step1)
     bus2[i] += first * (gain2 += step2)

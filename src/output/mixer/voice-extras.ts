@@ -1,7 +1,7 @@
 // What most voices do without: pass filters, endpoints and sends, centre and LFE feeds, and being a bed.
 import { Placing } from '../output.js'
 import { setBandGains } from './band-filter.js'
-import { aimBed } from './bed.js'
+import { aimBed, alignTurn } from './bed.js'
 import { BLOCK, Control, MAIN_ROUTE, MOST_ENDPOINTS, NO_ROUTE, readOptional, unpackRoute } from './controls.js'
 import type { VoiceExtras } from './extension.js'
 import { Extra } from './extra.js'
@@ -32,11 +32,7 @@ function setTargets(ramp: Ramp, page: Float32Array[], column: number): void {
   for (let extra = 0; extra <= Extra.turnW; extra++) wanted[extra] = readExtra(page, Control.centreGain + extra, column)
   const placing = readExtra(page, Control.bed, column)
   if (placing !== 0) wanted[placing === Placing.fuma ? Extra.fuma : Extra.ambix] = 1
-  if (!wanted[Extra.turnX] && !wanted[Extra.turnY] && !wanted[Extra.turnZ]) wanted[Extra.turnW] = 1
-  // A quaternion and its negative are one turn. The nearer of the two is the short way round.
-  let nearness = 0
-  for (let part: number = Extra.turnX; part <= Extra.turnW; part++) nearness += wanted[part] * ramp.values[part]
-  if (nearness < 0) for (let part: number = Extra.turnX; part <= Extra.turnW; part++) wanted[part] = -wanted[part]
+  alignTurn(wanted, ramp.values, Extra.turnX)
 
   const routes = readExtra(page, Control.routes, column)
   const endpoint = unpackRoute(routes, 0)

@@ -1,0 +1,42 @@
+// The page's side of the reverb units: their page of controls, and their convolvers.
+import { closePage, createControlPage, sendPage, writeControl } from './control-sender.js'
+import { createConvolvers } from './convolvers.js'
+import { pageCount, UNIT_GAIN } from './mixer/controls.js'
+import type { Playable } from './playable.js'
+import { REVERB_STRIDE, REVERB_UNITS, ReverbField } from './reverb-frame.js'
+
+export interface ReverbLink {
+  render(rows: Float64Array, sounds: Map<number, Playable>): void
+  /** Fades every tail. */
+  hush(): void
+  close(): void
+}
+
+export function createReverbLink(mixer: AudioNode, slots: number, onFault: (message: string) => void): ReverbLink {
+  const page = createControlPage(slots, pageCount(slots))
+  const convolvers = createConvolvers(mixer, slots, onFault)
+  return {
+    render(rows, sounds) {
+      for (let unit = 0; unit < REVERB_UNITS; unit++) {
+        const at = unit * REVERB_STRIDE, inUse = rows[at + ReverbField.key] !== 0
+        const impulse = inUse && rows[at + ReverbField.impulseGain] > 0 ? sounds.get(rows[at + ReverbField.impulse]) : undefined
+        convolvers.use(unit, impulse, rows[at + ReverbField.impulseAmbix] !== 0)
+        if (!inUse) continue
+        // The key and the sound stay here. They are large numbers, whose trace would spoil their neighbours.
+        for (let field: number = ReverbField.roomDb; field < REVERB_STRIDE; field++) {
+          if (field !== ReverbField.impulse) writeControl(page, unit, field, rows[at + field])
+        }
+        writeControl(page, unit, UNIT_GAIN, 1)
+      }
+      sendPage(page, mixer)
+    },
+    hush() {
+      for (let unit = 0; unit < REVERB_UNITS; unit++) writeControl(page, unit, UNIT_GAIN, 0)
+      sendPage(page, mixer)
+    },
+    close() {
+      convolvers.close()
+      closePage(page)
+    },
+  }
+}

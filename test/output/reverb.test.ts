@@ -1,0 +1,157 @@
+// Reverb from entities to samples.
+import { expect, it } from 'vitest'
+import { describeInBrowser } from '../support/browser.js'
+import { useScenes } from './in-page.js'
+import { between, clickRatio, decayTime, energy, levelDb, peak, toDb } from './signal.js'
+
+const RATE = 48000
+const part = (heard, from, to) => between(heard, from, to, RATE)
+const powerDb = (heard, from, to) => toDb(part(heard, from, to).reduce((sum, samples) => sum + energy(samples), 0) / (to - from)) / 2
+const rightOverLeftDb = ([left, right]) => toDb(energy(right) / energy(left)) / 2
+
+describeInBrowser('reverb heard through Howler', () => {
+  const browser = useScenes('test/output/scenes.page.ts')
+  const render = async (scene, value) => {
+    const { faults, heard } = await browser.run(scene, value)
+    expect(faults).toEqual([])
+    return heard
+  }
+
+  it.each(['stereo', 'binaural'])("a bare room rings for Eyring's time, in %s", async (mode) => {
+    const heard = await render(({ renderScene, clip, playSound, shell }, mode) => renderScene({
+      mode, seconds: 2.5, source: clip([(i) => Number(i === 0)], 0.01), boxes: shell([-4, -1.5, -3], [4, 2, 3]), defaultMaterial: 'even',
+      materials: { even: { absorption: [0.12, 0.12, 0.12], lossDb: [40, 40, 40] } },
+    }, async (scene) => {
+      await scene.settle()
+      return (_, frame) => frame === 2 && playSound(scene.audio, scene.sound, { at: [2, 0, -1] })
+    }), mode)
+    const eyring = (0.161 * 8 * 3.5 * 6) / (-2 * (8 * 3.5 + 8 * 6 + 3.5 * 6) * Math.log(1 - 0.12))
+    expect(Math.abs(decayTime(part(heard, 0.1, 2.5), 1000, RATE) / eyring - 1)).toBeLessThan(0.1)
+  })
+
+  it('a zone has the decay that was asked for, and the wet level falls half as fast as the dry', async () => {
+    const at = (distance) => render(({ renderScene, clip, playSound, addZone, defineReverb }, distance) => renderScene({
+      mode: 'stereo', seconds: 1.6, source: clip([(i) => Number(i === 0)], 0.01),
+    }, (scene) => {
+      defineReverb(scene.audio, 'test', { decaySeconds: 1.2, decayHighRatio: 1, reflectionsDb: -100, reverbDelay: 0.05 })
+      addZone(scene.audio, scene.entity([0, 0, 0]), { radius: 50, reverb: 'test' })
+      playSound(scene.audio, scene.sound, { at: [0, 0, -distance] })
+    }), distance)
+    const near = await at(2), far = await at(8)
+    expect(Math.abs(decayTime(part(near, 0.05, 1.6), 1000, RATE) / 1.2 - 1)).toBeLessThan(0.1)
+    expect(powerDb(near, 0, 0.04) - powerDb(far, 0, 0.04)).toBeCloseTo(12, 0)
+    expect(powerDb(near, 0.05, 1.6) - powerDb(far, 0.05, 1.6)).toBeCloseTo(6, 0)
+  })
+
+  it('S11: a voice changes group and the listener changes zone with no click, and the old tail rings out', async () => {
+    const walk = (reverb) => render(({ renderScene, clip, sine, addZone, addGroup, stopVoice }, reverb) => renderScene({
+      mode: 'stereo', seconds: 1.8, reverb, source: clip([sine(1000, 48000, 0.2)], 0.1),
+    }, (scene, listener) => {
+      addZone(scene.audio, scene.entity([0, 0, 0]), { radius: 3, fade: 0.1, reverb: 'hangar' })
+      addZone(scene.audio, scene.entity([8, 0, 0]), { radius: 4.9, fade: 0.1, reverb: 'padded-cell' })
+      const groups = [0, 1].map(() => scene.entity([0, 0, 0]))
+      for (const group of groups) addGroup(scene.audio, group)
+      const voice = scene.voice([3, 0, -1], { group: groups[0], fadeIn: 0.1, doppler: 0 })
+      return (time, frame) => {
+        scene.move(listener, [time < 0.8 ? 2.8 : 3.3, 0, 0])
+        if (frame === 30) scene.Voice.group[voice] = groups[1]
+        if (frame === 66) stopVoice(scene.audio, voice, 0.05)
+      }
+    }), reverb)
+    const heard = await walk(true), dry = await walk(false)
+    expect(clickRatio(heard, RATE, Math.max(...heard.map(peak)))).toBeLessThan(1.1)
+    expect(powerDb(dry, 1.5, 1.8)).toBe(-Infinity)
+    // A padded cell would be 60 dB down in 0.17 s. The hangar loses 6 dB a second.
+    expect(powerDb(heard, 1.6, 1.8)).toBeGreaterThan(powerDb(dry, 0.3, 0.5) - 35)
+    // Until the first reflection, the two are the same sound.
+    expect(powerDb(heard, 0, 0.02)).toBeCloseTo(powerDb(dry, 0, 0.02), 3)
+  })
+
+  it('S11: a muted group has no reverb, and a wall takes off the wet as it does the dry', async () => {
+    const clap = (variant) => render(({ renderScene, clip, sine, addZone, addGroup, playSound }, variant) => renderScene({
+      mode: 'stereo', seconds: 0.6, source: clip([sine(250, 48000)], 0.1), defaultMaterial: 'metal',
+      boxes: variant === 'wall' ? [[[-99, -99, -1.1], [99, 99, -1]]] : [],
+    }, (scene) => {
+      const group = scene.entity([0, 0, 0])
+      addZone(scene.audio, group, { radius: 50, reverb: 'cave' })
+      addGroup(scene.audio, group, { muted: variant === 'muted' })
+      playSound(scene.audio, scene.sound, { at: [0, 0, -2], group })
+    }), variant)
+    const open = await clap('open'), muted = await clap('muted'), walled = await clap('wall')
+    expect(powerDb(open, 0.2, 0.6)).toBeGreaterThan(-20)
+    expect(powerDb(muted, 0, 0.6)).toBe(-Infinity)
+    expect(powerDb(open, 0.2, 0.6) - powerDb(walled, 0.2, 0.6)).toBeGreaterThan(10)
+  })
+
+  it("a voice in the next room brings that room's reverb from the doorway", async () => {
+    const heard = await render(({ renderScene, clip, playSound, shell, addZone }) => renderScene({
+      mode: 'stereo', tier: 'voxel', seconds: 1.2, source: clip([() => Math.random() - 0.5], 0.3),
+      boxes: [...shell([-3, -1.5, -3], [14, 1.5, 6]), [[3, -1.5, 0.6], [3.2, 1.5, 6]], [[3, -1.5, -3], [3.2, 1.5, -0.6]]],
+    }, async (scene) => {
+      addZone(scene.audio, scene.entity([0, 0, 0]), { width: 6, height: 4, depth: 20, fade: 0.1, reverb: 'none' })
+      await scene.settle()
+      playSound(scene.audio, scene.sound, { at: [8, 0, 4] })
+      await scene.settle()
+    }))
+    expect(powerDb(heard, 0.6, 1.2)).toBeGreaterThan(powerDb(heard, 0.1, 0.3) - 30)
+    expect(rightOverLeftDb(part(heard, 0.6, 1.2))).toBeGreaterThan(6)
+  })
+
+  it('a wall gives an echo from its side, as late as its distance makes it', async () => {
+    const heard = await render(({ renderScene, clip, playSound }) => renderScene({
+      mode: 'stereo', seconds: 0.7, source: clip([(i) => Number(i === 0)], 0.01), boxes: [[[10, -50, -50], [11, 50, 50]]],
+    }, async (scene) => {
+      await scene.settle()
+      return (_, frame) => frame === 24 && playSound(scene.audio, scene.sound, { at: [0, 0, -1] })
+    }))
+    const first = heard[0].findIndex((sample) => sample > 0.1) / RATE
+    const [left, right] = part(heard, first + 0.01, 0.7)
+    expect(0.01 + right.indexOf(peak(right)) / RATE).toBeCloseTo(20 / 343, 3)
+    expect(energy(right)).toBeGreaterThan(100 * energy(left))
+  })
+
+  it('convolves with a stereo response, at the energy that was asked for', async () => {
+    const heard = await render(({ renderScene, clip, playSound, addZone, defineReverb, loadSound }) => renderScene({
+      mode: 'stereo', seconds: 0.6, source: clip([(i) => (i === 0 ? 0.5 : 0)], 0.01),
+    }, async (scene) => {
+      const impulse = await loadSound(scene.audio, clip([(i) => (i === 4800 ? 0.06 : 0), (i) => (i === 14400 ? 0.08 : 0)], 0.4))
+      defineReverb(scene.audio, 'own', { impulse, impulseDb: 0 })
+      addZone(scene.audio, scene.entity([0, 0, 0]), { radius: 50, reverb: 'own' })
+      playSound(scene.audio, scene.sound, { at: [0, 0, -1] })
+    }))
+    const [left, right] = part(heard, 0.05, 0.6)
+    expect([peak(left), peak(right)]).toEqual([expect.closeTo(0.3, 2), expect.closeTo(0.4, 2)])
+    expect(right.indexOf(peak(right)) - left.indexOf(peak(left))).toBe(9600)
+    expect(0.05 + left.indexOf(peak(left)) / RATE).toBeLessThan(0.11)
+  })
+
+  it('an AmbiX response stays put as the listener turns, and rings on when its zone is left', async () => {
+    const heard = await render(({ renderScene, clip, sine, bedOf, addZone, defineReverb, loadSound, yaw }) => renderScene({
+      mode: 'stereo', seconds: 2, source: clip([sine(1000, 48000)], 0.2),
+    }, async (scene, listener) => {
+      const impulse = await loadSound(scene.audio, clip(bedOf((i) => Number(i === 24000 || i === 72000), [1, 0, 0]), 1.6))
+      defineReverb(scene.audio, 'own', { impulse, ambix: true })
+      const zone = scene.entity([0, 0, 0])
+      addZone(scene.audio, zone, { radius: 5, reverb: 'own' })
+      scene.voice([0, 0, -1], { loop: false })
+      return (_, frame) => {
+        if (frame === 48) scene.turn(listener, yaw(Math.PI))
+        if (frame === 54) scene.move(zone, [99, 0, 0])
+      }
+    }))
+    expect(rightOverLeftDb(part(heard, 0.52, 0.68))).toBeGreaterThan(10)
+    expect(rightOverLeftDb(part(heard, 1.52, 1.68))).toBeLessThan(-10)
+    expect(levelDb(part(heard, 1.52, 1.68), 1000, RATE)).toBeCloseTo(-13, -0.5)
+  })
+
+  it('says so when a response has too few channels for AmbiX, and plays on', async () => {
+    const { faults, heard } = await browser.run(({ renderScene, clip, sine, addZone, defineReverb }) => renderScene({
+      seconds: 0.2, source: clip([sine(1000, 48000)], 0.1),
+    }, (scene) => {
+      defineReverb(scene.audio, 'own', { impulse: scene.sound, ambix: true })
+      addZone(scene.audio, scene.voice([0, 0, -1]), { radius: 5, reverb: 'own' })
+    }))
+    expect(faults.map(({ message }) => message)).toEqual([expect.stringContaining('needs 4 channels, but has 1')])
+    expect(peak(heard[0])).toBeGreaterThan(0.1)
+  })
+})
