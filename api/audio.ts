@@ -9,6 +9,7 @@ import { VOICE_STRIDE } from '../src/output/output.js'
 import { createRandom } from '../src/random.js'
 import { startWaitingVoices } from '../systems/lifecycle.js'
 import { hasWalls } from '../systems/measure.js'
+import { watchForHearers } from '../systems/geometry.js'
 import { runAcoustics, runFrame } from '../systems/pipeline.js'
 import type { Audio } from '../systems/state/audio.js'
 import { EventQueue } from '../systems/state/events.js'
@@ -93,6 +94,7 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
   audio.zones = new Zones(audio, capacity + 1)
   audio.link = new WorldLink(audio)
   audio.tiers = new TierSwitch(audio)
+  watchForHearers(audio)
   try {
     await output.open({ maxRealVoices: settings.maxRealVoices }, (message) => queue.fault(message))
     physics.update(true, () => [])
@@ -169,6 +171,7 @@ export function disposeAudio(audio: Audio): void {
   audio.tiers.dispose()
   for (const ear of audio.ears) ear.dispose()
   audio.hearers.clear()
+  audio.physics.obstacles.watchers.delete(audio.portals.onSwing!)
   audio.physics.dispose()
   audio.sounds.clear()
   audio.fields.clear()

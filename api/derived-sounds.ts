@@ -47,7 +47,9 @@ export function spriteOf(audio: Audio, sound: number, sprite: string): number {
     refuse('sprite', sprite, `is unknown: ${show(name)} has ${names.length ? names.map(show).join(', ') : 'no sprites'}`)
   const from = sprites[sprite][0] / 1000, to = Math.min(duration, from + sprites[sprite][1] / 1000)
   if (!(from >= 0 && to > from)) refuse(`sprite "${sprite}"`, sprites[sprite], `lies outside ${show(name)}, which lasts ${duration} s`)
-  return splice(audio, `${name}#${sprite}`, [sound], [{ sound, from, to }])
+  const id = splice(audio, `${name}#${sprite}`, [sound], [{ sound, from, to }])
+  audio.sounds.get(id)!.loops = sprites[sprite][2]
+  return id
 }
 
 /** Clips that play back to back with no gap, as spliced speech does. */

@@ -20,7 +20,8 @@ function channelsOf(audio: Audio, wanted: (string | number)[]): number {
   const free = Array.from({ length: CHANNELS }, (_, channel) => channel).filter((channel) => !(taken & (1 << channel)))
   if (rows.filter((row) => Group.channel[row] === 0).length > free.length)
     refuse('addHearer: groups', wanted, `pass the limit of ${CHANNELS - 1} groups that hearers may name`)
-  return rows.reduce((bits, row) => bits | (1 << (Group.channel[row] ||= free.shift()!)), 0)
+  for (const row of rows) hearers.channelNames[(Group.channel[row] ||= free.shift()!)] = Group.name[row]
+  return rows.reduce((bits, row) => bits | (1 << Group.channel[row]), 0)
 }
 
 /** Ears for AI. They need no listener and no output. */

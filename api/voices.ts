@@ -32,7 +32,7 @@ function checkedFields(call: string, audio: Audio, sound: number | undefined, op
   if (source !== 0) link.rowOf(`${call}: source`, source)
   const fields = voiceFields(call, options)
   fields.sound = sprite === undefined ? sound ?? 0 : spriteOf(audio, sound!, sprite)
-  if (sprite !== undefined && sounds.get(sound!)!.sprites![sprite][2]) fields.loop ??= 1
+  if (sounds.get(fields.sound)?.loops) fields.loop ??= 1
   fields.group = group === 0 ? 0 : groupEntity(`${call}: group`, audio, group)
   fields.follow = follow
   fields.source = source
@@ -94,8 +94,9 @@ export function seekVoice(audio: Audio, voice: number, seconds: number): void {
   const row = voiceRow(audio, voice)
   if (row < 0) return
   const { voices: { state }, components: { Voice, Arrival } } = audio
-  if (!Arrival.sound[row]) Voice.startSeconds[row] = seconds
-  if (Arrival.state[row] === VoiceState.stopped) return
+  const changing = Voice.sound[row] !== state.asked[row]
+  if (Arrival.state[row] === VoiceState.stopped && !changing) return
+  state.sought[row] = Number(changing || !Arrival.sound[row])
   state.playhead[row] = seconds
   state.held[row] = state.begun[row]
   state.key[row] = state.limit[row] = 0

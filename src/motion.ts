@@ -9,6 +9,9 @@ const AGREEMENT = 0.1
 const STEADY_FRAMES = 2
 const FAR_OUT = 2
 
+/** When steps and frames come at nearly one rate, a rare frame has none or two. For this long after one, the rest are not the speed. */
+const UNEVEN_SECONDS = 1
+
 /** A lone move this many metres from what was expected, and this fast, is a jump and not a speed. */
 const JUMP_METRES = 1.5
 const JUMP_SPEED = 90
@@ -27,13 +30,16 @@ export class Motion {
   readonly velocity = vec3.zero(this.stages[2]) as Point
   private readonly position = newPoint()
   private readonly lastSpeed = newPoint()
+  private readonly speedBefore = newPoint()
   private steadyFrames = 0
+  private sinceUneven = Infinity
   private stillSeconds = 0
   private sinceJump = Infinity
 
   /** It is at rest, and its next position is no move. */
   reset(): void {
-    this.position[0] = this.lastSpeed[0] = NaN
+    this.position[0] = this.lastSpeed[0] = this.speedBefore[0] = NaN
+    this.sinceUneven = Infinity
     this.believe(vec3.zero(speed) as Point)
   }
 
@@ -50,9 +56,13 @@ export class Motion {
     this.stillSeconds = size === 0 ? this.stillSeconds + dt : 0
     this.steadyFrames = vec3.distance(speed, this.lastSpeed) < AGREEMENT * size ? this.steadyFrames + 1 : 0
     this.sinceJump += dt
+    const uneven = this.steadyFrames === 0 && vec3.distance(speed, this.speedBefore) < AGREEMENT * size
+    this.sinceUneven = uneven ? 0 : this.sinceUneven + dt
+    vec3.copy(this.speedBefore, this.lastSpeed)
     vec3.copy(this.lastSpeed, speed)
     const error = vec3.distance(speed, this.velocity)
-    if (this.stillSeconds > LONGEST_STEP_SECONDS || (this.steadyFrames >= STEADY_FRAMES && error > FAR_OUT)) return this.believe(speed)
+    const steady = this.steadyFrames >= STEADY_FRAMES && this.sinceUneven > UNEVEN_SECONDS
+    if (this.stillSeconds > LONGEST_STEP_SECONDS || (steady && error > FAR_OUT)) return this.believe(speed)
     if (size > 0 && error > JUMP_SPEED && error * dt > JUMP_METRES) {
       const lone = this.sinceJump > LONGEST_STEP_SECONDS
       this.sinceJump = 0

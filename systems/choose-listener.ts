@@ -4,6 +4,7 @@ import { VoiceState } from '../components/arrival.js'
 import { overallDb } from '../src/acoustics/bands.js'
 import { distanceDb } from '../src/acoustics/distance.js'
 import { Heard } from '../src/acoustics/model.js'
+import { SILENCE_DB } from '../src/output/output.js'
 import { hearField, isAmbient } from './guides.js'
 import { Detail, hasWalls, hearAt, measureFrom, type Subject, subjectOf } from './measure.js'
 import type { Audio } from './state/audio.js'
@@ -11,6 +12,7 @@ import type { Ear } from './state/ear.js'
 import { Measurement } from './state/measurement.js'
 import { UNPLACED } from './state/voices.js'
 import { boundEar, changeEar } from './transform.js'
+import { sumEffects } from './zones.js'
 
 /** Another listener must hear a voice this much louder to take it over, so that one midway does not flap. */
 const TAKE_OVER_DB = 1.5
@@ -47,9 +49,10 @@ export function chooseListeners(audio: Audio): void {
   rays.spent = before
 }
 
-function openDbAt(ear: Ear, { position, minDistance, maxDistance, rolloff }: Subject): number {
+function openDbAt(audio: Audio, ear: Ear, { row, position, minDistance, maxDistance, rolloff }: Subject): number {
   const distance = vec3.distance(ear.position, position)
-  return distance < maxDistance ? distanceDb(distance, minDistance, maxDistance, rolloff) : OUT_OF_RANGE_DB - distance
+  if (!(distance < maxDistance)) return OUT_OF_RANGE_DB - distance
+  return distanceDb(distance, minDistance, maxDistance, rolloff) + Math.max(SILENCE_DB, sumEffects(audio, row, 'db', ear))
 }
 
 function geometryDbAt(audio: Audio, ear: Ear, voice: Subject, detail: Detail): number {
@@ -75,10 +78,10 @@ function contest(audio: Audio, row: number, detail: Detail, marginDb: number): v
   if (own >= UNPLACED || Arrival.state[row] === VoiceState.stopped || boundEar(audio, row) >= 0) return
   if (isAmbient(audio, row)) return contestField(audio, row, marginDb)
   const voice = subjectOf(audio, row)
-  const ownOpenDb = openDbAt(ears[own], voice)
+  const ownOpenDb = openDbAt(audio, ears[own], voice)
   let chosen = own, bestDb = NaN
   for (let i = 0; i < ears.length; i++) {
-    const openDb = openDbAt(ears[i], voice)
+    const openDb = openDbAt(audio, ears[i], voice)
     // Geometry only takes away, so most rivals lose before a ray is cast. With no margin, the last measurement is not trusted.
     if (i === own || (marginDb > 0 && !(openDb > ownOpenDb + state.geometryDb[row] + marginDb))) continue
     if (Number.isNaN(bestDb)) {

@@ -12,6 +12,15 @@ const NO_SHIFT = 2e-5
 
 const point = newPoint()
 
+/** One position says nothing of speed, but a listener or another voice on the same entity may know it. */
+function inheritMotion({ ears, voices, shortlist }: Audio, watched: Watched, carrier: number): void {
+  for (const ear of ears) if (ear.entity === carrier) return watched.motion.believe(ear.motion.velocity)
+  for (const { row, name, motion } of shortlist.members) {
+    if (row !== watched.row && name === voices.names[row] && voices.carrierOf(row) === carrier && vec3.length(motion.velocity) > 0)
+      return watched.motion.believe(motion.velocity)
+  }
+}
+
 /** Gives a voice on the shortlist its Doppler shift: each end's speed counts along its own leg of the route. */
 export function shiftPitch(audio: Audio, watched: Watched, share: number, dt: number): void {
   const { voices, ears, poses, components: { Voice } } = audio
@@ -27,6 +36,7 @@ export function shiftPitch(audio: Audio, watched: Watched, share: number, dt: nu
   if (index >= UNPLACED || !(scale > 0)) return
 
   const carrier = presentCarrier(audio, row)
+  if (carrier && fresh) inheritMotion(audio, watched, carrier)
   if (carrier && poses.readVelocity(carrier, point)) motion.believe(point)
   else motion.track(voices.position(row, point), dt)
   const ratio = dopplerRatio(

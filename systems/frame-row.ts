@@ -5,6 +5,7 @@ import { Bed } from '../components/voice.js'
 import { BAND_COUNT, dbToEnergy, energyToDb } from '../src/acoustics/bands.js'
 import { AIR_DB_PER_METRE } from '../src/acoustics/distance.js'
 import { narrowPan } from '../src/acoustics/panning.js'
+import { RAMP_SECONDS } from '../src/output/mixer/controls.js'
 import { Placing, SILENCE_DB, VOICE_STRIDE, VoiceField } from '../src/output/output.js'
 import { newPoint, type Quaternion } from '../src/point.js'
 import { fadeLeftDb } from './fades.js'
@@ -56,6 +57,7 @@ function writeTiming({ voices: { state, fades }, frame: { voices: out }, compone
     if (end < state.limit[row]) state.limit[row] = end
   }
   out[at + VoiceField.delaySeconds] = state.startsIn[row]
+  out[at + VoiceField.attackSeconds] = within(Voice.fadeInSeconds[row], 0, RAMP_SECONDS)
   out[at + VoiceField.grainPosition] = within(Voice.grainPosition[row], 0, 1)
   const fade = fades.size > 0 ? fades.get(row) : undefined
   if (state.fadeRate[row] > 0) {

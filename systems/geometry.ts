@@ -1,3 +1,4 @@
+import type { Solid } from '../src/geometry/solid.js'
 import { type Bounds, boundsAround } from '../src/point.js'
 import type { Audio } from './state/audio.js'
 import type { Ear } from './state/ear.js'
@@ -33,4 +34,13 @@ export function geometrySystem(audio: Audio): void {
     audio.changes++
   }
   audio.geometryVersion = physics.obstacles.version
+}
+
+/** Tells hearers where the geometry changes. */
+export function watchForHearers(audio: Audio): void {
+  const { hearers, physics, portals } = audio
+  portals.onSwing = ({ bounds }: Solid): void => {
+    if (hearers.byRow.size > 0) hearers.changes.note(bounds, audio.changes + 1)
+  }
+  physics.obstacles.watchers.add(portals.onSwing)
 }

@@ -5,7 +5,7 @@ import { overallDb } from '../src/acoustics/bands.js'
 import { distanceDb } from '../src/acoustics/distance.js'
 import { newPoint } from '../src/point.js'
 import { Route } from '../src/propagation/route.js'
-import { Detail, hearAt, measureFrom, straightDirection, strongestRoute, type Subject } from './measure.js'
+import { departure, Detail, hearAt, measureFrom, straightDirection, strongestRoute, type Subject } from './measure.js'
 import { runSearches } from './run-searches.js'
 import type { Audio } from './state/audio.js'
 import { type Finding, type Hearer, Known, type Noise, type Reception } from './state/hearers.js'
@@ -52,10 +52,11 @@ const isFresh = ({ changes }: Audio, finding: Finding | undefined, noise: Noise,
 
 /** A route serves while its ends are in view. An estimate, or the want of any, serves only from close by. */
 function stillServes(audio: Audio, finding: Finding, noise: Noise, hearer: Hearer): boolean {
-  const { physics: { rays }, components: { Hearer: { thresholdDb } } } = audio
+  const { hearers, physics: { rays }, components: { Hearer: { thresholdDb } } } = audio
   const { route, noiseAt, hearerAt } = finding
   // A loop is searched for again in its turn. A one-shot has one chance to be right.
-  if (finding.version !== audio.changes && !noise.loop) return false
+  const length = route ? route.length(hearerAt, noiseAt) : finding.limit
+  if (!noise.loop && finding.version !== audio.changes && hearers.changes.touch(finding.version, noiseAt, hearerAt, length)) return false
   if (drift(finding, noise, hearer) > (route?.bends ? ROUTE_DRIFT : ESTIMATE_DRIFT)) return false
   if (!route && longestRoute(noise, thresholdDb[hearer.row]) > finding.limit) return false
   return !rays.blocked(hearer.stand.point, route?.bends ? route.first : hearerAt)
@@ -75,6 +76,7 @@ function record(audio: Audio, noise: Noise, hearer: Hearer, reception: Reception
   reception.detour = length - vec3.distance(noise.position, hearer.position)
   reception.bent = vec3.dot(direction, straightDirection) < 0.9999
   vec3.copy(reception.direction, direction)
+  vec3.copy(reception.departure, departure)
 }
 
 /** Measures the straight line. A hearer has no searches of its own, so this finds no routes. */

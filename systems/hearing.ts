@@ -3,12 +3,13 @@
 import { vec3 } from 'gl-matrix'
 import { VoiceState } from '../components/arrival.js'
 import { newBands, overallDb } from '../src/acoustics/bands.js'
+import { addConeDb, Cone } from '../src/acoustics/directivity.js'
 import { distanceDb } from '../src/acoustics/distance.js'
 import { newPoint, type Point } from '../src/point.js'
 import { isAmbient } from './guides.js'
 import { barDbOf, lookAgain, lookAt, LEAST_BEND_DB, searchRoutes } from './hearing-routes.js'
 import { subjectOf } from './measure.js'
-import { addConeDb, addOwnDb, hasCone } from './shape.js'
+import { addOwnDb, hasCone, readCone } from './shape.js'
 import type { Audio } from './state/audio.js'
 import { type Hearer, Known, Noise, Reception } from './state/hearers.js'
 import { UNPLACED } from './state/voices.js'
@@ -18,6 +19,9 @@ const MOST_PAIRS = 8000
 
 /** A one-shot that has been read is the same sound for this long, and is not reported again. */
 const SAME_SOUND_SECONDS = 0.25
+
+/** A sound on its way to a listener is kept this much longer, so that it cannot fall between two updates. */
+const LONGEST_FRAME_SECONDS = 0.1
 
 /** A hearer waits no longer than this for a route. */
 const PATIENCE_SECONDS = 3
@@ -61,8 +65,10 @@ function readHearers({ hearers, poses, components: { Hearer } }: Audio): number 
 
 /** A voice makes its noise at its own time, however long its listener waits for it. */
 function isSounding({ voices: { state }, components: { Voice, Arrival } }: Audio, row: number): boolean {
-  if (Arrival.state[row] !== VoiceState.waiting) return state.live[row] === 1
-  return Arrival.sound[row] !== 0 && state.waited[row] >= Voice.delaySeconds[row]
+  const waiting = Arrival.state[row] === VoiceState.waiting, travelled = state.waited[row] - Voice.delaySeconds[row]
+  if (waiting ? Arrival.sound[row] === 0 || !(travelled >= 0) : state.live[row] === 0) return false
+  if (!Voice.travelDelay[row] || Voice.loop[row]) return true
+  return state.playhead[row] + travelled * Arrival.rate[row] < state.duration[row] + (waiting ? LONGEST_FRAME_SECONDS : 0)
 }
 
 function findNoises(audio: Audio, channels: number): void {
@@ -96,18 +102,21 @@ function readNoise(audio: Audio, noise: Noise): void {
   noise.sound = voices.state.asked[row]
   noise.source = Voice.source[row] || voices.carrierOf(row)
   noise.loop = Voice.loop[row] !== 0
+  noise.cone = hasCone(Voice, row) ? readCone(audio, row, noise.cone ?? new Cone()) : null
   vec3.zero(db)
   addOwnDb(audio, row, db)
   noise.volumeDb = Voice.volumeDb[row] + (db[0] === db[1] && db[1] === db[2] ? db[1] : overallDb(db))
   noise.peakDb = noise.wanted ? Math.max(noise.peakDb, noise.volumeDb) : noise.volumeDb
 }
 
-function openDbAt(audio: Audio, noise: Noise, at: Point): number {
-  const { position, minDistance, maxDistance, rolloff, row } = noise
-  const openDb = noise.volumeDb + distanceDb(vec3.distance(position, at), minDistance, maxDistance, rolloff)
-  if (!hasCone(audio.components.Voice, row)) return openDb
-  addConeDb(audio, row, vec3.normalize(point, vec3.sub(point, at, position)) as Point, vec3.zero(db) as typeof db)
-  return openDb + overallDb(db)
+const openDbAt = ({ volumeDb, position, minDistance, maxDistance, rolloff }: Noise, at: Point): number =>
+  volumeDb + distanceDb(vec3.distance(position, at), minDistance, maxDistance, rolloff)
+
+function coneDbOf({ cone, position }: Noise, hearer: Hearer, { bent, departure }: Reception): number {
+  if (!cone) return 0
+  vec3.normalize(point, bent ? departure : vec3.sub(point, hearer.position, position))
+  addConeDb(cone, point, vec3.zero(db) as typeof db)
+  return overallDb(db)
 }
 
 /** Passes a noise on to every hearer that it reaches. True if any of them waits for a route. */
@@ -121,7 +130,7 @@ function spread(audio: Audio, noise: Noise): boolean {
       continue
     const leastDb = thresholdDb[hearer.row]
     let reception = noise.receptions[place]
-    const openDb = Math.max(noise.over ? -Infinity : openDbAt(audio, noise, hearer.position), reception?.owedDb ?? -Infinity)
+    const openDb = Math.max(noise.over ? -Infinity : openDbAt(noise, hearer.position), reception?.owedDb ?? -Infinity)
     if (!(openDb >= leastDb)) {
       // It will be somewhere else by the time that it can be heard again.
       if (reception) reception.known = Known.Nothing
@@ -142,7 +151,8 @@ function spread(audio: Audio, noise: Noise): boolean {
       }
     }
     reception.owedDb = -Infinity
-    if (openDb + reception.geometryDb >= leastDb) offer(audio, noise, hearer, reception, openDb + reception.geometryDb)
+    const levelDb = openDb + reception.geometryDb + coneDbOf(noise, hearer, reception)
+    if (levelDb >= leastDb) offer(audio, noise, hearer, reception, levelDb)
   }
   return wanted
 }

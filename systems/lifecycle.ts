@@ -1,5 +1,6 @@
 import { VoiceState } from '../components/arrival.js'
 import { SPEED_OF_SOUND } from '../src/acoustics/bands.js'
+import { RAMP_SECONDS } from '../src/output/mixer/controls.js'
 import { advanceFades } from './fades.js'
 import type { Audio } from './state/audio.js'
 import { UNHEARD } from './state/voices.js'
@@ -68,6 +69,7 @@ function advance(audio: Audio, row: number, dt: number): void {
   if (Voice.paused[row] || Group.paused[Voice.group[row] & link.idMask]) {
     Arrival.state[row] = VoiceState.paused
     state.held[row] = state.begun[row]
+    if (Number.isNaN(state.waited[row])) beginWait(audio, row)
     voices.setLive(row, false)
   } else if (state.begun[row]) play(audio, row, state.held[row] ? 0 : dt)
   else wait(audio, row, dt, cued)
@@ -88,8 +90,10 @@ function cue({ voices, sounds, queue, random, components: { Voice, Arrival } }: 
   state.start[row] = ++voices.lastStart
   state.duration[row] = sound.duration
   Arrival.sound[row] = id
-  state.playhead[row] = seconds(Voice.startSeconds[row])
-  state.rising[row] = seconds(Voice.fadeInSeconds[row]) > 0 ? 1 : 0
+  state.playhead[row] = state.sought[row] ? state.playhead[row] : seconds(Voice.startSeconds[row])
+  state.sought[row] = 0
+  // The output takes one ramp to reach a frame's level, so the first frame is that far into the fade.
+  state.rising[row] = Math.max(0, 1 - RAMP_SECONDS / seconds(Voice.fadeInSeconds[row]))
   state.drawnCents[row] = draw(Voice.leastCents[row], Voice.mostCents[row], random)
   state.drawnDb[row] = draw(Voice.leastDb[row], Voice.mostDb[row], random)
   state.wobbleSeed[row] = 0
@@ -99,11 +103,18 @@ function cue({ voices, sounds, queue, random, components: { Voice, Arrival } }: 
 
 const draw = (least: number, most: number, random: () => number): number => (most === least ? least : least + (most - least) * random())
 
+/** A time to start at serves one start, and not the next sound that the voice is given. */
+function beginWait({ voices: { state }, time, components: { Voice } }: Audio, row: number): void {
+  const when = seconds(Voice.when[row])
+  state.waited[row] = when > 0 && when !== state.startedFor[row] ? time - when : 0
+}
+
 function wait(audio: Audio, row: number, dt: number, cued: boolean): void {
   const { voices, queue, components: { Voice, Arrival } } = audio
   const { state } = voices
   const first = Number.isNaN(state.waited[row]), when = seconds(Voice.when[row])
-  state.waited[row] = !first ? state.waited[row] + dt : when > 0 ? audio.time - when : 0
+  if (first) beginWait(audio, row)
+  else state.waited[row] += dt
   Arrival.state[row] = VoiceState.waiting
   const delay = seconds(Voice.delaySeconds[row]) + travelSeconds(audio, row, first)
   const left = delay - state.waited[row]
@@ -113,8 +124,12 @@ function wait(audio: Audio, row: number, dt: number, cued: boolean): void {
   state.begun[row] = 1
   queue.push({ type: 'voice-started', voice: voices.names[row], sound: state.asked[row] })
   // A voice that could not be announced in time starts late and whole, unless its time is long past.
-  const late = delay + when > 0 && (state.live[row] || -left > GAP_SECONDS) ? -left : 0
-  play(audio, row, late)
+  const scheduled = delay > 0 || when !== state.startedFor[row], longPast = -left > GAP_SECONDS
+  const late = scheduled && (state.live[row] || longPast) ? -left : 0
+  state.startedFor[row] = when
+  // However short it is, it lasts for this update, in which hearers hear it.
+  const most = longPast || Voice.loop[row] ? Infinity : (0.99 * (state.duration[row] - state.playhead[row])) / Arrival.rate[row]
+  play(audio, row, late > most ? Math.max(0, most) : late)
 }
 
 /** The way to the listener is known only after the voice's first update. */
@@ -138,7 +153,8 @@ function play({ voices, components: { Voice, Arrival } }: Audio, row: number, dt
     const start = loopStartOf(Voice.loopStartSeconds[row], end)
     playhead[row] = start + ((playhead[row] - start) % (end - start))
   }
-  if (state.rising[row] > 0) state.rising[row] = Math.max(0, state.rising[row] - dt / Voice.fadeInSeconds[row]) || 0
+  if (state.rising[row] > 0 && state.fadeRate[row] === 0)
+    state.rising[row] = Math.max(0, state.rising[row] - dt / Voice.fadeInSeconds[row]) || 0
   state.limit[row] = state.rising[row] > 0 ? 0 : end
   if (state.fadeRate[row] > 0 && (state.faded[row] += state.fadeRate[row] * dt) >= 1)
     voices.end(row, state.orphaned[row] ? 'removed' : 'stopped')

@@ -7,7 +7,7 @@ import type { GroupState } from './state/mix.js'
 export function mixGroups(audio: Audio, dt: number): void {
   const { mix, groups, components: { Group } } = audio
   const mode = mix.mode === null ? undefined : mix.modes.get(mix.mode)
-  mix.progress = mix.fadeSeconds > 0 && !audio.settling ? Math.min(1, mix.progress + dt / mix.fadeSeconds) : 1
+  mix.progress = mix.fadeSeconds > 0 ? Math.min(1, mix.progress + dt / mix.fadeSeconds) : 1
   let anySolo = false
   for (let i = 0; i < groups.count; i++) anySolo ||= Group.solo[groups.rows[i]] !== 0
   mix.gainDb[0] = anySolo ? -Infinity : Group.volumeDb[0]

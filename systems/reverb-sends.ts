@@ -36,6 +36,12 @@ const OUST_DB = 10
 /** A voice in view matters this much less, since it is probably in the listener's own room. */
 const IN_VIEW_DB = -20
 
+/** Of the power that a voice in another room sends, this share stays in that room. */
+const FAR_SHARE = 0.75
+
+/** A room's point follows its loudest voice in steps of this. */
+const FOLLOW_METRES = 1
+
 const MOST_SEND_GAIN = 100
 
 const position = newPoint(), stand = new Stand()
@@ -58,18 +64,27 @@ export function findRooms(audio: Audio, dt: number): void {
     if (!Arrival.real[row] || !canReverberate(audio, row)) watched.room = null
     else if (starting || (i - reverbs.walk + members.length) % members.length < RECHECKED) watched.room = roomOf(audio, row)
     if (starting) watched.roomShare = NaN
-    if (watched.room) {
-      watched.room.claimDb = watched.room.idleSeconds > 0 ? claimDb(audio, row) : Math.max(watched.room.claimDb, claimDb(audio, row))
-      watched.room.idleSeconds = 0
-    }
+    const { room } = watched
+    if (!room || (room.idleSeconds === 0 && claimDb(audio, row) <= room.claimDb)) return
+    room.claimDb = claimDb(audio, row)
+    room.loudest = row
+    room.idleSeconds = 0
   })
   for (const place of reverbs.rooms) {
+    if (place.used && place.idleSeconds === 0) followLoudest(audio, place)
     if (place.used && (place.idleSeconds += dt || 1e-9) > KEEP_SECONDS) place.used = false
     if (!place.used) continue
-    weighZones(audio, place.point)
+    place.zoneReverb = weighZones(audio, place.point)
     feelOut(audio, place, place.point, place.unit < 0 && place.probe.stale === PATHS ? FIRST_PATHS : PATHS_IN_A_FRAME)
   }
   physics.rays.spent = spent
+}
+
+function followLoudest({ voices, ears, physics: { rays } }: Audio, place: Place): void {
+  if (!ears[place.ear] || !(vec3.distance(voices.position(place.loudest, position), place.point) > FOLLOW_METRES)) return
+  stand.find(rays, position, 0, ears[place.ear].position)
+  vec3.copy(place.point, stand.point)
+  place.probe.age()
 }
 
 function roomOf(audio: Audio, row: number): Place | null {
@@ -80,9 +95,10 @@ function roomOf(audio: Audio, row: number): Place | null {
   stand.find(rays, voices.position(row, position), 0, ears[ear].position)
   const own = marked.at(stand.point)
   if (own && own === marked.at(ears[ear].position)) return null
+  const zoneReverb = weighZones(audio, stand.point)
   let weakest: Place | undefined
   for (const place of rooms) {
-    if (place.used && place.ear === ear && marked.at(place.point) === own
+    if (place.used && place.ear === ear && marked.at(place.point) === own && place.zoneReverb === zoneReverb
       && (own || (vec3.distance(place.point, stand.point) < ROOM_REACH && !rays.blocked(place.point, stand.point)))) return place
     if (!weakest || worthOf(place) < worthOf(weakest)) weakest = place
   }
@@ -91,7 +107,8 @@ function roomOf(audio: Audio, row: number): Place | null {
   // A new place, so that the old one's unit rings out and its voices let go of it.
   const place = new Place(PATHS, audio.poses.axes.flat)
   if (!spare) weakest!.used = false
-  rooms[spare ? rooms.length : rooms.indexOf(weakest!)] = Object.assign(place, { used: true, ear, idleSeconds: 0, claimDb: claimDb(audio, row) })
+  Object.assign(place, { used: true, ear, zoneReverb, loudest: row, idleSeconds: 0, claimDb: claimDb(audio, row) })
+  rooms[spare ? rooms.length : rooms.indexOf(weakest!)] = place
   vec3.copy(place.point, stand.point)
   return place
 }
@@ -120,10 +137,10 @@ export function writeSends(audio: Audio, watched: Watched, at: number, dt: numbe
   const gainFor = ({ reverb }: Place): number => Math.min(MOST_SEND_GAIN, dbToGain(sendDb - (1 - reverb[ReverbField.rolloff]) * lostDb)) || 0
   if (near.unit >= 0) {
     out[at + VoiceField.nearReverb] = near.unit
-    out[at + VoiceField.nearReverbGain] = gainFor(near) * Math.sqrt(1 - watched.roomShare / 2)
+    out[at + VoiceField.nearReverbGain] = gainFor(near) * Math.sqrt(1 - FAR_SHARE * watched.roomShare)
   }
   if (!far) return
-  const gain = gainFor(far) * Math.sqrt(watched.roomShare), energy = gain * gain * dbToEnergy(Arrival.levelDb[row])
+  const gain = gainFor(far) * Math.sqrt(FAR_SHARE * watched.roomShare), energy = gain * gain * dbToEnergy(Arrival.levelDb[row])
   out[at + VoiceField.farReverb] = far.unit
   out[at + VoiceField.farReverbGain] = gain
   far.energy += energy

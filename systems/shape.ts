@@ -3,7 +3,7 @@
 import { vec3 } from 'gl-matrix'
 import { MAX_RATE, MAX_VOLUME_DB } from '../components/voice.js'
 import { BAND_COUNT, type Bands, energyToDb, newBands, overallDb } from '../src/acoustics/bands.js'
-import { addPatternDb, coneShare } from '../src/acoustics/directivity.js'
+import { addConeDb, addPatternDb, Cone } from '../src/acoustics/directivity.js'
 import { SILENCE_DB } from '../src/output/output.js'
 import { newPoint, type Point, type Quaternion } from '../src/point.js'
 import { wander } from '../src/random.js'
@@ -20,8 +20,9 @@ const LOOKED_OVER = 32
 const DEFAULT_WOBBLE_HZ = 0.5
 const LEAST_FADE_GAIN = 1e-5
 const AHEAD: Readonly<Point> = [0, 0, -1]
+const NOWHERE: Readonly<Point> = newPoint()
 
-const db = newBands(), direction = newPoint(), forward = newPoint()
+const db = newBands(), direction = newPoint(), cone = new Cone()
 const rotation: Quaternion = [NaN, NaN, NaN, NaN]
 
 /** Shapes the voices that are off the shortlist. */
@@ -77,8 +78,8 @@ function shape(audio: Audio, row: number, watched: Watched | undefined): boolean
     vec3.set(db, Group.lowDb[group], Group.midDb[group], Group.highDb[group])
     addOwnDb(audio, row, db)
     if (ear && hasCone(Voice, row)) {
-      const routed = watched && !watched.jump
-      addConeDb(audio, row, routed ? watched.departure : (vec3.negate(direction, voices.readDirection(row, direction)) as Point), db)
+      const departure = watched && !watched.jump ? watched.departure : vec3.negate(direction, voices.readDirection(row, direction))
+      addConeDb(readCone(audio, row, cone), departure as Point, db)
     }
     if (pattern) addPatternDb(pattern, viewDirection(audio, ear!, row, direction), Arrival.spread[row], db)
     cents += Voice.wobbleCents[row] && Voice.wobbleCents[row] * wobble(audio, row, 0)
@@ -114,15 +115,18 @@ export function addOwnDb(audio: Audio, row: number, out: Bands): void {
   out[2] += all + Voice.highDb[row]
 }
 
-/** Adds what the voice's cone does to sound that leaves along a unit vector. */
-export function addConeDb(audio: Audio, row: number, departure: Point, out: Bands): void {
+/** A voice whose entity is gone faces as it last did. */
+export function readCone(audio: Audio, row: number, out: Cone): Cone {
   const { voices, poses, components: { Voice } } = audio
   const carrier = presentCarrier(audio, row)
   if (carrier && poses.readRotation(carrier, rotation)) {
     if (!voices.facing.has(row)) voices.facing.set(row, newPoint())
     vec3.transformQuat(voices.facing.get(row)!, AHEAD, rotation)
   }
-  vec3.copy(forward, voices.facing.get(row) ?? departure)
-  const share = coneShare(vec3.dot(forward, departure), Voice.coneInner[row], Voice.coneOuter[row])
-  for (let band = 0; band < BAND_COUNT; band++) out[band] += share * (Voice.coneDb[row] + (Voice.coneHighDb[row] * band) / 2)
+  vec3.copy(out.facing, voices.facing.get(row) ?? NOWHERE)
+  out.inner = Voice.coneInner[row]
+  out.outer = Voice.coneOuter[row]
+  out.db = Voice.coneDb[row]
+  out.highDb = Voice.coneHighDb[row]
+  return out
 }

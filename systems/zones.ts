@@ -6,7 +6,7 @@ import { nameId } from '../src/name-id.js'
 import { ReverbField } from '../src/output/reverb-frame.js'
 import type { Point } from '../src/point.js'
 import type { Audio } from './state/audio.js'
-import type { Place } from './state/place.js'
+import type { Effect, Place } from './state/place.js'
 import { UNPLACED } from './state/voices.js'
 import type { Placed } from './state/zones.js'
 import { earOf } from './view.js'
@@ -55,12 +55,12 @@ export function reverbNamed({ reverbKinds }: Audio, id: number): Reverb | undefi
   return reverbKinds.get(id)
 }
 
-/** Weighs the zones at a point, for the reverb alone. */
-export function weighZones(audio: Audio, point: Point): void {
+/** Weighs the zones at a point, for the reverb alone. Returns the reverb that has over half, if any. */
+export function weighZones(audio: Audio, point: Point): Reverb | null {
   const { zones, queue, components: { Zone } } = audio
   zones.weigh(point, here)
   reverbs.length = reverbShares.length = 0
-  if (here.length === 0) return
+  if (here.length === 0) return null
   shareOut(audio, reverbTarget)
   here.forEach(({ row }, i) => {
     const reverb = shares[i] > 0 && reverbNamed(audio, Zone.reverb[row])
@@ -69,6 +69,17 @@ export function weighZones(audio: Audio, point: Point): void {
     reverbs.push(reverb)
     reverbShares.push(shares[i])
   })
+  return reverbs.find((one) => reverbs.reduce((sum, other, i) => sum + (other === one ? reverbShares[i] : 0), 0) > 0.5) ?? null
+}
+
+/** All the zones that act on one group come to one effect. */
+function effectOn(place: Place, group: number): Effect {
+  for (let i = 0; i < place.effectCount; i++) if (place.effects[i].group === group) return place.effects[i]
+  const effect = (place.effects[place.effectCount++] ??= { group, gain: NaN, db: NaN, lowpassOctaves: NaN, highpassOctaves: NaN })
+  effect.group = group
+  effect.gain = 1
+  effect.lowpassOctaves = effect.highpassOctaves = 0
+  return effect
 }
 
 /** Weighs the zones at a listener, and notes their effects and what they do to ambiences. */
@@ -81,11 +92,11 @@ export function applyZones(audio: Audio, point: Point, place: Place): void {
   for (let i = 0; i < here.length; i++) {
     const { row } = here[i], share = shares[i]
     if (share === 0) continue
-    const effect = (place.effects[place.effectCount++] ??= { group: 0, db: NaN, lowpassOctaves: NaN, highpassOctaves: NaN })
-    effect.group = Zone.effectGroup[row]
-    effect.db = 2 * energyToDb(1 - share + share * dbToGain(Zone.effectDb[row] || 0))
-    effect.lowpassOctaves = Zone.lowpassHz[row] > 0 ? share * Math.log2(Zone.lowpassHz[row] / OPEN_LOWPASS_HZ) : 0
-    effect.highpassOctaves = Zone.highpassHz[row] > 0 ? share * Math.log2(Zone.highpassHz[row] / OPEN_HIGHPASS_HZ) : 0
+    const effect = effectOn(place, Zone.effectGroup[row])
+    effect.gain += share * (dbToGain(Zone.effectDb[row] || 0) - 1)
+    effect.db = 2 * energyToDb(Math.max(0, effect.gain))
+    if (Zone.lowpassHz[row] > 0) effect.lowpassOctaves += share * Math.log2(Zone.lowpassHz[row] / OPEN_LOWPASS_HZ)
+    if (Zone.highpassHz[row] > 0) effect.highpassOctaves += share * Math.log2(Zone.highpassHz[row] / OPEN_HIGHPASS_HZ)
   }
   audio.voices.reshapeAll ||= hadEffects || place.effectCount > 0
   if (zones.ambiences.size === 0 || here.length === 0) return
@@ -144,9 +155,9 @@ export function zoneDecays({ sounds }: Audio, decays: Point): void {
 }
 
 /** One sum over the effects that a voice's listener is under. A voice from nowhere, with none of its own, has the first. */
-export function sumEffects(audio: Audio, row: number, field: 'db' | 'lowpassOctaves' | 'highpassOctaves'): number {
+export function sumEffects(audio: Audio, row: number, field: keyof Effect, ear = earOf(audio, row)): number {
   const { voices, ears, link, components: { Voice, Group } } = audio
-  const place = (earOf(audio, row) ?? ears[0])?.place, placed = voices.state.ear[row] < UNPLACED
+  const place = (ear ?? ears[0])?.place, placed = voices.state.ear[row] < UNPLACED
   let sum = 0
   for (let i = 0; place && i < place.effectCount; i++) {
     const effect = place.effects[i]

@@ -1,5 +1,6 @@
 // How a voice's level depends on the way that it faces, and a listener's on the way that sound comes.
-import type { Point } from '../point.js'
+import { vec3 } from 'gl-matrix'
+import { newPoint, type Point } from '../point.js'
 import { BAND_COUNT, type Bands, energyToDb } from './bands.js'
 
 /** The values of `Listener.pattern`. The axes of the figures of eight are the listener's: right, up and ahead. */
@@ -26,8 +27,18 @@ export function addPatternDb(pattern: number, direction: Point, spread: number, 
   for (let band = 0; band < BAND_COUNT; band++) db[band] += change
 }
 
-/** From 0 within a cone's inner angle to 1 beyond its outer one, for sound that leaves at this cosine to its axis. */
-export function coneShare(cosine: number, inner: number, outer: number): number {
-  const angle = 2 * Math.acos(Math.max(-1, Math.min(1, cosine)))
-  return angle <= inner ? 0 : angle < outer ? (angle - inner) / (outer - inner) : 1
+/** A directional voice. Its angles are whole widths. With NaN for `facing`, it faces whoever hears it. */
+export class Cone {
+  readonly facing = newPoint()
+  inner = NaN
+  outer = NaN
+  db = NaN
+  highDb = NaN
+}
+
+/** Adds what a cone does to sound that leaves along a unit vector. */
+export function addConeDb({ facing, inner, outer, db, highDb }: Cone, departure: Point, out: Bands): void {
+  const angle = 2 * Math.acos(Math.max(-1, Math.min(1, vec3.dot(facing, departure)))) || 0
+  const share = angle <= inner ? 0 : angle < outer ? (angle - inner) / (outer - inner) : 1
+  for (let band = 0; band < BAND_COUNT; band++) out[band] += share * (db + (highDb * band) / 2)
 }

@@ -1,3 +1,5 @@
+import type { Cone } from '../../src/acoustics/directivity.js'
+import { ChangeMap } from '../../src/geometry/change-map.js'
 import { newPoint, type Point } from '../../src/point.js'
 import type { Route } from '../../src/propagation/route.js'
 import { Ear } from './ear.js'
@@ -35,6 +37,7 @@ export class Noise {
   maxDistance = NaN
   rolloff = NaN
   size = NaN
+  cone: Cone | null = null
   /** Its voice has ended or paused; and the round in which that was last seen to sound. */
   over = false
   round = 0
@@ -74,9 +77,10 @@ export class Reception {
   geometryDb = NaN
   /** Route less straight line. */
   detour = NaN
-  /** Its direction, if that is not the straight line's. */
+  /** Its direction, if that is not the straight line's, and the way that it then leaves its voice. */
   bent = false
   readonly direction = newPoint()
+  readonly departure = newPoint()
   /** Whether the straight line is blocked, and the stamp of the world when it was looked at. */
   blocked = false
   lookedAt = NaN
@@ -120,6 +124,10 @@ export class Hearers {
   scoutVersion = 0
   /** By source, the oldest first: its latest noise, for the findings. */
   readonly lastOf = new Map<number, Noise>()
+  /** So that a crate which moves far away spoils no finding. */
+  readonly changes = new ChangeMap()
+  /** By channel: the id of its group's name, so that a group which is made again gets it back. */
+  readonly channelNames: number[] = []
   round = 0
   /** Where the walk over the noises goes on from, and the walk that looks again at their straight lines. */
   walk = 0

@@ -1,4 +1,4 @@
-import { silentReverb } from '../../src/acoustics/reverb.js'
+import { type Reverb, silentReverb } from '../../src/acoustics/reverb.js'
 import { REVERB_STRIDE, REVERB_UNITS, TAPS } from '../../src/output/reverb-frame.js'
 import { newPoint } from '../../src/point.js'
 import { newReflectors, Probe } from '../../src/propagation/probe.js'
@@ -15,6 +15,7 @@ export class Tap {
 /** What a zone's effect comes to for one group, or for every placed voice. Filters are in octaves from doing nothing. */
 export interface Effect {
   group: number
+  gain: number
   db: number
   lowpassOctaves: number
   highpassOctaves: number
@@ -42,6 +43,9 @@ export class Place {
   idleSeconds = 0
   /** The level by which it holds its place against other rooms. */
   claimDb = NaN
+  /** The row of the voice that has that level, and the zone reverb that rules at its point. */
+  loudest = 0
+  zoneReverb: Reverb | null = null
   readonly heardFrom = newPoint()
   energy = 0
   ear = 0

@@ -3,6 +3,7 @@ import { portalFields } from '../../components/portal.js'
 import { Roster } from '../../components/roster.js'
 import { messageOf } from '../../src/check.js'
 import { HALF_WALL_HEIGHT } from '../../src/geometry/flatland.js'
+import type { OnChange } from '../../src/geometry/obstacles.js'
 import { Opening } from '../../src/geometry/opening.js'
 import { nameId } from '../../src/name-id.js'
 import { type Bounds, newPoint, type Quaternion } from '../../src/point.js'
@@ -35,6 +36,7 @@ export class Portals extends Roster {
   anyNear = false
   anyShut = false
   swung = false
+  onSwing?: OnChange
   private readonly reads = new Map<number, Read>()
   private readonly rowOf = new WeakMap<Opening, number>()
   private readonly fresh = new Set<number>()
@@ -153,6 +155,7 @@ export class Portals extends Roster {
     const wasShut = opening.shut
     opening.setOpenness((read.openness = openness))
     this.swung = true
+    this.onSwing?.(opening)
     if (opening.shut !== wasShut && opening.tree) physics.obstacles.flipped(opening)
   }
 }

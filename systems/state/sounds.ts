@@ -14,6 +14,8 @@ export interface Sound {
   madeOf?: number[]
   /** Of a sprite or a chain: the stretches of loaded sounds that it plays. */
   parts?: SoundPart[]
+  /** Of a sprite that Howler's table marks as a loop. */
+  loops?: boolean
   /** Of a set: the sound for the next voice. */
   pick?: () => number
 }

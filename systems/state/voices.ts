@@ -31,6 +31,9 @@ const createVoiceState = (rows: number) => ({ // eslint-disable-line @typescript
   /** Before its start: the seconds that it has waited, or NaN until its first update; and those that are left. */
   waited: doubles(rows, NaN),
   startsIn: doubles(rows),
+  /** The `Voice.when` of its last start; and 1 if `playhead` holds a seek that came before its sound. */
+  startedFor: doubles(rows),
+  sought: bytes(rows),
   /** Of a fade to a stop: the gain that is gone, from 0 to 1, and how much more goes in a second. */
   faded: floats(rows),
   fadeRate: floats(rows),

@@ -107,3 +107,16 @@ it('uses no unit in empty space, and lists none with reverb off', async () => {
     expect([output.voices[0].nearReverbGain, output.reverbs?.some(({ key }) => key)]).toEqual([0, reverb ? false : undefined])
   }
 })
+
+it('gives a voice the reverb of the zone that it has walked into', async () => {
+  const { scene, output } = await recorded()
+  scene.listener([0, 0, 0])
+  for (const [x, reverb] of [[-6, 'hangar'], [6, 'room']]) addZone(scene.audio, scene.entity([x, 0, -20]), { radius: 5, fade: 0.5, reverb })
+  const voice = scene.voice([-6, 0, -20])
+  const decayAt = (x) => {
+    scene.move(voice, [x, 0, -20])
+    scene.step(120)
+    return output.reverbs[output.voices[0].farReverb].decaySeconds
+  }
+  expectNear([decayAt(-6), decayAt(6)], [10.05, 0.4], 0.02)
+})

@@ -138,3 +138,13 @@ describe('bad input', () => {
     expect(scene.eventsOf('fault')).toMatchObject([{ message: expect.stringContaining('Zone.radius (NaN)') }])
   })
 })
+
+it('has the same effect where two equal zones overlap as in one', async () => {
+  const output = recordingOutput()
+  const scene = await createScene({ output })
+  scene.listener([0, 0, 0])
+  scene.voice([0, 0, -1])
+  for (const x of [-1, 1]) addZone(scene.audio, scene.entity([x, 0, 0]), { radius: 5, effect: { volumeDb: -20, lowpassHz: 500 } })
+  scene.step(5)
+  expectNear([output.voices[0].midDb, output.voices[0].lowpassHz], [-20, 500], 0.05)
+})

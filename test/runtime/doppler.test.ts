@@ -1,4 +1,4 @@
-import { teleport } from 'bitecs-earshot'
+import { playSound, teleport, voiceRow } from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
 import { expectNear } from '../support/expect.js'
 import { createScene, DT, seeded, twoRooms } from '../support/scene.js'
@@ -84,4 +84,24 @@ it('follows the route: a voice that runs for the door rises, though it draws awa
     scene.step()
   }
   expectNear(scene.Arrival.rate[voice], 343 / 333, 0.002)
+})
+
+it("a new voice on a moving listener or beside a moving voice starts at its entity's pitch", async () => {
+  const { scene, ear, voice, run } = await pair()
+  run(60, -30, -30)
+  const handles = [ear, voice].map((follow) => playSound(scene.audio, scene.sound, { follow, offset: [0, 0, -2], maxDistance: 1e5, minDistance: 100 }))
+  for (let frame = 0; frame < 20; frame++) {
+    run(1, -30, -30)
+    for (const handle of handles) expectNear(cents(scene.Arrival.rate[voiceRow(scene.audio, handle)]), 0, 1)
+  }
+})
+
+it.each([45, 50, 55, 65, 72, 75])('has the right mean pitch when a 60 Hz step runs under %i frames a second', async (fps) => {
+  const { scene, voice } = await pair()
+  const rates = Array.from({ length: 3 * fps }, (_, frame) => {
+    scene.Position.z[voice] = -400 + 30 * DT * Math.floor(frame / fps / DT + 1e-6)
+    scene.step(1, 1 / fps)
+    return scene.Arrival.rate[voice]
+  }).slice(fps)
+  for (const rate of rates) expectNear(cents(rate), cents(343 / 313), 6)
 })

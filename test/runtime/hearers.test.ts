@@ -1,8 +1,8 @@
 import { addEntity, removeEntity } from 'bitecs'
-import { addGroup, addHearer, addPortal, loadSound, playSound, readHearing, setTier, stopVoice } from 'bitecs-earshot'
+import { addGroup, addHearer, addOccluder, addPortal, loadSound, playSound, readHearing, setTier, stopVoice } from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
 import { CONCRETE, expectNear, ROUTING_TIERS, WALL_TIERS } from '../support/expect.js'
-import { createScene, degreesBetween, hearOnce, seeded, towards, twoRooms } from '../support/scene.js'
+import { createScene, degreesBetween, hearOnce, RAPIER, seeded, towards, twoRooms } from '../support/scene.js'
 
 const GUARD = [-4, 1.5, 5], HIDDEN = [-3, 1.5, -6]
 
@@ -143,4 +143,63 @@ it('leaves nothing to the next entity with its id, and names bad calls', async (
   addHearer(audio, next)
   scene.step()
   expect(readHearing(audio, next)).toBeNull()
+})
+
+it('hears a short sound that starts and ends between two updates', async () => {
+  const { audio, scene, read } = await guarded()
+  const tick = await loadSound(audio, { src: 'tick', duration: 0.002 })
+  for (const delay of [0.02, 0.105, 0.3]) {
+    playSound(audio, tick, { at: [0, 1.5, 5], delay })
+    expect(read(30)?.sound).toBe(tick)
+  }
+  expect(scene.eventsOf('voice-ended')).toHaveLength(3)
+})
+
+it('hears a shot once, when it is fired, however long it travels to the listener', async () => {
+  const { audio, scene, shot, read } = await guarded()
+  scene.listener([400, 1.5, 5])
+  playSound(audio, shot, { at: [0, 1.5, 5], travelDelay: true, maxDistance: 1000 })
+  const heard = Array.from({ length: 120 }, () => read(1))
+  expect(heard.flatMap((each, frame) => (each ? [frame] : []))).toEqual([0])
+  expect(scene.eventsOf('voice-started')).toHaveLength(1)
+})
+
+it('hears a short sound that fades in at its full level', async () => {
+  const { audio, shot, read } = await guarded()
+  playSound(audio, shot, { at: [-3, 1.5, 5], fadeIn: 0.005 })
+  expectNear(read(1).levelDb, 0, 0.1)
+})
+
+it('hears a cone along the way that its sound leaves', async () => {
+  const levelFacing = async (facing) => {
+    const { audio, scene, read } = await guarded({ tier: 'navmesh', boxes: twoRooms() })
+    playSound(audio, scene.sound, { at: HIDDEN, loop: true, facing, cone: { inner: 0.6, outer: 0.8, db: -15, highDb: 0 } })
+    await scene.settle()
+    return read().levelDb
+  }
+  expectNear(await levelFacing(towards(HIDDEN, [4, 1.5, 0])) - await levelFacing(towards(HIDDEN, GUARD)), 15, 0.1)
+})
+
+it('hears a group that has been made again under its name', async () => {
+  const { audio, scene, groups, shot, read } = await guarded({}, { groups: ['noise'] })
+  removeEntity(scene.world, groups.noise)
+  scene.step()
+  addGroup(audio, addEntity(scene.world), { name: 'noise' })
+  playSound(audio, shot, { at: [0, 1.5, 5], group: 'noise' })
+  expect(read(1)?.sound).toBe(shot)
+})
+
+it.each(ROUTING_TIERS)('needs no new search for a hidden step because a crate moves far away, on %s', async (tier) => {
+  const { audio, scene, shot, read } = await guarded({ tier, boxes: twoRooms() })
+  const crate = scene.entity([80, 1, 80]), player = scene.entity(HIDDEN)
+  addOccluder(audio, crate, { shape: RAPIER.ColliderDesc.cuboid(0.5, 0.5, 0.5) })
+  playSound(audio, shot, { follow: player })
+  await scene.settle()
+  read(30)
+  for (let step = 1; step <= 5; step++) {
+    scene.move(crate, [80 + step, 1, 80])
+    read(30)
+    playSound(audio, shot, { follow: player })
+    expect(read(1)?.pathLength).toBeLessThan(25)
+  }
 })

@@ -107,7 +107,8 @@ describe('fades', () => {
       scene.step(frames)
       return output.voices[0].midDb
     })
-    expectNear(levels, [-6.02, 0, 0, -6.02], 0.01)
+    // A frame holds the level that the output is to reach 16 ms later.
+    expectNear(levels, [20 * Math.log10(0.516), 0, 0, -6.02], 0.01)
     expect(output.voices[0].fadeDb).toBe(SILENCE_DB)
   })
 
@@ -216,4 +217,34 @@ describe('banks', () => {
     await expect(loadBank(audio, { a: 'a', b: null, c: { src: 'c', duration: -1 } })).rejects.toThrow(/2 of 3.*source.*duration/s)
     expect([...output.loaded]).toEqual([scene.sound])
   })
+})
+
+it('gives a short fade-in its first frame, from the start of the sound', async () => {
+  const { scene, audio, output } = await playing()
+  playSound(audio, scene.sound, { fadeIn: 0.004, volumeDb: -30 })
+  scene.step()
+  expect(output.voices).toMatchObject([{ offsetSeconds: 0, midDb: -30, attackSeconds: expect.closeTo(0.004) }])
+})
+
+it('never gets louder after a stop in the middle of a fade-in', async () => {
+  const { scene, audio, output } = await playing()
+  const voice = playSound(audio, scene.sound, { fadeIn: 2 })
+  scene.step(12)
+  stopVoice(audio, voice, 2)
+  for (let frame = 0; frame < 100; frame++) {
+    const before = output.voices[0].midDb
+    scene.step()
+    expect(output.voices[0].midDb).toBeLessThan(before)
+  }
+})
+
+it("starts a voice's next sound whole, whatever time or seek the last one had", async () => {
+  const { scene, audio } = await playing()
+  const voice = scene.voice(NEAR, { when: audio.time + 0.1 })
+  seekVoice(audio, voice, 4)
+  scene.step(66)
+  expectNear(readPlayhead(audio, voice), 5, 0.02)
+  scene.Voice.sound[voice] = await loadSound(audio, { src: 'next', duration: 10 })
+  scene.step()
+  expect(readPlayhead(audio, voice)).toBe(0)
 })
