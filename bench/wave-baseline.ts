@@ -5,11 +5,13 @@ import { admittanceOf, SHARPEN } from '../src/propagation/wave/scheme.js'
 const AXES = ['x', 'y', 'z']
 
 export function plainSolver({ size, walls, admittance }, { courant, source, signal, thresholds, window }) {
-  const cells = Array.from({ length: size[0] }, (_, x) => Array.from({ length: size[1] }, (_, y) => Array.from({ length: size[2] }, (_, z) => {
+  const along = (axis, make) => Array.from({ length: size[axis] }, (_, at) => make(at))
+  const cells = along(0, (x) => along(1, (y) => along(2, (z) => {
     const index = x + size[0] * (y + size[1] * z)
     return { pressure: 0, x: 0, y: 0, z: 0, walls: walls[index], admittance: admittanceOf(admittance[index]), arrival: 0, energy: 0 }
   })))
-  const faces = (cut) => AXES.reduce((sum, _, axis) => sum + (size[axis] > 1 ? ((cut >> (2 * axis)) & 1) + ((cut >> (2 * axis + 1)) & 1) : 0), 0)
+  const faces = (cut) =>
+    AXES.reduce((sum, _, axis) => sum + (size[axis] > 1 ? ((cut >> (2 * axis)) & 1) + ((cut >> (2 * axis + 1)) & 1) : 0), 0)
   const sharpened = (before, link, after) => (1 + 2 * SHARPEN) * link - SHARPEN * (before + after)
   const [width, height, depth] = size
   let step = 0
@@ -31,7 +33,8 @@ export function plainSolver({ size, walls, admittance }, { courant, source, sign
       for (let y = 0; y < height; y++) {
         for (let z = 0; z < depth; z++) {
           const cell = cells[x][y][z], cut = cell.walls
-          const highX = cut & 2 ? 0 : cells[x + 1][y][z].x, highY = cut & 8 ? 0 : cells[x][y + 1][z].y, highZ = cut & 32 ? 0 : cells[x][y][z + 1].z
+          const highX = cut & 2 ? 0 : cells[x + 1][y][z].x, highY = cut & 8 ? 0 : cells[x][y + 1][z].y
+          const highZ = cut & 32 ? 0 : cells[x][y][z + 1].z
           let flow = 0
           if (!(cut & 1)) flow -= sharpened(cells[x - 1][y][z].x, cell.x, highX)
           if (!(cut & 2)) flow += sharpened(cell.x, highX, x + 2 < width ? cells[x + 2][y][z].x : 0)

@@ -12,6 +12,7 @@ export function slice25(name) {
 
 /** A closed hall with a screen in it, heard from a quarter of the way in, with a pulse as long for its cells as the default's. */
 export function coarseCube(side) {
-  const grid = gridOf([side, side, side], { cellSize: 1, open: false, absorption: 0.05, boxes: [[[-1, -1, side / 2], [side / 2, side / 2, side / 2 + 0.5]]] })
+  const boxes = [[[-1, -1, side / 2], [side / 2, side / 2, side / 2 + 0.5]]]
+  const grid = gridOf([side, side, side], { cellSize: 1, open: false, absorption: 0.05, boxes })
   return { grid, ...pulseFrom(grid, [side / 4, side / 4, side / 4], 3 * side, 62.5) }
 }

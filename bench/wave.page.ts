@@ -5,13 +5,14 @@ import { coarseCube, slice25 } from './wave-scenes.js'
 
 export async function timeOnGpu() {
   const adapter = await navigator.gpu.requestAdapter(), device = await adapter.requestDevice(), seen = watchDevice(device), rows = []
-  for (const [name, { grid, job }] of [['A 25 × 25 m slice', slice25('rooms')], ['40³ cells of 1 m', coarseCube(40)], ['100³ cells of 1 m', coarseCube(100)]]) {
+  const scenes = { 'A 25 × 25 m slice': slice25('rooms'), '40³ cells of 1 m': coarseCube(40), '100³ cells of 1 m': coarseCube(100) }
+  for (const [name, { grid, job }] of Object.entries(scenes)) {
     const { run, dispose } = await gpuRunner(device)
     await run(grid, { ...job, steps: 1 })
     const started = performance.now()
     await run(grid, job)
-    const seconds = (performance.now() - started) / 1000
-    rows.push({ name, seconds, bytes: liveBytes(seen) / grid.walls.length, adapter: isSoftware(adapter) ? 'a software adapter, not a GPU' : 'hardware' })
+    const seconds = (performance.now() - started) / 1000, bytes = liveBytes(seen) / grid.walls.length
+    rows.push({ name, seconds, bytes, adapter: isSoftware(adapter) ? 'a software adapter, not a GPU' : 'hardware' })
     dispose()
   }
   return rows

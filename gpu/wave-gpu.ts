@@ -38,7 +38,9 @@ export function createGpuEngine(device: GPUDevice, kernels: WaveKernels, onFailu
   const submit = <T>(work: () => T | Promise<T>): Promise<T> => (stopped ? Promise.reject(new Error('stopped')) : checked(device, work))
 
   /** Runs one pass, and resolves to a copy of the first `bytes` of `from`. */
-  async function passAndRead(encode: (pass: GPUComputePassEncoder) => void, from: GPUBuffer, to: GPUBuffer, bytes: number): Promise<ArrayBuffer> {
+  async function passAndRead(
+    encode: (pass: GPUComputePassEncoder) => void, from: GPUBuffer, to: GPUBuffer, bytes: number,
+  ): Promise<ArrayBuffer> {
     await submit(() => {
       const encoder = device.createCommandEncoder(), pass = encoder.beginComputePass()
       pass.setBindGroup(0, buffers.bindGroup)
@@ -79,7 +81,8 @@ export function createGpuEngine(device: GPUDevice, kernels: WaveKernels, onFailu
       max: grid.size.map((cells, axis) => Math.min(cells, TILE * progress[PROGRESS.boxMax + axis])) as Point,
     }
     const cells = cellsIn(box), words = Math.ceil(cells / 2), planeBytes = Uint32Array.BYTES_PER_ELEMENT * words
-    const packed = await passAndRead((pass) => dispatch(pass, kernels.pack, [Math.ceil(words / PACK_GROUP), 1, 1]), named.air, named.result, 2 * planeBytes)
+    const groups: Point = [Math.ceil(words / PACK_GROUP), 1, 1]
+    const packed = await passAndRead((pass) => dispatch(pass, kernels.pack, groups), named.air, named.result, 2 * planeBytes)
     const [arrivals, energies] = [0, planeBytes].map((offset) => new Uint16Array(packed, offset, cells))
     return { box, arrivals, energies, trace, steps: Math.min(steps, progress[PROGRESS.until]) }
   }

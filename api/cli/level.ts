@@ -18,7 +18,8 @@ export async function loadLevel(path: string, { tier }: Values): Promise<Level> 
     const { default: setUp } = await import(pathToFileURL(resolve(path)).href)
     made = typeof setUp === 'function' ? await setUp() : undefined
   } catch (error) {
-    throw new Error(`${path} must be a JavaScript module that sets up the level's audio, and it failed: ${messageOf(error)}`, { cause: error })
+    const message = `${path} must be a JavaScript module that sets up the level's audio, and it failed: ${messageOf(error)}`
+    throw new Error(message, { cause: error })
   }
   const level = made?.components ? { audio: made } : made
   if (!level?.audio?.components) throw new Error(`${path}: its default export must be a function that gives the audio, or { audio, … }`)

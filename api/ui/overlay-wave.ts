@@ -19,6 +19,7 @@ const CELL_SIZE = 0.25
 const MOST_RANGE = 32
 const METRES_A_DRAWING = 0.5
 const WALL_BUDGET = 12_000
+const LAYERS: Framing['layers'] = /* @__PURE__ */ new Set(['walls', 'portals', 'voices', 'listeners'])
 
 /** The response that is plotted lasts this long, and takes in this many metres round its two ends. */
 const SECONDS = 0.5
@@ -29,7 +30,8 @@ export function wavePanel(audio: Audio, framing: Framing, nameOf: VoiceTableOpti
   const plan = new Plan(), canvas = new PlanCanvas('Pressure wave'), pressure = make('canvas')
   const plot = make('canvas', 'response', { role: 'img', 'aria-label': 'Impulse response', hidden: '' })
   const clock = make('p', 'clock'), note = make('p', 'note')
-  const measure = make('button', '', { type: 'button' }, 'Impulse response'), save = make('button', '', { type: 'button', hidden: '' }, 'Save WAV')
+  const measure = make('button', '', { type: 'button' }, 'Impulse response')
+  const save = make('button', '', { type: 'button', hidden: '' }, 'Save WAV')
   const closing = new AbortController()
   let loading: Promise<Tools> | undefined, tools: Tools | undefined
   let movie: Movie | undefined, view = framing, response: LowResponse | undefined
@@ -44,7 +46,8 @@ export function wavePanel(audio: Audio, framing: Framing, nameOf: VoiceTableOpti
     const { axes } = audio.poses, name = voice ? voiceName(audio, voice.row, nameOf) : 'the listener'
     const [from, to] = [voice?.position ?? ear, ear].map((point) => axes.toGame([...point]))
     const onProgress = (share: number): void => setText(note, `From ${name}: ${Math.round(100 * share)}%`)
-    response = await (await load()).simulateImpulse(audio, { from, to, seconds: SECONDS, radius: RADIUS, onProgress, signal: closing.signal })
+    const { simulateImpulse } = await load()
+    response = await simulateImpulse(audio, { from, to, seconds: SECONDS, radius: RADIUS, onProgress, signal: closing.signal })
     plot.hidden = save.hidden = false
     plotResponse(plot, response)
     setText(note, `From ${name}, up to ${response.maxFrequency} Hz`)
@@ -64,7 +67,7 @@ export function wavePanel(audio: Audio, framing: Framing, nameOf: VoiceTableOpti
       if (!movie || movie.finished) {
         const origin = ear.stoodIn === audio.epoch ? ear.stand.point : ear.position
         const own = [audio.physics.solidOf(ear.row), ear.stand.body].filter((solid) => !!solid)
-        view = { ...framing, centre: [...origin], range: Math.min(framing.range, MOST_RANGE), layers: new Set(['walls', 'portals', 'voices', 'listeners']) }
+        view = { ...framing, centre: [...origin], range: Math.min(framing.range, MOST_RANGE), layers: LAYERS }
         movie = new tools.Movie(audio.physics.rays, origin, own, view.range, CELL_SIZE, audio.poses.axes.flat)
       }
       movie.advance(METRES_A_DRAWING)

@@ -42,7 +42,10 @@ export class EdgeFinder {
   isUpright(ear: Point, voice: Point): boolean {
     vec3.normalize(aside, vec3.set(aside, voice[2] - ear[2], 0, ear[0] - voice[0]))
     const radius = Math.max(0.5, this.reachOf(ear, voice))
-    return [-1, -0.5, 0.5, 1].some((side) =>
-      this.rays.blocked(vec3.scaleAndAdd(from, ear, aside, side * radius) as Point, vec3.scaleAndAdd(to, voice, aside, side * radius) as Point))
+    return [-1, -0.5, 0.5, 1].some((side) => {
+      vec3.scaleAndAdd(from, ear, aside, side * radius)
+      vec3.scaleAndAdd(to, voice, aside, side * radius)
+      return this.rays.blocked(from, to)
+    })
   }
 }

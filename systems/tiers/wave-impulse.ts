@@ -67,11 +67,15 @@ function absorptionRound(rays: Rays, point: Point, reach: number, sliced: boolea
 function spaceFor(level: Bounds, from: Point, to: Point, radius: number): Bounds {
   const around = (metres: number): Bounds => growBounds(boundsAround(from, metres), boundsAround(to, metres))
   const least = around(MARGIN), most = around(Math.max(radius, MARGIN))
-  return least.map((end, i) => (i < 3 ? Math.max(most[i], Math.min(end, level[i] - MARGIN)) : Math.min(most[i], Math.max(end, level[i] + MARGIN)))) as Bounds
+  return least.map((end, i) => (i < 3
+    ? Math.max(most[i], Math.min(end, level[i] - MARGIN))
+    : Math.min(most[i], Math.max(end, level[i] + MARGIN)))) as Bounds
 }
 
 /** Runs a job to its end on the best engine that works. `check` throws if it should be given up. */
-async function runJob(audio: Audio, grid: WaveGrid, job: WaveJob, check: () => void, progress: (step: number) => void): Promise<WaveResult> {
+async function runJob(
+  audio: Audio, grid: WaveGrid, job: WaveJob, check: () => void, progress: (step: number) => void,
+): Promise<WaveResult> {
   const host = { options: audio.settings, degraded: (message: string): void => audio.queue.fault(message) }
   const gpu = await deviceFor(host), engines = await new WaveEngines(host, gpu).prepare()
   try {
@@ -96,7 +100,8 @@ async function runJob(audio: Audio, grid: WaveGrid, job: WaveJob, check: () => v
 export async function simulateImpulse(audio: Audio, options: ImpulseOptions): Promise<LowResponse> {
   const what = (name: string): string => `renderImpulse: ${name}`
   const { axes } = audio.settings, { rays, obstacles } = audio.physics
-  const { seconds = 2, maxFrequency = DEFAULT_FREQUENCY, mode = axes.flat ? 'slice' : '3d', radius = 16, timeStep, onProgress, signal } = options
+  const { seconds = 2, maxFrequency = DEFAULT_FREQUENCY, mode = axes.flat ? 'slice' : '3d', radius = 16 } = options
+  const { timeStep, onProgress, signal } = options
   const given = (['from', 'to'] as const).map((end) => axes.fromGame(axes.checkPoint(what(end), options[end])))
   checkRange(what('seconds'), seconds, 0.01, 20)
   checkRange(what('radius'), radius, 0, Infinity)
@@ -131,7 +136,8 @@ export async function simulateImpulse(audio: Audio, options: ImpulseOptions): Pr
   const window = new WaveWindow(obstacles, true, cellSize, space, own, axes.flat), grid = window.waveGrid
   try {
     // What moves meanwhile is caught up with in the last part, so a level that never stands still is finished too.
-    for (let cells = 0; cells < grid.walls.length && !window.update(REWRITTEN_AT_ONCE); cells += REWRITTEN_AT_ONCE) await pause().then(check)
+    for (let cells = 0; cells < grid.walls.length && !window.update(REWRITTEN_AT_ONCE); cells += REWRITTEN_AT_ONCE)
+      await pause().then(check)
     window.update(Infinity)
   } finally {
     window.dispose()
@@ -151,7 +157,8 @@ export async function simulateImpulse(audio: Audio, options: ImpulseOptions): Pr
   const quietSteps = Math.ceil((across / SPEED_OF_SOUND) * shaped.rate)
   // A tile wakes at the least stir, and never rests.
   const job: WaveJob = {
-    courant, steps, source, signal: shaped.signal, thresholds: Float32Array.of(0), window: 0, linger: 2 * steps, probe: { ...probe, quietSteps },
+    courant, steps, source, signal: shaped.signal, thresholds: Float32Array.of(0), window: 0, linger: 2 * steps,
+    probe: { ...probe, quietSteps },
   }
   onProgress?.(0)
   const result = await runJob(audio, grid, job, check, (step) => onProgress?.(step / (steps + 1)))

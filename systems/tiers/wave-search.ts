@@ -23,7 +23,13 @@ export class WaveSearch {
   /** The fields that have come since one was last known to be up to date. */
   private outdated = 0
 
-  constructor(private readonly host: TierHost, engines: WaveEngines, readonly plan: WavePlan, private readonly shutPortals: boolean, refreshed: () => void) {
+  constructor(
+    private readonly host: TierHost,
+    engines: WaveEngines,
+    readonly plan: WavePlan,
+    private readonly shutPortals: boolean,
+    refreshed: () => void,
+  ) {
     const createSolver = (signals: SolverSignals): WaveSolver => (this.solver = new WaveSolver(host, engines, plan, shutPortals, signals))
     this.search = new Search(host.rays, shutPortals, createSolver, () => {
       this.outdated++

@@ -21,14 +21,16 @@ export async function differences(size, open) {
       sameBox: JSON.stringify(gpu.box) === JSON.stringify(cpu.box),
       measured: measured.length,
       otherArrivals: cpu.arrivals.filter((arrival, cell) => arrival !== gpu.arrivals[cell]).length / cpu.arrivals.length,
-      worstDb: measured.reduce((worst, cell) => Math.max(worst, Math.abs(decibels(energyOf(gpu.energies[cell]) / energyOf(cpu.energies[cell])))), 0),
+      worstDb: measured.reduce((worst, cell) =>
+        Math.max(worst, Math.abs(decibels(energyOf(gpu.energies[cell]) / energyOf(cpu.energies[cell])))), 0),
     })
   }
   const bytes = liveBytes(seen) / grid.walls.length
   const job = wholeJob(grid, pulseFrom(grid, [2.7, 2.6 * deep, 2.4]).job, 60, [3, 2.5 * deep, 4.5])
   const { trace } = await run(grid, job), twin = runOnCpu(grid, job).trace
   dispose()
-  return { rows, traceDb: decibels(sumOfSquares(twin.map((value, step) => value - trace[step])) / sumOfSquares(twin)), bytes, left: seen.live.size }
+  const traceDb = decibels(sumOfSquares(twin.map((value, step) => value - trace[step])) / sumOfSquares(twin))
+  return { rows, traceDb, bytes, left: seen.live.size }
 }
 
 function isInside({ size, layer }, { min, max }, cell) {
@@ -72,7 +74,8 @@ export async function loseDevice() {
 /** Renders a response, loads it as a sound for a reverb, and gives what the browser decodes of it. */
 export async function impulseOn(device) {
   const source = new MediaStreamAudioDestinationNode(new AudioContext()).stream
-  const { audio } = await createScene({ tier: 'raycast', boxes: shell([0, 0, 0], [3, 2.5, 2]), voxel: { device }, output: howlerOutput(), source, seed: 0 })
+  const boxes = shell([0, 0, 0], [3, 2.5, 2])
+  const { audio } = await createScene({ tier: 'raycast', boxes, voxel: { device }, output: howlerOutput(), source, seed: 0 })
   const bytes = await renderImpulse(audio, { from: [1, 1, 1], to: [2.2, 1.5, 0.6], seconds: 0.1, sampleRate: 44_100, radius: 2 })
   const impulse = await loadSound(audio, { src: [URL.createObjectURL(new Blob([bytes]))], format: ['wav'] })
   defineReverb(audio, 'measured', { impulse })

@@ -3,12 +3,15 @@ import { describeInBrowser, usePage } from '../support/browser.js'
 import { expectNear, expectSameArrival } from '../support/expect.js'
 import { hearOnce, twoRooms } from '../support/scene.js'
 
-const inNode = () => hearOnce({ tier: 'wave', boxes: twoRooms(), voxel: { cellSize: 1 }, wave: { radius: 14 } }, [-2, 1.5, 5], [-3, 1.5, -4])
+const inNode = () =>
+  hearOnce({ tier: 'wave', boxes: twoRooms(), voxel: { cellSize: 1 }, wave: { radius: 14 } }, [-2, 1.5, 5], [-3, 1.5, -4])
 
 describeInBrowser('the wave solver in Chromium', () => {
   const page = usePage('test/wave/browser.page.ts')
 
-  it.each([[[48, 1, 44], true], [[28, 24, 28], true], [[23, 13, 21], false]])('agrees with its CPU twin on %j cells', async (size, open) => {
+  it.each([
+    [[48, 1, 44], true], [[28, 24, 28], true], [[23, 13, 21], false],
+  ])('agrees with its CPU twin on %j cells', async (size, open) => {
     const { rows, traceDb, bytes, left } = await page.call('differences', size, open)
     for (const row of rows) {
       expect(row.sameBox).toBe(true)

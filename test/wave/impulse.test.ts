@@ -15,9 +15,12 @@ async function render(level, options) {
 
 /** The mean of the spectrum over an octave. */
 const octaveDb = ({ rate }, samples, hertz) =>
-  decibels(Array.from({ length: 24 }, (_, i) => powerAt(samples, hertz * 2 ** (i / 24 - 0.5), 1 / rate)).reduce((sum, power) => sum + power) / 24)
+  decibels(Array.from({ length: 24 }, (_, i) => powerAt(samples, hertz * 2 ** (i / 24 - 0.5), 1 / rate))
+    .reduce((sum, power) => sum + power) / 24)
 
-it.each([[44_100, '3d', 1 / 4], [48_000, 'slice', 1 / 2]])('is one flat impulse in free space, at %i Hz in %s', async (sampleRate, mode, gain) => {
+it.each([
+  [44_100, '3d', 1 / 4], [48_000, 'slice', 1 / 2],
+])('is one flat impulse in free space, at %i Hz in %s', async (sampleRate, mode, gain) => {
   const sound = await render({}, { from: [0, 0, 0], to: [3.2, 0, 2.4], sampleRate, mode, seconds: 0.12 })
   expect([new TextDecoder().decode(sound.bytes.subarray(8, 12)), sound.rate]).toEqual(['WAVE', sampleRate])
   expectNear(sound.left.indexOf(Math.max(...sound.left)), (4 / 343) * sampleRate, 1)
@@ -26,7 +29,8 @@ it.each([[44_100, '3d', 1 / 4], [48_000, 'slice', 1 / 2]])('is one flat impulse 
 
 it("has a room's lowest mode, carries its level on above the simulated band, and loses treble sooner", async () => {
   const materials = { felt: { absorption: [0.15, 0.3, 0.45], lossDb: [30, 30, 30] } }, shares = []
-  const sound = await render({ boxes: ROOM, materials, defaultMaterial: 'felt' }, { ...ENDS, seconds: 0.4, onProgress: (share) => shares.push(share) })
+  const onProgress = (share) => shares.push(share)
+  const sound = await render({ boxes: ROOM, materials, defaultMaterial: 'felt' }, { ...ENDS, seconds: 0.4, onProgress })
   const { left, right, rate } = sound, tried = Array.from({ length: 21 }, (_, i) => 33 + i / 2)
   const powers = tried.map((hertz) => powerAt(left, hertz, 1 / rate))
   expectNear(tried[powers.indexOf(Math.max(...powers))], 343 / 9, 0.75)

@@ -9,7 +9,8 @@ it.each(['api/index.ts', 'api/ui.ts', 'api/fields.ts'])('%s loads none of the so
     bundle: true, splitting: true, format: 'esm', packages: 'external', plugins: [inlinePlugin],
   })
   const loaded = new Set(Object.keys(outputs).filter((name) => outputs[name].entryPoint === entry))
-  for (const name of loaded) for (const { path, kind, external } of outputs[name].imports) if (kind === 'import-statement' && !external) loaded.add(path)
+  for (const name of loaded)
+    for (const { path, kind, external } of outputs[name].imports) if (kind === 'import-statement' && !external) loaded.add(path)
   const sources = [...loaded].flatMap((name) => Object.keys(outputs[name].inputs))
   expect(sources.length).toBeGreaterThan(10)
   expect(sources.filter((path) => /(propagation|tiers|gpu)\/wave/.test(path))).toEqual([])

@@ -10,7 +10,8 @@ describeInBrowser("the overlay's wave panel", () => {
   /** The greatest opacity in a box of a canvas, given in shares of its width from its middle. */
   const inkIn = (label, box) => run(([name, [left, top, right, bottom]]) => {
     const canvas = document.querySelector(`[aria-label="${name}"]`), { width, height } = canvas
-    const { data } = canvas.getContext('2d').getImageData((0.5 + left) * width, height / 2 + top * width, (right - left) * width, (bottom - top) * width)
+    const { data } = canvas.getContext('2d')
+      .getImageData((0.5 + left) * width, height / 2 + top * width, (right - left) * width, (bottom - top) * width)
     return data.reduce((most, value, i) => (i % 4 === 3 ? Math.max(most, value) : most), 0)
   }, [label, box])
 

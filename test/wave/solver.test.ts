@@ -21,7 +21,8 @@ describe('in free space', () => {
   ])('the first arrival travels at 343 m/s within 2%, %s', (_, size, way, cells) => {
     const grid = gridOf(size), from = [3, size[1] > 1 ? 3 : 0, 3], metres = (Math.hypot(...way) * cells) / 4
     const { pulse, job } = pulseFrom(grid, from, metres)
-    expectNear((readAt(grid, runOnCpu(grid, job), along(from, way, cells)).arrival * pulse.metresPerStep - pulse.lateMetres) / metres, 1, 0.02)
+    const { arrival } = readAt(grid, runOnCpu(grid, job), along(from, way, cells))
+    expectNear((arrival * pulse.metresPerStep - pulse.lateMetres) / metres, 1, 0.02)
   })
 
   it.each([[[1, 0, 0]], [[1, 0, 1]]])('so does the energy of a pulse at 125 Hz, along %j', (way) => {
@@ -69,7 +70,8 @@ describe('over 100,000 steps', () => {
       const before = air.pressure.slice()
       runTo(simulation.step + 1)
       return [air.velocityX, air.velocityY, air.velocityZ].reduce((sum, velocity, axis) => sum + velocity.reduce((own, value, cell) =>
-        own + value * ((1 + 2 * SHARPEN) * value - SHARPEN * ((velocity[cell - strides[axis]] ?? 0) + (velocity[cell + strides[axis]] ?? 0))), 0),
+        own + value * ((1 + 2 * SHARPEN) * value
+          - SHARPEN * ((velocity[cell - strides[axis]] ?? 0) + (velocity[cell + strides[axis]] ?? 0))), 0),
       before.reduce((sum, value, cell) => sum + value * air.pressure[cell], 0))
     })
   }
@@ -125,7 +127,8 @@ it('leaves a sealed room silent, however thin its walls', () => {
 it('puts the fringes of two slits where their ways differ by half wavelengths', () => {
   const slits = [11.5, 18.5], ends = [-1, 11.2, 11.8, 18.2, 18.8, 40]
   const grid = gridOf([124, 1, 72], { boxes: [0, 2, 4].map((i) => [[ends[i], -1, 5.1], [ends[i + 1], 1, 5.15]]) })
-  const { pulse, job } = pulseFrom(grid, [15, 0, 2.5], 40, 140), air = new Air(grid), simulation = new Simulation(air, wholeJob(grid, job, 260))
+  const { pulse, job } = pulseFrom(grid, [15, 0, 2.5], 40, 140), air = new Air(grid)
+  const simulation = new Simulation(air, wholeJob(grid, job, 260))
   const traces = Array.from({ length: 48 }, () => [])
   while (!simulation.finished) {
     for (const step = simulation.step; simulation.step === step;) simulation.advance(1)
@@ -133,7 +136,8 @@ it('puts the fringes of two slits where their ways differ by half wavelengths', 
   }
   const powers = traces.map((trace) => powerAt(trace, 140, stepSeconds(pulse)))
   const turns = powers.flatMap((power, i) => ((power - powers[i - 1]) * (power - powers[i + 1]) > 0 ? [i] : []))
-  const halfWaves = (i) => slits.map((x) => Math.hypot(15 + i / 4 - x, 14 - 5.125)).reduce((far, near) => far - near) / (SPEED_OF_SOUND / 280)
+  const halfWaves = (i) =>
+    slits.map((x) => Math.hypot(15 + i / 4 - x, 14 - 5.125)).reduce((far, near) => far - near) / (SPEED_OF_SOUND / 280)
   expectNear(turns.map(halfWaves), [1, 2, 3, 4], 0.15)
   expect(decibels(powers[0] / powers[turns[0]])).toBeGreaterThan(15)
 })
@@ -160,7 +164,8 @@ it('holds under 32 bytes for each cell, with its grid and its result, however lo
 })
 
 describe('skipping', () => {
-  const grid = gridOf([96, 1, 96], { absorption: 0.05, boxes: [[[-1, -1, 9], [14, 1, 9.2]], [[15.2, -1, 9], [30, 1, 9.2]], [[8, -1, 13], [9, 1, 18]]] })
+  const boxes = [[[-1, -1, 9], [14, 1, 9.2]], [[15.2, -1, 9], [30, 1, 9.2]], [[8, -1, 13], [9, 1, 18]]]
+  const grid = gridOf([96, 1, 96], { absorption: 0.05, boxes })
   const { job } = pulseFrom(grid, [6, 0, 5], 40)
 
   it('measures what stepping every cell for the whole time does', () => {

@@ -3,7 +3,9 @@ import { removeEntity } from 'bitecs'
 import { addHearer, addOccluder, addPortal, createAudio, disposeAudio, playSound, readHearing, setTier, voiceRow } from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
 import { CONCRETE, expectNear, expectSameArrival } from '../support/expect.js'
-import { boxDesc, createScene, degreesBetween, DT, hearOnce, lengthOf, meshDesc, RAPIER, shell, towards, twoRooms, yaw } from '../support/scene.js'
+import {
+  boxDesc, createScene, degreesBetween, DT, hearOnce, lengthOf, meshDesc, RAPIER, shell, towards, twoRooms, yaw,
+} from '../support/scene.js'
 import { depthFor, halfPlaneLoss, kurzeAnderson } from './screen.js'
 
 const tier = 'wave'
@@ -34,7 +36,8 @@ describe('behind a tall screen', () => {
     const depth = depthFor(1, 5)
     for (const angle of [0.3, Math.PI / 4]) {
       const turned = ([x, y, z]) => [x * Math.cos(angle) + z * Math.sin(angle), y, z * Math.cos(angle) - x * Math.sin(angle)]
-      const level = { tier, colliders: [RAPIER.ColliderDesc.cuboid(20, 30, 0.02).setTranslation(...turned([20, 0, 0])).setRotation(yaw(angle))] }
+      const screen = RAPIER.ColliderDesc.cuboid(20, 30, 0.02).setTranslation(...turned([20, 0, 0])).setRotation(yaw(angle))
+      const level = { tier, colliders: [screen] }
       const [a, b] = [turned([depth, 1.5, 5]), turned([depth, 1.5, -5])]
       const there = await hearOnce(level, a, b)
       expectNear(there.lowDb, -halfPlaneLoss(depth, 5), 3)
@@ -99,7 +102,8 @@ it('finds by its first arrival a gap that the flood is too coarse for', async ()
 it('hears what the walls are made of', async () => {
   const corridor = [...shell([-1, 0, -8], [8, 3, 1]), [[1, 0, -8], [8, 3, -1]]]
   const lined = (materialOf) => hearOnce({ tier, boxes: corridor, physics: { materialOf } }, [0, 1.5, -6], [6, 1.5, 0])
-  const [hard, mixed, soft] = await Promise.all([() => 'concrete', (each) => (each.translation().x > 4 ? 'gravel' : null), () => 'gravel'].map(lined))
+  const linings = [() => 'concrete', (each) => (each.translation().x > 4 ? 'gravel' : null), () => 'gravel']
+  const [hard, mixed, soft] = await Promise.all(linings.map(lined))
   expect(mixed.lowDb).toBeLessThan(hard.lowDb - 1)
   expect(soft.lowDb).toBeLessThan(mixed.lowDb - 1)
 })
@@ -231,7 +235,8 @@ it('hears the same building as one mesh, and through a wall that is exempt', asy
 
 it('measures the same screen in a z-up game in centimetres, and in a 2D one', async () => {
   const depth = depthFor(2, 4), ends = [[100 * depth, 400, 150], [100 * depth, -400, 150]]
-  const upright = await hearOnce({ tier, axes: 'z-up', unitsPerMetre: 100, boxes: [[[0, -2, -3000], [4000, 2, 3000]]] }, ...ends, { maxDistance: 5000 })
+  const level = { tier, axes: 'z-up', unitsPerMetre: 100, boxes: [[[0, -2, -3000], [4000, 2, 3000]]] }
+  const upright = await hearOnce(level, ...ends, { maxDistance: 5000 })
   expectNear(upright.lowDb, -halfPlaneLoss(depth, 4), 1)
   const flat = await playing({ axes: '2d-y-down' }, [depth, 4, 0], [depth, -4, 0])
   addOccluder(flat.audio, flat.entity([20, 0, 0]), { shape: { segment: [[-20, 0], [20, 0]] } })

@@ -56,7 +56,8 @@ function echoesOf({ source: { rate, delay, atOneMetre }, trace, distance, direct
 /** By step: the energy in the top octave, on the scale on which an impulse of 1 sums to 1. */
 function envelopeOf(echoes: Float32Array, { source: { rate, atOneMetre }, maxFrequency }: LowResponse): Float32Array {
   const half = Math.ceil((2 * RING_PERIODS * rate) / maxFrequency), smooth = Math.round((0.5 * rate) / maxFrequency)
-  const taps = Float32Array.from({ length: 2 * half + 1 }, (_, i) => +(i === half) - lowPass((i - half) / rate, maxFrequency / 2, 0.5) / rate)
+  const taps = Float32Array.from({ length: 2 * half + 1 }, (_, i) =>
+    +(i === half) - lowPass((i - half) / rate, maxFrequency / 2, 0.5) / rate)
   const powerOf = (values: Float32Array): Float32Array =>
     values.map((_, step) => taps.reduce((sum, tap, i) => sum + tap * (values[step + i - half] ?? 0), 0) ** 2)
   const unit = powerOf(atOneMetre).reduce((sum, value) => sum + value), power = powerOf(echoes)
@@ -100,7 +101,8 @@ export function soundOf(low: LowResponse, sampleRate: number, direct: boolean, s
   }
 
   const simulated = direct ? trace : echoes
-  const shared = Float32Array.from({ length: frames }, (_, frame) => (valueAt(simulated, delay + (frame * rate) / sampleRate) * rate) / sampleRate)
+  const shared = Float32Array.from({ length: frames }, (_, frame) =>
+    (valueAt(simulated, delay + (frame * rate) / sampleRate) * rate) / sampleRate)
   const flight = distance / SPEED_OF_SOUND
   if (direct) addImpulse(shared, flight, directGain * throughAir(1, flight), directGain * throughAir(2, flight))
   return [0, 1].map((channel) => {

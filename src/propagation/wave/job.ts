@@ -41,7 +41,7 @@ export interface WaveJob {
 export interface WaveResult {
   /** The cells that were stepped. */
   box: CellBox
-  /** For each cell of `box`, x fastest: the step of its arrival, or `UNREACHED`. Each has a neighbour that is earlier, or is at the source. */
+  /** For each cell of `box`, x fastest: the step of its arrival, or `UNREACHED`. Each but the source has an earlier neighbour. */
   arrivals: Uint16Array
   /** And its summed squared pressure, as the upper half of a 32-bit float. It means nothing in the absorbing layer. */
   energies: Uint16Array

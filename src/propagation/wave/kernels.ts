@@ -84,19 +84,21 @@ export function stepPressures(air: Air, run: Run): number {
     for (let y = y0; y < y1; y++) {
       const dampY = profiles[1][2 * y + 1], dampZ = profiles[2][2 * z + 1], dampRow = dampY + dampZ, stiffRow = dampY * dampZ
       const first = (x0 + width * y + area * z) | 0, end = (first + x1 - x0) | 0
-      let high = values[first + 1], low = values[first]
-      let inflow = walls[first] & Wall.LowX ? 0 : near * low - far * (values[first - 1] + high)
+      let before = +values[x0 > 0 ? (first - 1) | 0 : first], low = +values[first], high = +values[(first + 1) | 0]
       for (let half = (2 * x0 + toDamping) | 0, cell = first; cell < end; half = (half + 2) | 0, cell = (cell + 1) | 0) {
         const cut = walls[cell], after = values[(cell + 2) | 0], underZ = (cell + toZ) | 0, overZ = (underZ + area) | 0
-        const lowZ = values[underZ], highZ = values[overZ], outflow = cut & Wall.HighX ? 0 : near * high - far * (low + after)
-        let fall = outflow - inflow
-        if (!(cut & Wall.HighZ)) fall += near * highZ - far * (lowZ + values[(overZ + area) | 0])
-        if (!(cut & Wall.LowZ)) fall -= near * lowZ - far * (values[(underZ - area) | 0] + highZ)
+        const lowZ = values[underZ], highZ = values[overZ]
+        let own = high - low + (highZ - lowZ), beside = cut & Wall.HighX ? 0 : low + after
+        if (!(cut & Wall.LowX)) beside -= before + high
+        if (!(cut & Wall.HighZ)) beside += lowZ + values[(overZ + area) | 0]
+        if (!(cut & Wall.LowZ)) beside -= values[(underZ - area) | 0] + highZ
         if (open === 0) {
           const underY = (cell + toY) | 0, overY = (underY + width) | 0, lowY = values[underY], highY = values[overY]
-          if (!(cut & Wall.HighY)) fall += near * highY - far * (lowY + values[(overY + width) | 0])
-          if (!(cut & Wall.LowY)) fall -= near * lowY - far * (values[(underY - width) | 0] + highY)
+          own += highY - lowY
+          if (!(cut & Wall.HighY)) beside += lowY + values[(overY + width) | 0]
+          if (!(cut & Wall.LowY)) beside -= values[(underY - width) | 0] + highY
         }
+        let fall = near * own - far * beside
         const at = (cell + toPressure) | 0, atSum = (cell + toSums) | 0, here = values[at], sum = values[atSum]
         const dampX = values[half], layer = dampX + dampRow, arrival = arrivals[cell]
         const damping = cut === open ? layer : layer + courant * admittances[admittance[cell]] * faces[cut ^ open]
@@ -109,7 +111,7 @@ export function stepPressures(air: Air, run: Run): number {
         if (layer > 0) values[atSum] = kept * sum + next
         else if (arrival >= oldest) values[atSum] = sum + next * next
         if (arrival === 0 && next * next > threshold) loud[count++] = cell
-        inflow = outflow
+        before = low
         low = high
         high = after
       }

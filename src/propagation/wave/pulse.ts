@@ -61,8 +61,8 @@ export function radiated(omega: number, courant: number, dimensions: number): nu
 }
 
 /**
- * The third derivative of a Gaussian, as wide as makes its radiated spectrum one octave round `hertz`. The pulse is thus the octave's filter,
- * and a cell has only to sum its squared pressure.
+ * The third derivative of a Gaussian, as wide as makes its radiated spectrum one octave round `hertz`. The pulse is thus
+ * the octave's filter, and a cell has only to sum its squared pressure.
  */
 export class Pulse {
   readonly metresPerStep: number

@@ -21,7 +21,10 @@ export class WaveField extends DistanceField {
   readonly sliced: boolean
 
   /** `space` is the part of the grid that is measured. */
-  constructor(grid: WaveGrid, private readonly result: WaveResult, private readonly pulse: Pulse, readonly space: Bounds, origin: Point, reach: number) {
+  constructor(
+    grid: WaveGrid, private readonly result: WaveResult, private readonly pulse: Pulse,
+    readonly space: Bounds, origin: Point, reach: number,
+  ) {
     super(grid, { box: result.box, steps: result.arrivals, metresPerStep: pulse.metresPerStep, exhausted: true }, origin, reach)
     this.sliced = grid.size[1] === 1
   }
@@ -52,7 +55,7 @@ export class WaveField extends DistanceField {
     return this.pulse.biasDb(vec3.normalize(leg, leg) as Point) / 2
   }
 
-  /** What the first 10 ms at a point have lost against free space at `metres`, from the cells round it that it sees. NaN if there are none. */
+  /** What the first 10 ms at a point have lost against free space at `metres`, from the cells that it sees; else NaN. */
   lossAt(rays: Rays, point: Point, metres: number): number {
     const { grid: { origin, cellSize }, result: { box: { min, max }, arrivals, energies } } = this
     let sum = 0, total = 0
