@@ -75,12 +75,12 @@ describeInBrowser('the sample game, by ear', () => {
   })
 
   test('the pause menu switches every tier with no gap in the sound, and the choice survives a reload', async () => {
-    // In view of a key, with nothing else left to cover a gap.
-    await page.evaluate('drive.stand([1.75, 0, 4.75])')
+    // In view of a key, with nothing else left to cover a gap, not even the reverb.
+    await page.evaluate('game.audio.components.Voice.reverbDb.fill(-200); drive.stand([1.75, 0, 4.75])')
     await page.keyboard.press('KeyP')
     await press(page, 'Settings')
     for (const name of ['Ambience', 'Music']) await page.getByRole('slider', { name, exact: true }).press('Home')
-    await page.evaluate(hear, 0.5)
+    await page.evaluate(hear, 1)
     await page.evaluate(tapMasterGain)
     const tiers = await page.getByLabel('Sound propagation').locator('option:not(:disabled)').evaluateAll((all) => all.map(({ value }) => value))
     expect(tiers).toEqual(expect.arrayContaining(['auto', 'off', 'raycast', 'navmesh', 'voxel']))
