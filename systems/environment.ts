@@ -72,7 +72,6 @@ export function feelOut(audio: Audio, place: Place, point: Point, paths: number)
   const surroundings = room?.around(point) ?? (walls ? probe.surroundings : OPEN)
   if (audio.settings.headless) return surroundings
   reverbFor(surroundings, natural)
-  place.wanted.set(natural)
-  blendZoneReverbs(place.wanted)
+  blendZoneReverbs(place)
   return surroundings
 }

@@ -2,6 +2,7 @@
 import { vec3 } from 'gl-matrix'
 import { dbToEnergy, dbToGain } from '../src/acoustics/bands.js'
 import { distanceDb } from '../src/acoustics/distance.js'
+import { sameImpulse } from '../src/acoustics/reverb.js'
 import { Stand } from '../src/geometry/stand.js'
 import { VoiceField } from '../src/output/output.js'
 import { ReverbField } from '../src/output/reverb-frame.js'
@@ -117,8 +118,8 @@ const worthOf = ({ used, idleSeconds, claimDb }: Place): number => (used ? claim
 
 /** From 0 for two reverbs that sound alike to 1 for two that do not. */
 function difference(one: Place, other: Place): number {
-  const { decaySeconds, roomDb, impulse } = ReverbField
-  if (one.reverb[impulse] !== other.reverb[impulse]) return 1
+  const { decaySeconds, roomDb } = ReverbField
+  if (!sameImpulse(one.reverb, other.reverb)) return 1
   const octaves = Math.abs(Math.log2(one.reverb[decaySeconds] / other.reverb[decaySeconds]))
   return Math.max(0, Math.min(1, octaves + (other.reverb[roomDb] - one.reverb[roomDb]) / 20 - 0.4))
 }

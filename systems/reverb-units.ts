@@ -3,7 +3,7 @@
 import { quat, vec3 } from 'gl-matrix'
 import { SPEED_OF_SOUND } from '../src/acoustics/bands.js'
 import { narrowPan } from '../src/acoustics/panning.js'
-import { blendReverb, OFF_DB } from '../src/acoustics/reverb.js'
+import { blendReverb, OFF_DB, sameImpulse } from '../src/acoustics/reverb.js'
 import { MOST_TAP_SECONDS, REVERB_STRIDE, REVERB_UNITS, ReverbField, TAP_STRIDE, TapField } from '../src/output/reverb-frame.js'
 import { newPoint, type Quaternion } from '../src/point.js'
 import { spaceShare } from './environment.js'
@@ -38,7 +38,7 @@ const isAudible = (reverb: Float64Array): boolean => reverb[ReverbField.roomDb] 
 
 function release({ reverbs, time, sounds }: Audio, unit: number): void {
   const place = reverbs!.owners[unit]!
-  const ringing = sounds.get(place.reverb[ReverbField.impulse])?.duration || place.reverb[ReverbField.decaySeconds]
+  const ringing = Math.max(sounds.get(place.reverb[ReverbField.impulse])?.duration || 0, place.reverb[ReverbField.decaySeconds])
   reverbs!.quietAt[unit] = time + ringing
   reverbs!.owners[unit] = null
   reverbs!.rows[unit * REVERB_STRIDE + ReverbField.key] = 0
@@ -57,10 +57,14 @@ function spareUnit({ reverbs }: Audio): number {
 function tend(audio: Audio, place: Place, needed: boolean, dt: number): void {
   const { reverb, wanted } = place, reverbs = audio.reverbs!
   const spare = spareUnit(audio)
-  const cutShort = isAudible(reverb) && isAudible(wanted) && wanted[ReverbField.decaySeconds] < SUDDEN_FALL * reverb[ReverbField.decaySeconds]
-  const otherImpulse = wanted[ReverbField.impulse] !== reverb[ReverbField.impulse] && wanted[ReverbField.impulse] * reverb[ReverbField.impulse] > 0
+  const { decaySeconds, impulse, impulseGain } = ReverbField
+  // A blend with silence keeps its decay only until it has faded, and its tail may last much longer than that.
+  const cutShort = (isAudible(wanted) || !isAudible(reverb)) && wanted[decaySeconds] < SUDDEN_FALL * reverb[decaySeconds]
+  const otherImpulse = !sameImpulse(wanted, reverb) && wanted[impulse] * reverb[impulse] > 0
   const renew = (cutShort || otherImpulse) && spare >= 0 && (otherImpulse || reverbs.quietAt[spare] <= audio.time)
   if (place.unit >= 0 && (renew || !(needed || isAudible(wanted) || isAudible(reverb)))) release(audio, place.unit)
+  // A glide never reaches 0, and a convolver costs the same however faint it is.
+  if (wanted[impulse] === 0 && reverb[impulseGain] <= FADED_GAIN) reverb.fill(0, impulseGain)
   if (place.unit >= 0) return blendReverb(reverb, wanted, spaceShare(dt))
   reverb.set(wanted)
   if (spare < 0 || !(needed || isAudible(wanted))) return
@@ -81,19 +85,19 @@ export function assignUnits(audio: Audio, dt: number): void {
 }
 
 /** True if any of them sounds. */
-function glideTaps(audio: Audio, { probe, reflectors, taps }: Place, position: Ear['position'], dt: number): boolean {
+function glideTaps(audio: Audio, { probe, reflectors, taps, dryShare }: Place, position: Ear['position'], dt: number): boolean {
   const share = 1 - Math.exp(-dt / TAP_SECONDS)
   let sounding = false
   probe.findReflectors(position, reflectors)
   for (let side = 0; side < taps.length; side++) {
     const tap = taps[side], { distance, normal, absorption } = reflectors[side]
-    const near = hasWalls(audio) && 2 * distance < MOST_TAP_SECONDS * SPEED_OF_SOUND
+    const near = hasWalls(audio) && dryShare < 1 && 2 * distance < MOST_TAP_SECONDS * SPEED_OF_SOUND
     if (near && tap.lowGain + tap.highGain === 0) {
       tap.distance = distance
       vec3.negate(tap.direction, normal)
     }
     const same = near && Math.abs(distance - tap.distance) < OTHER_SURFACE
-    const gain = same ? (TAP_STRENGTH * (normal[1] > Math.SQRT1_2 ? FLOOR_STRENGTH : 1)) / (2 * distance + 2) : 0
+    const gain = same ? ((1 - dryShare) * TAP_STRENGTH * (normal[1] > Math.SQRT1_2 ? FLOOR_STRENGTH : 1)) / (2 * distance + 2) : 0
     tap.lowGain += ((same ? gain * Math.sqrt(1 - (absorption[0] + absorption[1]) / 2) : 0) - tap.lowGain) * share
     tap.highGain += ((same ? gain * Math.sqrt(1 - absorption[2]) : 0) - tap.highGain) * share
     if (same) {

@@ -1,7 +1,7 @@
 // What the zones at a point come to. Reverbs, effects and ambiences are each shared out on their own: the highest priority
 // takes its weight, and leaves the rest to the next. Zones of one priority that set the same thing split what they take.
 import { dbToGain, energyToDb } from '../src/acoustics/bands.js'
-import { blendReverb, OFF_DB, PRESET_NAMES, type Reverb, reverbOf } from '../src/acoustics/reverb.js'
+import { blendReverb, isDry, OFF_DB, PRESET_NAMES, type Reverb, reverbOf } from '../src/acoustics/reverb.js'
 import { nameId } from '../src/name-id.js'
 import { ReverbField } from '../src/output/reverb-frame.js'
 import type { Point } from '../src/point.js'
@@ -137,9 +137,14 @@ export function applyAmbiences(audio: Audio): void {
 }
 
 /** Blends the reverbs of the zones last weighed into that of the surroundings. */
-export function blendZoneReverbs(natural: Reverb): void {
+export function blendZoneReverbs(place: Place): void {
   let weight = 1 - reverbShares.reduce((sum, share) => sum + share, 0)
-  reverbs.forEach((reverb, i) => blendReverb(natural, reverb, Math.min(1, reverbShares[i] / (weight += reverbShares[i]))))
+  place.wanted.set(place.natural)
+  place.dryShare = 0
+  reverbs.forEach((reverb, i) => {
+    blendReverb(place.wanted, reverb, Math.min(1, reverbShares[i] / (weight += reverbShares[i])))
+    if (isDry(reverb)) place.dryShare += reverbShares[i]
+  })
 }
 
 /** The same for the decay times in each band. */

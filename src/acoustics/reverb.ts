@@ -99,12 +99,17 @@ export function reverbOf(what: string, options: ReverbOptions): Reverb {
     if (value !== undefined) reverb[ReverbField[name]] = checkRange(`${what}.${name}`, value, RANGES[name][0], RANGES[name][1])
   }
   reverb[ReverbField.impulse] = impulse
-  reverb[ReverbField.impulseAmbix] = ambix ? 1 : 0
+  reverb[ReverbField.impulseAmbix] = impulse && ambix ? 1 : 0
   reverb[ReverbField.impulseGain] = impulse ? dbToGain(checkRange(`${what}.impulseDb`, impulseDb, OFF_DB, 20)) : 0
   return reverb
 }
 
 export const withinRange = (control: Control, value: number): number => Math.max(RANGES[control][0], Math.min(RANGES[control][1], value))
+
+export const sameImpulse = (one: Reverb, other: Reverb): boolean =>
+  one[ReverbField.impulse] === other[ReverbField.impulse] && one[ReverbField.impulseAmbix] === other[ReverbField.impulseAmbix]
+
+export const isDry = (reverb: Reverb): boolean => reverb[ReverbField.roomDb] <= OFF_DB && reverb[ReverbField.impulse] === 0
 
 /**
  * Moves `reverb` a share of the way to `other`. The level mixes as a gain, and the other controls in proportion to what
@@ -118,7 +123,7 @@ export function blendReverb(reverb: Reverb, other: Reverb, share: number): void 
   reverb[roomDb] = 2 * energyToDb(own + theirs)
   const kept = (1 - share) * reverb[impulseGain], brought = share * other[impulseGain]
   // A unit convolves with one response at a time: the stronger, less the weaker, so that it changes hands in silence.
-  reverb[impulseGain] = reverb[impulse] === other[impulse] ? kept + brought : Math.abs(kept - brought)
+  reverb[impulseGain] = sameImpulse(reverb, other) ? kept + brought : Math.abs(kept - brought)
   if (brought <= kept) return
   reverb[impulse] = other[impulse]
   reverb[impulseAmbix] = other[impulseAmbix]

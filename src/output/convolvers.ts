@@ -1,7 +1,7 @@
 // Convolution is the browser's, which does the long part of a response on another thread. A unit's send leaves the mixer
 // by its second output, and comes back into an input of its own to be placed.
 import { BLOCK, convolverChannelOf, RETURN_CHANNELS, RETURN_PAIR, returnInput, SIDE_CHANNELS } from './mixer/controls.js'
-import type { Piece } from './pieces.js'
+import { type Piece, speedOf } from './pieces.js'
 import { BED_CHANNELS, type Playable } from './playable.js'
 import { REVERB_UNITS } from './reverb-frame.js'
 
@@ -9,6 +9,7 @@ import { REVERB_UNITS } from './reverb-frame.js'
 const MOST_KEPT = 4
 
 interface Convolver {
+  id: number
   sound: Playable
   ambix: boolean
   seconds: number
@@ -21,16 +22,37 @@ interface Convolver {
 
 export interface Convolvers {
   /** Call it in each frame for each unit. A response that the unit had before rings out. */
-  use(unit: number, sound: Playable | undefined, ambix: boolean): void
+  use(unit: number, id: number, sound: Playable | undefined, ambix: boolean): void
+  /** Call it once in each frame, with the sounds that are loaded. */
+  tidy(sounds: Map<number, Playable>): void
   close(): void
 }
 
 const energyOf = (samples: Float32Array): number => samples.reduce((sum, sample) => sum + sample * sample, 0)
 
+/** A convolver, unlike a source, takes its buffer at the context's rate. This reads `step` samples for each one, and skips none. */
+function resample(samples: Float32Array<ArrayBuffer>, step: number): Float32Array<ArrayBuffer> {
+  if (step === 1) return samples
+  const out = new Float32Array(Math.ceil(samples.length / step)), reach = Math.max(1, step)
+  for (let i = 0; i < out.length; i++) {
+    const middle = i * step, end = Math.min(samples.length, middle + reach)
+    for (let at = Math.max(0, Math.ceil(middle - reach)); at < end; at++) out[i] += samples[at] * (1 - Math.abs(at - middle) / reach)
+  }
+  return out
+}
+
+function whyUnfit(piece: Piece | undefined, ambix: boolean): string | undefined {
+  if (!piece) return 'is streamed, and must be a clip'
+  const count = piece.buffer.numberOfChannels
+  if (ambix) return count < BED_CHANNELS ? `is AmbiX and needs 4 channels, but has ${count}` : undefined
+  return count > 2 ? `has ${count} channels: give ambix: true if it is AmbiX, or else make it mono or stereo` : undefined
+}
+
 /** A mono response is a field with no direction. */
-function build(context: BaseAudioContext, { buffer, from, to }: Piece, ambix: boolean): Pick<Convolver, 'input' | 'output'> {
-  const count = ambix ? BED_CHANNELS : Math.min(2, buffer.numberOfChannels), first = count === 2 ? RETURN_PAIR : 0
-  const channels = Array.from({ length: count }, (_, channel) => buffer.getChannelData(channel).subarray(from, to))
+function build(context: BaseAudioContext, piece: Piece, ambix: boolean): Pick<Convolver, 'input' | 'output'> {
+  const { buffer, from, to } = piece, step = speedOf(piece) / context.sampleRate
+  const count = ambix ? BED_CHANNELS : buffer.numberOfChannels, first = count === 2 ? RETURN_PAIR : 0
+  const channels = Array.from({ length: count }, (_, channel) => resample(buffer.getChannelData(channel).subarray(from, to), step))
   const energy = energyOf(channels[0]) + (count === 2 ? energyOf(channels[1]) : 0)
   const input = new GainNode(context, { gain: energy > 0 ? energy ** -0.5 : 0 })
   const merger = context.createChannelMerger(RETURN_CHANNELS)
@@ -46,24 +68,30 @@ function build(context: BaseAudioContext, { buffer, from, to }: Piece, ambix: bo
 export function createConvolvers(mixer: AudioNode, slots: number, onFault: (message: string) => void): Convolvers {
   const { context } = mixer
   const fed = new Array<Convolver | undefined>(REVERB_UNITS).fill(undefined)
+  /** By unit: the convolver that its send is connected to. */
+  const wired = [...fed]
   const refused = new WeakSet<Playable>()
   let ringing: Convolver[] = [], kept: Convolver[] = []
   let splitter: AudioNode | undefined
 
-  function take(sound: Playable, ambix: boolean, unit: number): Convolver | undefined {
-    const [piece] = sound.pieces ?? []
-    if (!piece || (ambix && piece.buffer.numberOfChannels < BED_CHANNELS)) {
-      const cause = piece ? `is AmbiX and needs 4 channels, but has ${piece.buffer.numberOfChannels}` : 'is streamed, and must be a clip'
+  function wire(unit: number, convolver: Convolver | undefined): void {
+    splitter ??= mixer.connect(context.createChannelSplitter(SIDE_CHANNELS), 1)
+    splitter.disconnect(convolverChannelOf(unit))
+    if (convolver) splitter.connect(convolver.input, convolverChannelOf(unit))
+    wired[unit] = convolver
+  }
+
+  function take(id: number, sound: Playable, ambix: boolean, unit: number): Convolver | undefined {
+    const piece = sound.pieces?.[0], cause = whyUnfit(piece, ambix)
+    if (cause) {
       if (!refused.has(sound)) onFault(`howlerOutput: a reverb's impulse ${cause}. That reverb plays without it.`)
       return void refused.add(sound)
     }
     const fits = (each: Convolver): boolean => each.sound === sound && each.ambix === ambix
     const known = ringing.find((each) => fits(each) && each.unit === unit) ?? kept.find(fits)
-    const convolver = known ?? { sound, ambix, seconds: sound.duration, unit, endsAt: 0, ...build(context, piece, ambix) }
+    const convolver = known ?? { id, sound, ambix, seconds: sound.duration, unit, endsAt: 0, ...build(context, piece!, ambix) }
     ringing = ringing.filter((each) => each !== known)
     kept = kept.filter((each) => each !== known)
-    splitter ??= mixer.connect(context.createChannelSplitter(SIDE_CHANNELS), 1)
-    splitter.connect(convolver.input, convolverChannelOf(unit))
     convolver.output.connect(mixer, 0, returnInput(slots, unit))
     return Object.assign(convolver, { unit, endsAt: Infinity })
   }
@@ -80,17 +108,20 @@ export function createConvolvers(mixer: AudioNode, slots: number, onFault: (mess
     ringing = ringing.filter((each) => each !== convolver)
     kept = [convolver, ...kept].slice(0, MOST_KEPT)
     convolver.output.disconnect()
-    if (!fed[convolver.unit]) splitter!.disconnect(convolverChannelOf(convolver.unit))
+    if (wired[convolver.unit] === convolver) wire(convolver.unit, undefined)
   }
 
   return {
-    use(unit, sound, ambix) {
-      if (ringing.length > 0) putAway()
+    use(unit, id, sound, ambix) {
       const last = fed[unit]
       if (last?.sound === sound && (!last || last.ambix === ambix)) return
       if (last) release(last)
-      if (sound) splitter?.disconnect(convolverChannelOf(unit))
-      fed[unit] = sound && take(sound, ambix, unit)
+      fed[unit] = sound && take(id, sound, ambix, unit)
+      if (sound && wired[unit] !== fed[unit]) wire(unit, fed[unit])
+    },
+    tidy(sounds) {
+      if (ringing.length > 0) putAway()
+      for (let i = kept.length - 1; i >= 0; i--) if (sounds.get(kept[i].id) !== kept[i].sound) kept.splice(i, 1)
     },
     close() {
       for (const convolver of [...fed, ...ringing]) convolver?.output.disconnect()

@@ -17,10 +17,11 @@ export function createReverbLink(mixer: AudioNode, slots: number, onFault: (mess
   const convolvers = createConvolvers(mixer, slots, onFault)
   return {
     render(rows, sounds) {
+      convolvers.tidy(sounds)
       for (let unit = 0; unit < REVERB_UNITS; unit++) {
         const at = unit * REVERB_STRIDE, inUse = rows[at + ReverbField.key] !== 0
-        const impulse = inUse && rows[at + ReverbField.impulseGain] > 0 ? sounds.get(rows[at + ReverbField.impulse]) : undefined
-        convolvers.use(unit, impulse, rows[at + ReverbField.impulseAmbix] !== 0)
+        const id = rows[at + ReverbField.impulse], impulse = inUse && rows[at + ReverbField.impulseGain] > 0 ? sounds.get(id) : undefined
+        convolvers.use(unit, id, impulse, rows[at + ReverbField.impulseAmbix] !== 0)
         if (!inUse) continue
         // The key and the sound stay here. They are large numbers, whose trace would spoil their neighbours.
         for (let field: number = ReverbField.roomDb; field < REVERB_STRIDE; field++) {

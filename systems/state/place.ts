@@ -31,6 +31,8 @@ export class Place {
   readonly natural = silentReverb()
   readonly wanted = silentReverb()
   readonly reverb = silentReverb()
+  /** The share of it that dry zones have. They take the reflections too. */
+  dryShare = 0
   /** The row of the frame's reverbs that plays it, or −1. */
   unit = -1
   /** Of a listener's place. The first `effectCount` effects apply. */

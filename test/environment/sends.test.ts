@@ -1,5 +1,5 @@
 import { addEntity } from 'bitecs'
-import { addGroup, addRoom, addZone, playSound } from 'bitecs-earshot'
+import { addGroup, addRoom, addZone, defineReverb, playSound } from 'bitecs-earshot'
 import { expect, it } from 'vitest'
 import { absorbing, eyring } from '../support/eyring.js'
 import { expectNear, ROUTING_TIERS } from '../support/expect.js'
@@ -96,6 +96,31 @@ it('leaves the old tail as it was when the listener steps into a drier zone, and
   expect(after.midDb).toBe(before.midDb)
   expect(output.reverbs[before.nearReverb]).toMatchObject({ key: 0, decaySeconds: 10.05 })
   expectNear(output.reverbs[after.nearReverb].decaySeconds, 0.4, 1e-3)
+})
+
+it('lets go of an impulse once its zone is left for a room, and follows a change of ambix', async () => {
+  const { scene, output } = await recorded({ boxes: shell([-9, -2, -9], [9, 2, 9]) })
+  const ear = scene.listener([0, 0, 0])
+  const unitAfter = (frames) => (scene.step(frames), output.reverbs.find(({ key }) => key))
+  defineReverb(scene.audio, 'own', { impulse: scene.sound })
+  addZone(scene.audio, scene.entity([0, 0, 0]), { radius: 2, reverb: 'own' })
+  expect(unitAfter(10)).toMatchObject({ impulse: scene.sound, impulseAmbix: 0 })
+  defineReverb(scene.audio, 'own', { impulse: scene.sound, ambix: true })
+  expect(unitAfter(10)).toMatchObject({ impulse: scene.sound, impulseAmbix: 1 })
+  scene.move(ear, [6, 0, 0])
+  expect(unitAfter(180)).toMatchObject({ impulse: 0, impulseGain: 0 })
+})
+
+it('has no reflections in a dry zone, and some at its edge', async () => {
+  const { scene, output } = await recorded({ boxes: shell([-9, -2, -9], [9, 2, 9]) })
+  const ear = scene.listener([0, 0, 0]), zone = scene.entity([0, 0, 0])
+  addZone(scene.audio, zone, { radius: 2, fade: 2, reverb: 'none' })
+  const [outside, edge, inside] = [8, 3, 0].map((x) => {
+    scene.move(zone, [x, 0, 0])
+    scene.step(180)
+    return output.reverbs.find(({ key }) => key)?.taps[2].lowGain ?? 0
+  })
+  expectNear([edge / outside, inside, scene.Space.decayMid[ear]], [0.5, 0, 0], 1e-3)
 })
 
 it('uses no unit in empty space, and lists none with reverb off', async () => {

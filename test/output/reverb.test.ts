@@ -2,6 +2,7 @@
 import { expect, it } from 'vitest'
 import { describeInBrowser } from '../support/browser.js'
 import { useScenes } from './in-page.js'
+import { watchNodes } from './live-nodes.js'
 import { between, clickRatio, decayTime, energy, levelDb, peak, toDb } from './signal.js'
 
 const RATE = 48000
@@ -10,7 +11,7 @@ const powerDb = (heard, from, to) => toDb(part(heard, from, to).reduce((sum, sam
 const rightOverLeftDb = ([left, right]) => toDb(energy(right) / energy(left)) / 2
 
 describeInBrowser('reverb heard through Howler', () => {
-  const browser = useScenes('test/output/scenes.page.ts')
+  const browser = useScenes('test/output/reverb.page.ts')
   const render = async (scene, value) => {
     const { faults, heard } = await browser.run(scene, value)
     expect(faults).toEqual([])
@@ -144,14 +145,82 @@ describeInBrowser('reverb heard through Howler', () => {
     expect(levelDb(part(heard, 1.52, 1.68), 1000, RATE)).toBeCloseTo(-13, -0.5)
   })
 
-  it('says so when a response has too few channels for AmbiX, and plays on', async () => {
-    const { faults, heard } = await browser.run(({ renderScene, clip, sine, addZone, defineReverb }) => renderScene({
-      seconds: 0.2, source: clip([sine(1000, 48000)], 0.1),
+  it.each([
+    [1, true, 'needs 4 channels, but has 1'], [4, false, 'has 4 channels: give ambix: true'],
+  ])('says so when a response of %i channels has ambix: %s, and plays on', async (count, ambix, cause) => {
+    const { faults, heard } = await browser.run(({ renderScene, clip, sine, addZone, defineReverb }, [count, ambix]) => renderScene({
+      seconds: 0.2, source: clip(Array(count).fill(sine(1000, 48000)), 0.1),
     }, (scene) => {
-      defineReverb(scene.audio, 'own', { impulse: scene.sound, ambix: true })
+      defineReverb(scene.audio, 'own', { impulse: scene.sound, ambix })
       addZone(scene.audio, scene.voice([0, 0, -1]), { radius: 5, reverb: 'own' })
-    }))
-    expect(faults.map(({ message }) => message)).toEqual([expect.stringContaining('needs 4 channels, but has 1')])
+    }), [count, ambix])
+    expect(faults.map(({ message }) => message)).toEqual([expect.stringContaining(cause)])
     expect(peak(heard[0])).toBeGreaterThan(0.1)
+  })
+
+  it('S11: a long tail rings out evenly when the listener leaves its zone for open ground', async () => {
+    const heard = await render(({ renderScene, clip, sine, addZone, playSound }) => renderScene({
+      mode: 'stereo', seconds: 5, fps: 20, source: clip([sine(700, 48000)], 0.1), boxes: [[[-500, -3, -500], [500, -1.6, 500]]],
+    }, async (scene, listener) => {
+      addZone(scene.audio, scene.entity([0, 0, 0]), { radius: 1, fade: 0.1, reverb: 'hangar' })
+      await scene.settle()
+      playSound(scene.audio, scene.sound, { at: [0, 0, -1] })
+      return (time) => scene.move(listener, [Math.min(3, 2 * time), 0, 0])
+    }))
+    // The hangar loses 6 dB a second.
+    expect(powerDb(heard, 1, 2) - powerDb(heard, 4, 5)).toBeCloseTo(18, -1)
+  })
+
+  it.each([24000, 44100, 96000])('keeps the timing of a response that was decoded for 48 kHz, on a context at %i Hz', async (sampleRate) => {
+    const heard = await render(async ({ renderScene, clip, giveHowler, Howl, playSound, addZone, defineReverb, loadSound }, sampleRate) => {
+      giveHowler(new OfflineAudioContext(2, 1, 48000))
+      const howl = new Howl({ src: clip([(i) => Number(i === 14401)], 0.4), format: 'wav' })
+      await new Promise((resolve) => howl.once('load', resolve))
+      return renderScene({ mode: 'stereo', sampleRate, seconds: 0.7, source: clip([(i) => Number(i < 9)], 0.01) }, async (scene) => {
+        defineReverb(scene.audio, 'own', { impulse: await loadSound(scene.audio, howl) })
+        addZone(scene.audio, scene.entity([0, 0, 0]), { radius: 50, reverb: 'own' })
+        playSound(scene.audio, scene.sound, { at: [0, 0, -1] })
+      })
+    }, sampleRate)
+    const [late] = between(heard, 0.05, 0.7, sampleRate)
+    expect(0.05 + late.indexOf(peak(late)) / sampleRate).toBeCloseTo(0.31, 1.5)
+  })
+
+  it('convolves on a live context in each mode and after Howler.unload(), and frees a response that is unloaded', async () => {
+    const nodes = await watchNodes(browser.page)
+    const convolvers = async () => (await nodes()).filter((type) => type === 'Convolver').length
+    const heard = await browser.run(async (kit) => {
+      const { Howler, giveHowler, howlerOutput, createScene, clip, sine, loadSound, defineReverb, addZone, record, playSound } = kit
+      giveHowler(new AudioContext())
+      const output = howlerOutput({ mode: 'stereo', eager: true }), heard = []
+      const scene = await createScene({ output, tier: 'raycast', source: clip([sine(500, 48000, 0.2)], 0.05) })
+      const impulse = await loadSound(scene.audio, clip([(i) => Number(i === 9600)], 0.25))
+      defineReverb(scene.audio, 'own', { impulse, impulseDb: 0 })
+      addZone(scene.audio, scene.listener([0, 0, 0]), { radius: 5, reverb: 'own' })
+      const step = () => scene.step(1, 0.002)
+      for (const change of [() => Howler.unload(), () => output.setMode('binaural'), () => output.setMode('mono')]) {
+        await change()
+        await (await record()).play(0.4, step)
+        const { play, take } = await record()
+        playSound(scene.audio, scene.sound, { at: [0, 0, -1] })
+        await play(0.7, step)
+        heard.push([Howler.ctx.sampleRate, take()])
+      }
+      globalThis.game = { scene, impulse, step }
+      return heard
+    })
+    for (const [rate, channels] of heard) {
+      const first = channels[0].findIndex((sample) => sample > 0.01) / rate
+      const [dry, wet] = [0, 0.2].map((late) => energy(between(channels, first + late, first + late + 0.15, rate)[0]))
+      expect(Math.abs(toDb(wet / dry) / 2)).toBeLessThan(4)
+    }
+    const before = await convolvers()
+    await browser.run(async ({ record, unloadSound }) => {
+      const { scene, impulse, step } = globalThis.game
+      unloadSound(scene.audio, impulse)
+      await (await record()).play(0.6, step)
+    })
+    await expect.poll(convolvers, { timeout: 10_000 }).toBe(before - 1)
+    await browser.run(({ disposeAudio }) => disposeAudio(globalThis.game.scene.audio))
   })
 })
