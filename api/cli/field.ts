@@ -1,6 +1,6 @@
 import { messageOf, show } from '../../src/check.js'
 import { inDegrees } from '../../src/fields/degrees.js'
-import { type GeoJson, PLAIN, readFigures } from '../../src/fields/geojson.js'
+import { type GeoJson, readFigures } from '../../src/fields/geojson.js'
 import type { PlanOptions } from '../../src/fields/plan.js'
 import { bakeEffectField, bakeField } from '../fields/bake.js'
 import { BAKE_OPTIONS, bakeToFiles, RANGE_OPTIONS, rangeOf } from './bake.js'
@@ -29,10 +29,10 @@ function readJson(path: string): GeoJson & { crs?: { properties?: { name?: strin
 
 /** A file from a map is in degrees unless it says otherwise, so here even a doubt is put to the user. */
 function shapesOf(path: string, values: Values): PlanOptions {
-  const shapes = readJson(path), figures = readFigures(path, shapes, PLAIN)
+  const shapes = readJson(path), figures = readFigures(path, shapes)
   const origin = numbersOf(values, 'origin', 2), box = numbersOf(values, 'detail', 5)
   const units = (values.units === 'meters' ? 'metres' : values.units) as 'metres' | undefined
-  const first = figures.find(({ paths }) => paths.length > 0)?.paths[0]
+  const first = figures[0]?.paths[0]
   if (!first) throw new Error(`${path} holds no lines, polygons or points`)
   if (!origin && !units && (/CRS84|\b4326$/.test(String(shapes.crs?.properties?.name)) || inDegrees(figures) !== 'no')) {
     throw new Error(`${path}: its positions, such as ${show([first[0], first[1]])}, could be longitude and latitude. If they are, `
@@ -56,7 +56,7 @@ export const effects: Command = {
   options: {
     ...BAKE_OPTIONS,
     graded: { help: 'One amount in place of eight effects, from "amount" and "fade" properties' },
-    fade: { value: 'METRES', help: 'For each feature that has no "fade" property. Default 0' },
+    fade: { value: 'METRES', help: 'With --graded, for each feature that has no "fade" property. Default 0' },
     ...SHAPE_OPTIONS,
   },
   run: (input, values, signal) => bakeToFiles(input, values, signal, (options) =>

@@ -15,6 +15,9 @@ const SHORT_STEP = 0.05
 /** Shapes typed in metres are larger than this, and have no more than two decimals. */
 const TYPED_EXTENT = 10
 
+/** Metres. No game's world is this far from its own origin, and a flat map is far from true there. */
+const FAR_FROM_ORIGIN = 1e6
+
 const onGlobe = (longitude: number, latitude: number): boolean => Math.abs(longitude) <= 180 && Math.abs(latitude) <= 90
 
 /** `'likely'` if they make no sense as metres, and `'possibly'` if they make sense both ways. */
@@ -44,6 +47,7 @@ export function projectDegrees(call: string, figures: Figure[], origin: ArrayLik
   if (origin?.length !== 2 || !Array.from(origin).every(Number.isFinite) || !onGlobe(origin[0], origin[1]))
     refuse(`${call}: origin`, origin, 'must be [longitude, latitude] in degrees')
   const squeeze = (latitude: number): number => Math.sqrt(1 - SQUASH * Math.sin(latitude * RADIANS) ** 2)
+  let nearest = Infinity
   for (const path of figures.flatMap((figure) => figure.paths)) {
     for (let i = 0; i < path.length; i += 2) {
       const longitude = path[i], latitude = path[i + 1]
@@ -51,6 +55,9 @@ export function projectDegrees(call: string, figures: Figure[], origin: ArrayLik
       const east = ((longitude - origin[0] + 540) % 360) - 180
       path[i] = (east * RADIANS * RADIUS * Math.cos(latitude * RADIANS)) / squeeze(latitude)
       path[i + 1] = ((origin[1] - latitude) * RADIANS * RADIUS * (1 - SQUASH)) / squeeze((latitude + origin[1]) / 2) ** 3
+      nearest = Math.min(nearest, Math.hypot(path[i], path[i + 1]))
     }
   }
+  if (nearest > FAR_FROM_ORIGIN && nearest < Infinity)
+    refuse(`${call}: origin`, origin, `is ${Math.round(nearest / 1000)} km from the nearest shape: give the longitude first, then the latitude`)
 }

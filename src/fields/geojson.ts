@@ -43,15 +43,21 @@ const TYPES = [
 
 export const PLAIN: Required<ShapeStyle> = { width: 0, effect: 0, amount: 1, fade: 0 }
 
-/** `what` ends in a space or a dot. Map editors write `null` where a feature has no value, and often give numbers as text. */
-export function styleOf(what: string, given: ShapeStyle, { ...style }: Required<ShapeStyle>): Required<ShapeStyle> {
-  for (const name of Object.keys(PLAIN) as (keyof ShapeStyle)[]) {
-    const written: unknown = given[name] ?? ''
+export type StyleName = keyof ShapeStyle
+
+/**
+ * Reads only `names`: the others may mean something else to the game. `what` ends in a space or a dot. Map editors write `null`
+ * where a feature has no value, often give numbers as text, and keep a shapefile's capitals.
+ */
+export function styleOf(what: string, given: object, names: StyleName[], { ...style }: Required<ShapeStyle>): Required<ShapeStyle> {
+  for (const name of names) {
+    const key = name in given ? name : Object.keys(given).find((each) => each.toLowerCase() === name) ?? name
+    const written = (given as Record<string, unknown>)[key] ?? ''
     if (written === '') continue
     const value = (typeof written === 'string' && /^\s*\d*\.?\d+\s*$/.test(written) ? Number(written) : written) as number
     style[name] = name === 'effect'
-      ? checkCount(what + name, value, 0, EFFECT_COUNT - 1)
-      : checkRange(what + name, value, 0, name === 'amount' ? 1 : LONGEST_REACH)
+      ? checkCount(what + key, value, 0, EFFECT_COUNT - 1)
+      : checkRange(what + key, value, 0, name === 'amount' ? 1 : LONGEST_REACH)
   }
   return style
 }
@@ -60,7 +66,7 @@ export function styleOf(what: string, given: ShapeStyle, { ...style }: Required<
 const brief = (value: unknown): unknown =>
   Array.isArray(value) ? value.slice(0, 4).map((each) => (Array.isArray(each) ? ['…'] : each)) : value
 
-export function readFigures(call: string, shapes: GeoJson | readonly GeoJson[], style: Required<ShapeStyle>): Figure[] {
+export function readFigures(call: string, shapes: GeoJson | readonly GeoJson[], names: StyleName[] = [], style = PLAIN): Figure[] {
   const figures: Figure[] = []
   let positions = 0
 
@@ -94,7 +100,7 @@ export function readFigures(call: string, shapes: GeoJson | readonly GeoJson[], 
     checkChoice(`${what}.type`, shape.type, TYPES)
     const { type, coordinates } = shape
     if (type === 'Feature') {
-      const own = styleOf(`${what}.properties.`, shape.properties ?? {}, style)
+      const own = styleOf(`${what}.properties.`, Object(shape.properties), names, style)
       return shape.geometry === null ? undefined : read(`${what}.geometry`, shape.geometry!, own, level + 1)
     }
     if (type.endsWith('Collection')) {
@@ -103,9 +109,10 @@ export function readFigures(call: string, shapes: GeoJson | readonly GeoJson[], 
       return members.forEach((each, i) => read(`${what}.${key}[${i}]`, each as GeoJson, style, level + 1))
     }
     const name = `${what}.coordinates`, many = type.startsWith('Multi')
-    // GeoJSON writes an empty geometry as no coordinates.
-    if (listOf(name, coordinates, 'coordinates').length === 0) return
-    for (const [i, part] of (many ? (coordinates as unknown[]) : [coordinates]).entries()) {
+    const list = listOf(name, coordinates, 'coordinates')
+    for (const [i, part] of (many ? list : [list]).entries()) {
+      // GeoJSON writes an empty geometry, or an empty part of one, as no coordinates.
+      if (Array.isArray(part) && part.length === 0) continue
       const at = many ? `${name}[${i}]` : name, closed = type.endsWith('Polygon')
       const paths = closed ? listOf(at, part, 'rings').map((ring, j) => pathOf(`${at}[${j}]`, ring, 3))
         : [type.endsWith('Point') ? pathOf(at, [part], 1, true) : pathOf(at, part, 2)]

@@ -2,7 +2,7 @@
 import { checkChoice, checkRange, refuse } from '../check.js'
 import { inDegrees, projectDegrees } from './degrees.js'
 import { type Description, type Layout, SHAPES } from './format.js'
-import { FARTHEST, type Figure, type GeoJson, LONGEST_REACH, PLAIN, readFigures, type ShapeStyle, styleOf } from './geojson.js'
+import { FARTHEST, type Figure, type GeoJson, LONGEST_REACH, PLAIN, readFigures, type ShapeStyle, type StyleName, styleOf } from './geojson.js'
 import { Segment, type Shape } from './patch.js'
 
 export interface PlanOptions extends ShapeStyle {
@@ -115,9 +115,13 @@ export function worldOf(tile: number, [left, top, right, bottom]: number[]): Pic
   return { originX, originZ, side }
 }
 
-function figuresOf(call: string, options: PlanOptions): Figure[] {
-  const { shapes, origin, units } = options
-  const figures = readFigures(call, shapes, styleOf(`${call}: `, options, PLAIN))
+const STYLES: Record<Layout, StyleName[]> = { ambient: ['width'], switches: ['width', 'effect'], amount: ['width', 'amount', 'fade'], map: [] }
+
+function figuresOf(call: string, layout: Layout, options: PlanOptions): Figure[] {
+  const { shapes, origin, units } = options, names = STYLES[layout]
+  for (const name of layout === 'switches' ? STYLES.amount : [])
+    if (!names.includes(name) && options[name] !== undefined) refuse(`${call}: ${name}`, options[name], 'needs graded, or must be left out')
+  const figures = readFigures(call, shapes, names, styleOf(`${call}: `, options, names, PLAIN))
   if (units !== undefined) checkChoice(`${call}: units`, units, ['metres'])
   if (origin !== undefined && units) refuse(`${call}: origin`, origin, 'says that the shapes are in degrees: give it or units, not both')
   if (origin !== undefined) projectDegrees(call, figures, origin)
@@ -136,7 +140,7 @@ export function planBake(call: string, layout: Layout, options: PlanOptions & Ra
     refuse(`${call}: maxDistance`, maxDistance, `must be greater than minDistance (${minDistance})`)
   checkRange(`${call}: rolloff`, rolloff, 0, 100)
   const detail = detailOf(call, options.detail, cellSize)
-  const { segments, shapes } = flatten(figuresOf(call, options))
+  const { segments, shapes } = flatten(figuresOf(call, layout, options))
 
   const reach = layout === 'ambient' ? maxDistance : layout === 'amount' ? shapes.reduce((most, { fade }) => Math.max(most, fade), 0) : 0
   const depth = Math.max(LEAST_DEPTH, Math.min(SHAPES[layout].depth, reach ? Math.ceil(Math.log2(reach / cellSize)) : Infinity))

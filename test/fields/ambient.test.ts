@@ -144,6 +144,12 @@ describe('shapes', () => {
     expect(sampleField(field, 0, -1113.4 + 20).distance).toBeCloseTo(20, 0)
   })
 
+  it('may have empty parts, and properties that are in capitals or are for something else', async () => {
+    const stream = { type: 'MultiLineString', coordinates: [[], [[0, 0], [50, 0]]] }
+    const field = await baked([feature(stream, { WIDTH: 8, effect: 'splash', amount: 250, fade: true })])
+    expect(sampleField(field, 25, 10).distance).toBeCloseTo(6, 0)
+  })
+
   const loop = { type: 'GeometryCollection', geometries: [] }
   loop.geometries.push(loop)
   it.each([
@@ -163,6 +169,8 @@ describe('shapes', () => {
     [{ shapes: placesNear([[[0, 0]]], 1e7, 500, 1).map(([x, z]) => point(x, z)), maxDistance: 5000 }, /too fine/],
     [{ detail: [{ min: [0, 0], max: [-1, 4], cellSize: 0.1 }] }, /detail\[0\]\.max\[0\] \(-1\)/],
     [{ origin: [10, 50], shapes: [point(500, 0)] }, /is not in degrees/],
+    [{ origin: [48, 8], shapes: [point(8, 48)] }, /km from the nearest shape: give the longitude first/],
+    [{ shapes: [{ type: 'MultiPolygon', coordinates: [[]] }, line([8, 48], [8.01, 48])] }, /look like longitude and latitude/],
     [{ onProgress: true }, /onProgress \(true\)/],
   ])('and options that are bad are refused, by name (%#)', async (options, message) => {
     const refusal = expect(bakeField({ shapes: [point(0, 0)], ...options })).rejects

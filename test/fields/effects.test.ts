@@ -32,6 +32,10 @@ it('grades an amount across each fade, and takes the greatest where shapes overl
   }
 })
 
+it.each([{ fade: 5 }, { amount: 0.5 }])('refuses %j for effects that are only on or off', async (options) => {
+  await expect(bakeEffectField({ shapes: [point(0, 0)], ...options })).rejects.toThrow(/needs graded/)
+})
+
 it('takes little room for a large region', async () => {
   const bytes = await bakeEffectField({ shapes: [polygon(ring(0, 0, 9000, 9000))] })
   expect(bytes.length).toBeLessThan(20_000)
