@@ -27,7 +27,7 @@ const reading = { length: NaN, lossDb: NaN }
 const passesShutPortal = ({ portals }: Route): boolean => portals.some(({ shut }) => shut)
 
 /**
- * Measures one listener's low band. A route round upright edges is read from the slice, which costs a hundredth of a volume. One
+ * Measures one listener's low band. A route round upright edges is read from the slice, which costs far less than a volume. One
  * that goes over or under something, or that the slice's first arrival does not match, is read from the volume.
  *
  * What is kept is the measured loss less the screen formula's for the same route. That changes slowly, so it stays good while

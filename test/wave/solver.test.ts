@@ -70,7 +70,7 @@ describe('over 100,000 steps', () => {
       const before = air.pressure.slice()
       runTo(simulation.step + 1)
       return [air.velocityX, air.velocityY, air.velocityZ].reduce((sum, velocity, axis) => sum + velocity.reduce((own, value, cell) =>
-        own + value * ((1 + 2 * SHARPEN) * value
+        own + job.courant ** 2 * value * ((1 + 2 * SHARPEN) * value
           - SHARPEN * ((velocity[cell - strides[axis]] ?? 0) + (velocity[cell + strides[axis]] ?? 0))), 0),
       before.reduce((sum, value, cell) => sum + value * air.pressure[cell], 0))
     })

@@ -20,7 +20,10 @@ export class Air {
   readonly toDamping: number
   readonly toEase: number
   readonly pressure: Float32Array
-  /** The velocity on the link below each cell, by axis. A cut link's stays 0. The stencil reads a little past the last cell. */
+  /**
+   * The velocity on the link below each cell, by axis, over the Courant number, which saves a product for each. A cut link's stays 0.
+   * The stencil reads a little past the last cell.
+   */
   readonly velocityX: Float32Array
   readonly velocityY: Float32Array
   readonly velocityZ: Float32Array

@@ -13,7 +13,7 @@ const ADMITTANCES = Float64Array.from({ length: 256 }, (_, code) => admittanceOf
 const FACES = Uint8Array.from({ length: 64 }, (_, walls) => [...walls.toString(2)].filter((bit) => bit === '1').length)
 
 export function stepVelocities(air: Air, run: Run): void {
-  const { values, grid: { walls } } = air, { x0, x1, y0, y1, z0, z1 } = run, courant = +run.courant
+  const { values, grid: { walls } } = air, { x0, x1, y0, y1, z0, z1 } = run
   const width = air.width | 0, area = air.area | 0, toY = air.toY | 0, toZ = air.toZ | 0, toPressure = air.toPressure | 0
   for (let z = z0; z < z1; z++) {
     for (let y = y0; y < y1; y++) {
@@ -21,9 +21,9 @@ export function stepVelocities(air: Air, run: Run): void {
       let before = values[first + toPressure - 1]
       for (let cell = first; cell < end; cell = (cell + 1) | 0) {
         const cut = walls[cell], at = (cell + toPressure) | 0, here = values[at]
-        if (!(cut & Wall.LowX)) values[cell] -= courant * (here - before)
-        if (!(cut & Wall.LowZ)) values[(cell + toZ) | 0] -= courant * (here - values[(at - area) | 0])
-        if (!(cut & Wall.LowY)) values[(cell + toY) | 0] -= courant * (here - values[(at - width) | 0])
+        if (!(cut & Wall.LowX)) values[cell] -= here - before
+        if (!(cut & Wall.LowZ)) values[(cell + toZ) | 0] -= here - values[(at - area) | 0]
+        if (!(cut & Wall.LowY)) values[(cell + toY) | 0] -= here - values[(at - width) | 0]
         before = here
       }
     }
@@ -35,7 +35,7 @@ export function stepVelocities(air: Air, run: Run): void {
  * pressure for the layers across the others. That stretches space without changing its impedance, at any angle.
  */
 export function stepLayerVelocities(air: Air, run: Run): void {
-  const { values, profiles, grid: { walls } } = air, { x0, x1, y0, y1, z0, z1 } = run, courant = +run.courant
+  const { values, profiles, grid: { walls } } = air, { x0, x1, y0, y1, z0, z1 } = run
   const width = air.width | 0, area = air.area | 0, toY = air.toY | 0, toZ = air.toZ | 0, toPressure = air.toPressure | 0
   const toSums = air.toSums | 0, toEase = air.toEase | 0, toDamping = (air.toDamping + 1) | 0, alongY = profiles[1], alongZ = profiles[2]
   for (let z = z0; z < z1; z++) {
@@ -49,17 +49,17 @@ export function stepLayerVelocities(air: Air, run: Run): void {
         const here = values[at], sum = values[atSum] - 0.5 * here, dampX = values[(half + toDamping) | 0]
         if (!(cut & Wall.LowX)) {
           const last = values[cell], push = here - before + (dampY + dampZ) * (sum - sumBefore)
-          values[cell] = values[(half + toEase) | 0] * (last + last - courant * push) - last
+          values[cell] = values[(half + toEase) | 0] * (last + last - push) - last
         }
         if (!(cut & Wall.LowZ)) {
           const link = (cell + toZ) | 0, last = values[link], under = values[(at - area) | 0]
           const push = here - under + (dampX + dampY) * (sum - values[(atSum - area) | 0] + 0.5 * under)
-          values[link] = easeZ * (last + last - courant * push) - last
+          values[link] = easeZ * (last + last - push) - last
         }
         if (!(cut & Wall.LowY)) {
           const link = (cell + toY) | 0, last = values[link], under = values[(at - width) | 0]
           const push = here - under + (dampX + dampZ) * (sum - values[(atSum - width) | 0] + 0.5 * under)
-          values[link] = easeY * (last + last - courant * push) - last
+          values[link] = easeY * (last + last - push) - last
         }
         before = here
         sumBefore = sum
@@ -78,7 +78,8 @@ export function stepPressures(air: Air, run: Run): number {
   const width = air.width | 0, area = air.area | 0, toY = air.toY | 0, toZ = air.toZ | 0, toPressure = air.toPressure | 0
   const toSums = air.toSums | 0, toDamping = (air.toDamping + 1) | 0, open = air.flat ? FLAT | 0 : 0
   const courant = +run.courant, threshold = +run.threshold, oldest = run.oldest | 0
-  const near = courant * (1 + 2 * SHARPEN), far = courant * SHARPEN, kept = 1 - LAYER_LEAK, admittances = ADMITTANCES, faces = FACES
+  const far = courant * courant * SHARPEN, near = courant * courant + 2 * far, kept = 1 - LAYER_LEAK
+  const admittances = ADMITTANCES, faces = FACES
   let count = 0
   for (let z = z0; z < z1; z++) {
     for (let y = y0; y < y1; y++) {

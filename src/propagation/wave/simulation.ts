@@ -33,9 +33,10 @@ export class Simulation {
   private readonly size: Int32Array
   private readonly strides: Int32Array
   private readonly runs: number[] = []
-  /** The length of `runs`, and how far the step has got: through it once for the velocities, and again for the pressures. */
+  /** The length of `runs`, and how far through it this step's velocities and its pressures have got. */
   private listed = 0
-  private done = 0
+  private moved = 0
+  private pressed = 0
   private readonly linger: number
 
   /** `air` must be at rest. */
@@ -62,18 +63,22 @@ export class Simulation {
 
   /** Updates about this many cells. How the work is cut up makes no difference to the result. */
   advance(updates: number): void {
-    const { air, run } = this
+    const { air, run, runs } = this, up = air.tiles[1]
     let halves = 0
     while (!this.finished && halves < 2 * updates) {
-      const { done, listed } = this
-      const second = done >= listed, kind = this.select(second ? done - listed : done)
+      const { moved, pressed, listed } = this
+      // Pressures follow as soon as the velocities round them are done, while those are still in the cache.
+      const second = moved === listed
+        || up * (runs[moved + Listed.Z] - runs[pressed + Listed.Z] - 1) + runs[moved + Listed.Y] > runs[pressed + Listed.Y]
+      const kind = this.select(second ? pressed : moved)
       if (kind === Kind.Stopping) this.stop(second)
       else if (second) this.noteArrivals(kind === Kind.Clear ? stepClearPressures(air, run) : stepPressures(air, run))
       else if (kind === Kind.Clear) stepClearVelocities(air, run)
       else if (kind === Kind.Walled) stepVelocities(air, run)
       else stepLayerVelocities(air, run)
       halves += (run.x1 - run.x0) * (run.y1 - run.y0) * (run.z1 - run.z0)
-      if ((this.done += Listed.Stride) === 2 * listed) this.endStep()
+      if (!second) this.moved += Listed.Stride
+      else if ((this.pressed += Listed.Stride) === listed) this.endStep()
     }
     this.updates += halves / 2
   }
@@ -88,7 +93,7 @@ export class Simulation {
     if (probe) eachCellOf(probe, (x, y, z, weight) => void (this.trace[this.step] += weight * pressure[this.cellAt(x, y, z)]))
     run.threshold = thresholds[Math.min(step, thresholds.length - 1)]
     run.oldest = Math.max(1, step - window)
-    this.done = 0
+    this.moved = this.pressed = 0
     this.listRuns(step)
     this.finished = this.listed === 0
   }
@@ -102,14 +107,17 @@ export class Simulation {
     if (!this.finished) this.beginStep()
   }
 
-  /** Joins tiles of one kind along x, so that the kernels have long rows. */
+  /**
+   * Joins tiles of one kind along x, so that the kernels have long rows. In a volume, a row that begins with a wall takes its
+   * second run first: the wall's short rows are quicker once longer ones have drawn their cells into the cache.
+   */
   private listRuns(step: number): void {
-    const { air: { until, kinds, tiles }, woken: { min, max }, runs } = this
+    const { air: { until, kinds, tiles, flat }, woken: { min, max }, runs } = this
     const startX = min[0] | 0, stopX = max[0] | 0
     let length = 0
     for (let z = min[2]; z < max[2]; z++) {
       for (let y = min[1]; y < max[1]; y++) {
-        const row = (tiles[0] * (y + tiles[1] * z)) | 0
+        const row = (tiles[0] * (y + tiles[1] * z)) | 0, start = length
         for (let x = startX; x < stopX;) {
           const kind = kindAt(until, kinds, row + x, step), first = x++
           if (kind === Kind.Resting) continue
@@ -119,6 +127,12 @@ export class Simulation {
           runs[length++] = x
           runs[length++] = y
           runs[length++] = z
+        }
+        if (flat || length < start + 2 * Listed.Stride || runs[start + Listed.Kind] === Kind.Clear) continue
+        for (let at = start; at < start + Listed.Stride; at++) {
+          const first = runs[at]
+          runs[at] = runs[at + Listed.Stride]
+          runs[at + Listed.Stride] = first
         }
       }
     }
