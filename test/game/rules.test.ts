@@ -142,6 +142,8 @@ describe('places', () => {
     expect(south.z).toBeLessThan(-0.6)
     expect(east.x).toBeLessThan(-0.6)
     expect(east.streamDb).toBeGreaterThan(far.streamDb + 4)
+    await hearAt([6.9, 0, 20.2])
+    expect(Arrival.spread[voiceOf('stream')]).toBeGreaterThan(0.95)
   })
 
   test('the wind and the stream fill the courtyard, spill through its archway, and stay out of the corridor behind its wall', async () => {
