@@ -47,6 +47,14 @@ describe('the tail', () => {
     }
   })
 
+  it.each([
+    { preset: 'underwater' }, { preset: 'living-room' }, { ...TAIL, decayHighRatio: 0.2, highHz: 2000 }, { ...TAIL, decayLowRatio: 0.1 },
+  ])('keeps its decay at 1 kHz beside a band that is far shorter (%#)', (controls) => {
+    const asked = reverbOf('', controls)[ReverbField.decaySeconds]
+    const heard = wet({ ...controls, reflectionsDb: -100 }, { seconds: 1.5 * asked + 0.1 })
+    expect(Math.abs(decayTime(heard, 1000, RATE) / asked - 1)).toBeLessThan(0.1)
+  })
+
   it.each([[0.2, 1, 1], [1, 1, 1], [4, 1, 1], [1, 0, 1], [1, 1, 0]])(
     'has the energy that was sent, at %f s, diffusion %f and density %f', (decaySeconds, diffusion, density) => {
       const heard = wet({ ...TAIL, decaySeconds, decayHighRatio: 1, diffusion, density }, { seconds: decaySeconds })

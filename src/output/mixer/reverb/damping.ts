@@ -6,6 +6,10 @@ import { createShelf, type Shelf, shelfDepth, shelfPower, tuneShelf, warp } from
 const STEEPEST = 0.75
 const DESIGN_ROUNDS = 3
 
+/** A shelf that cuts may take this share of the loss at 1 kHz. With more, the octave on its other side would ring too long. */
+const MOST_LEAK = 0.2
+const DEEPEST = 0.05
+
 export interface Damping {
   lower: Shelf
   upper: Shelf
@@ -22,17 +26,45 @@ function depthFor(step: number, at: number): number {
   return shelfDepth(Math.max(1 / most, Math.min(most, step)), at)
 }
 
+/** One shelf, as seen from 1 kHz towards its band: its depth there, and the ratio of its centre to 1 kHz. */
+interface Side {
+  depth: number
+  away: number
+}
+
+const lowerSide: Side = { depth: NaN, away: NaN }, upperSide: Side = { depth: NaN, away: NaN }
+
+/**
+ * `step` is the amplitude wanted at a band `away` times from 1 kHz, against that at 1 kHz. The shelf lies midway, unless it would
+ * then leave less than the power `least` at 1 kHz. It moves out as far as that takes, and past its limit it falls short of the step.
+ */
+function designSide(side: Side, step: number, away: number, least: number): void {
+  side.depth = depthFor(step, away * away)
+  side.away = Math.sqrt(away)
+  if (shelfPower(side.depth, 1 / (away * away)) >= least) return
+  // The power is (1 + zero·u) / (1 + pole·u), where u is 1 at 1 kHz and `far` at the band.
+  const far = away ** 4, power = (shelfPower(side.depth, away * away) / shelfPower(side.depth, 1 / (away * away))) * least
+  const pole = Math.max((power - 1 + far * (1 - least)) / (far * (least - power)), (1 - least) / (least - DEEPEST ** 2))
+  const zero = least * (1 + pole) - 1
+  side.depth = Math.sqrt(zero / pole)
+  side.away = (zero * pole) ** -0.125
+}
+
 /** `low`, `mid` and `high` are the amplitudes that a pass leaves at 250 Hz, 1 kHz and `highHz`. */
 export function designDamping(damping: Damping, low: number, mid: number, high: number, highHz: number, sampleRate: number): void {
   const lowAt = warp(BAND_HZ[0], sampleRate), midAt = warp(BAND_HZ[1], sampleRate), highAt = warp(highHz, sampleRate)
-  const lowerCentre = Math.sqrt(lowAt * midAt), upperCentre = Math.sqrt(midAt * highAt)
-  let lowerDepth = 1, upperDepth = 1
+  const least = Math.max(DEEPEST, mid ** (2 * MOST_LEAK))
+  let lowerDepth = 1, upperDepth = 1, lowerCentre = midAt, upperCentre = midAt
   const lower = (at: number): number => Math.sqrt(shelfPower(lowerDepth, (at / lowerCentre) ** 4))
   const upper = (at: number): number => Math.sqrt(shelfPower(upperDepth, (at / upperCentre) ** 4))
   // Each shelf leans a little on the other's step.
   for (let round = 0; round < DESIGN_ROUNDS; round++) {
-    lowerDepth = depthFor((mid / low) * (upper(lowAt) / upper(midAt)), (midAt / lowAt) ** 2)
-    upperDepth = depthFor((high / mid) * (lower(midAt) / lower(highAt)), (highAt / midAt) ** 2)
+    designSide(lowerSide, (low / mid) * (upper(midAt) / upper(lowAt)), midAt / lowAt, least)
+    lowerDepth = 1 / lowerSide.depth
+    lowerCentre = midAt / lowerSide.away
+    designSide(upperSide, (high / mid) * (lower(midAt) / lower(highAt)), highAt / midAt, least)
+    upperDepth = upperSide.depth
+    upperCentre = midAt * upperSide.away
   }
   tuneShelf(damping.lower, lowerDepth, lowerCentre)
   tuneShelf(damping.upper, upperDepth, upperCentre)
