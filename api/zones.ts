@@ -45,9 +45,18 @@ type ZoneFields = Partial<Record<keyof ZoneStore, number>>
 
 const checkDb = (what: string, db: number): number => checkRange(what, db, -Infinity, MAX_VOLUME_DB)
 
+/** A setting under a wrong name would leave a zone that does nothing. */
+function checkSettings(what: string, given: object | undefined, names: string[]): void {
+  if (!given) return
+  if (typeof given !== 'object') refuse(what, given, `must be an object of ${names.join(', ')}`)
+  for (const name of Object.keys(given)) checkChoice(`${what}: a setting`, name, names)
+}
+
 function shapeFields(what: string, audio: Audio, options: ZoneOptions): ZoneFields {
   const { radius, width, height, depth, mesh, field, fieldEffect = 0 } = options
   const implied = field ? 'field' : mesh ? 'mesh' : radius === undefined ? 'box' : height === undefined ? 'sphere' : 'capsule'
+  if (!options.shape && [field, mesh, radius, width ?? depth].filter((each) => each !== undefined).length > 1)
+    throw new Error(`${what}give one shape: a radius, a width and depth, a mesh or a field`)
   const shape = checkChoice(`${what}shape`, options.shape ?? implied, Object.keys(ZoneShape))
   if (shape === ZoneShape.field)
     return { shape, field: holdField(`${what}field`, audio, field!, ['effect']), fieldEffect: checkCount(`${what}fieldEffect`, fieldEffect, 0, 7) }
@@ -64,6 +73,8 @@ function settingFields(what: string, audio: Audio, { reverb, effect, ambience }:
   if (!reverb && !effect && !ambience) throw new Error(`${what}give it a reverb, an effect or an ambience`)
   if (reverb !== undefined && !reverbNamed(audio, nameId(checkName(`${what}reverb`, reverb))))
     refuse(`${what}reverb`, reverb, `is unknown: call defineReverb, or use one of ${PRESET_NAMES.map(show).join(', ')}`)
+  checkSettings(`${what}effect`, effect, ['group', 'volumeDb', 'lowpassHz', 'highpassHz'])
+  checkSettings(`${what}ambience`, ambience, ['voice', 'volumeDb', 'outsideDb'])
   if (ambience) audio.link.rowOf(`${what}ambience.voice`, ambience.voice)
   return {
     reverb: reverb ? nameId(reverb) : 0,

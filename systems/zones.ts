@@ -1,5 +1,7 @@
 // What the zones at a point come to. Reverbs, effects and ambiences are each shared out on their own: the highest priority
 // takes its weight, and leaves the rest to the next. Zones of one priority that set the same thing split what they take.
+import { MAX_HZ } from '../components/group.js'
+import { MAX_VOLUME_DB } from '../components/voice.js'
 import { dbToGain, energyToDb } from '../src/acoustics/bands.js'
 import { blendReverb, isDry, OFF_DB, PRESET_NAMES, type Reverb, reverbOf } from '../src/acoustics/reverb.js'
 import { nameId } from '../src/name-id.js'
@@ -14,6 +16,10 @@ import { earOf } from './view.js'
 /** Filters at these corners do nothing. */
 export const OPEN_LOWPASS_HZ = 20_000
 export const OPEN_HIGHPASS_HZ = 10
+
+/** A game can write anything to the store. */
+const gainOf = (db: number): number => dbToGain(Math.min(MAX_VOLUME_DB, db))
+const octavesOf = (hz: number, open: number): number => (hz > 0 ? Math.log2(Math.min(MAX_HZ, hz) / open) : 0)
 
 const here: Placed[] = []
 
@@ -93,10 +99,10 @@ export function applyZones(audio: Audio, point: Point, place: Place): void {
     const { row } = here[i], share = shares[i]
     if (share === 0) continue
     const effect = effectOn(place, Zone.effectGroup[row])
-    effect.gain += share * (dbToGain(Zone.effectDb[row] || 0) - 1)
+    effect.gain += share * (gainOf(Zone.effectDb[row] || 0) - 1)
     effect.db = 2 * energyToDb(Math.max(0, effect.gain))
-    if (Zone.lowpassHz[row] > 0) effect.lowpassOctaves += share * Math.log2(Zone.lowpassHz[row] / OPEN_LOWPASS_HZ)
-    if (Zone.highpassHz[row] > 0) effect.highpassOctaves += share * Math.log2(Zone.highpassHz[row] / OPEN_HIGHPASS_HZ)
+    effect.lowpassOctaves += share * octavesOf(Zone.lowpassHz[row], OPEN_LOWPASS_HZ)
+    effect.highpassOctaves += share * octavesOf(Zone.highpassHz[row], OPEN_HIGHPASS_HZ)
   }
   audio.voices.reshapeAll ||= hadEffects || place.effectCount > 0
   if (zones.ambiences.size === 0 || here.length === 0) return
@@ -107,7 +113,7 @@ export function applyZones(audio: Audio, point: Point, place: Place): void {
     let gain = 0, left = 1
     here.forEach(({ row, ambience: other }, i) => {
       if (other !== ambience) return
-      gain += shares[i] * dbToGain(Zone.ambienceDb[row])
+      gain += shares[i] * gainOf(Zone.ambienceDb[row])
       left -= shares[i]
     })
     gain += Math.max(0, left) * outsideGain(audio, ambience)
@@ -118,7 +124,7 @@ export function applyZones(audio: Audio, point: Point, place: Place): void {
 /** The zones of one voice should agree on this, so the first speaks for them. */
 function outsideGain({ zones, components: { Zone } }: Audio, voice: number): number {
   const [{ row }] = zones.ambiences.get(voice)!
-  return dbToGain(Zone.outsideDb[row])
+  return gainOf(Zone.outsideDb[row])
 }
 
 /** Gives each voice that zones name the level of the listener for whom it is highest. */

@@ -1,6 +1,7 @@
 import { addEntity, removeEntity } from 'bitecs'
 import { addGroup, addZone, defineReverb, loadSound, playSound, SILENCE_DB } from 'bitecs-earshot'
 import { describe, expect, it, vi } from 'vitest'
+import { MAX_VOLUME_DB } from '../../components/voice.js'
 import { expectNear } from '../support/expect.js'
 import { recordingOutput } from '../support/recording-output.js'
 import { createScene, yaw } from '../support/scene.js'
@@ -126,6 +127,23 @@ describe('bad input', () => {
   it.each([[{ decay: 2 }, '"decaySeconds"'], [{ density: 100 }, 'density (100)'], [{ impulse: 5 }, 'must be a clip']])('refuses the reverb %j', async (options, message) => {
     const { audio } = await zoned()
     expect(() => defineReverb(audio, 'own', options)).toThrow(message)
+  })
+
+  it.each([
+    [{ effect: { lowpass: 500 } }, /effect: a setting \("lowpass"\).*"lowpassHz"/],
+    [{ effect: 'underwater' }, /effect \("underwater"\) must be an object/],
+    [{ ambience: 5 }, /ambience \(5\) must be an object of voice/], [{ reverb: 'cave', width: 50, height: 3, depth: 50 }, /give one shape/],
+  ])('refuses a sphere with %j', async (options, message) => {
+    const { zone } = await zoned()
+    expect(() => zone([0, 0, 0], { radius: 3, ...options })).toThrow(message)
+  })
+
+  it.each(['effectDb', 'ambienceDb'])('is no louder for an %s that is written as Infinity than addZone allows', async (name) => {
+    const { scene, zone, goTo } = await zoned()
+    const voice = scene.voice([0, 0, -1])
+    scene.Zone[name][zone([0, 0, 0], { radius: 3, ambience: { voice } })] = Infinity
+    await goTo([0, 0, 0])
+    expectNear(scene.Arrival.levelDb[voice], MAX_VOLUME_DB, 0.5)
   })
 
   it('leaves out a zone whose size is written as NaN', async () => {
