@@ -88,6 +88,7 @@ export async function preloadField(field: Field | Promise<Field>, x: number, z: 
 }
 
 /** Stops its downloads and frees its cache. It is empty from then on. */
-export function closeField(field: Field): void {
-  opened('closeField', field, 0, 0)?.tiles.close()
+export function closeField(field: Field | Promise<Field>): void {
+  if (promised.has(field)) void (field as Promise<Field>).then(closeField, () => {})
+  else opened('closeField', field, 0, 0)!.tiles.close()
 }

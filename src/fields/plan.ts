@@ -4,6 +4,7 @@ import { inDegrees, projectDegrees } from './degrees.js'
 import { type Description, type Layout, SHAPES } from './format.js'
 import { FARTHEST, type Figure, type GeoJson, LONGEST_REACH, PLAIN, readFigures, type ShapeStyle, type StyleName, styleOf } from './geojson.js'
 import { Segment, type Shape } from './patch.js'
+import { thinPath } from './thin.js'
 
 export interface PlanOptions extends ShapeStyle {
   /** GeoJSON geometries, features or collections, in metres, with positions as `[x, z]`. */
@@ -140,7 +141,10 @@ export function planBake(call: string, layout: Layout, options: PlanOptions & Ra
     refuse(`${call}: maxDistance`, maxDistance, `must be greater than minDistance (${minDistance})`)
   checkRange(`${call}: rolloff`, rolloff, 0, 100)
   const detail = detailOf(call, options.detail, cellSize)
-  const { segments, shapes } = flatten(figuresOf(call, layout, options))
+  const finest = detail.reduce((least, box) => Math.min(least, box.cellSize), cellSize)
+  const figures = figuresOf(call, layout, options)
+  for (const figure of figures) figure.paths = figure.paths.map((path) => thinPath(path, finest))
+  const { segments, shapes } = flatten(figures)
 
   const reach = layout === 'ambient' ? maxDistance : layout === 'amount' ? shapes.reduce((most, { fade }) => Math.max(most, fade), 0) : 0
   const depth = Math.max(LEAST_DEPTH, Math.min(SHAPES[layout].depth, reach ? Math.ceil(Math.log2(reach / cellSize)) : Infinity))
@@ -167,7 +171,6 @@ export function planBake(call: string, layout: Layout, options: PlanOptions & Ra
     refuse(`${call}: cellSize`, cellSize, `is too fine for ${Math.round(length)} m of outline and ${Math.round(tiles)} tiles: a field holds `
       + `${MOST_LENGTH_CELLS} cells of outline and ${MOST_TILES} tiles, so use larger cells, or bake it in parts`)
   }
-  const finest = detail.reduce((least, box) => Math.min(least, box.cellSize), cellSize)
   const step = Math.max(finest / STEPS_PER_CELL, (maxDistance + 4 * cellSize) / MOST_STEPS), world = worldOf(tile, bounds)
   const description = {
     layout, depth, ...world, cellSize, step, minDistance, maxDistance, rolloff, sourceX: 0, sourceY: 0, sourceZ: 0, earHeight: 0,

@@ -1,5 +1,7 @@
 import { bakeField, openField, sampleField } from 'bitecs-earshot/fields'
 import { describe, expect, it } from 'vitest'
+import { Segment } from '../../src/fields/patch.js'
+import { planBake } from '../../src/fields/plan.js'
 import { banks, feature, line, placesNear, point, polygon, ring, river, specksOf, trueDistance, trueMean } from './shapes.js'
 
 const baked = async (shapes, options) => openField(await bakeField({ shapes, cellSize: 0.5, maxDistance: 40, ...options }))
@@ -142,6 +144,13 @@ describe('shapes', () => {
     const field = await baked(shapes, { origin: [-3.2, 55.95] })
     expect(sampleField(field, 624.7 + 20, 0).distance).toBeCloseTo(20, 0)
     expect(sampleField(field, 0, -1113.4 + 20).distance).toBeCloseTo(20, 0)
+  })
+
+  it('cost no more for positions that are far closer than the cells, and keep their corners', async () => {
+    const curve = Array.from({ length: 20_000 }, (_, i) => [i / 100, 5 * Math.sin(i / 1000) + (i === 9000 ? 1.5 : 0)])
+    expect(planBake('', 'ambient', { shapes: line(...curve) }).segments.length / Segment.Stride).toBeLessThan(400)
+    const field = await baked([line(...curve)]), truth = trueDistance([line(...curve)])
+    for (const [x, z] of [[90, 4.5], [30, 12], [160, -20]]) expect(Math.abs(sampleField(field, x, z).distance - truth(x, z))).toBeLessThan(0.2)
   })
 
   it('may have empty parts, and properties that are in capitals or are for something else', async () => {

@@ -50,6 +50,13 @@ describe('a field at an address', () => {
     expect(sampleField(field, farX, farZ)).toEqual(sampleField(whole, farX, farZ))
   })
 
+  it('can be closed before it has opened', async () => {
+    const opening = openField(await served())
+    closeField(opening)
+    await preloadField(opening, farX, farZ)
+    expect(sampleField(opening, farX, farZ).level).toBe(0)
+  })
+
   it('is empty once it is closed, even with tiles on their way', async () => {
     const field = await openField(await served())
     sampleField(field, farX, farZ)
