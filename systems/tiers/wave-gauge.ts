@@ -4,6 +4,7 @@ import type { Solid } from '../../src/geometry/solid.js'
 import { boundsContain, type Point } from '../../src/point.js'
 import { Path } from '../../src/propagation/path.js'
 import type { Route } from '../../src/propagation/route.js'
+import { slide } from '../../src/propagation/slide.js'
 import { addRoute } from '../find-routes.js'
 import type { Audio } from '../state/audio.js'
 import type { Ear } from '../state/ear.js'
@@ -143,22 +144,33 @@ export class WaveGauge implements Gauge {
   /** Sets `trust`, and if it has measured, leaves the excess over the screen formula in `reading`. Only `asks` starts a simulation. */
   private measure(search: WaveSearch, route: Route, voice: Point, asks: boolean, hidden: boolean): Answer {
     const ear = this.ear.stand.point, { plan } = search
-    const lengthFrom = (from: Point): number => (plan.sliced ? planLengthOf(route, from, voice) : route.length(from, voice))
     this.trust = trustOf(plan, ear, voice, route)
     if (this.trust === 0) return Answer.Unfit
-    const field = asks ? search.ask(ear, lengthFrom(ear)) : search.peek(ear, lengthFrom(ear))
+    const metres = plan.sliced ? planLengthOf(route, ear, voice) : route.length(ear, voice)
+    const field = asks ? search.ask(ear, metres) : search.peek(ear, metres)
     if (!field) return Answer.Pending
     // A simulation from the lit side of the edge did not take this route, and so near an edge the formula will do.
     reading.lossDb = 0
     if (hidden && !this.host.rays.blocked(field.origin, voice)) return Answer.Measured
-    const length = lengthFrom(field.origin)
     if (!isMeasured(field.space, voice)) return Answer.Unfit
+    const whole = plan.sliced ? route.length(field.origin, voice) : this.lengthFrom(field.origin, route, voice)
+    const length = plan.sliced ? planLengthOf(route, field.origin, voice) : whole
     search.read(voice, length, reading)
     const matches = isSameLength(reading.length, length) && !Number.isNaN(reading.lossDb)
     if (!matches) return search.unsure && !search.churning ? Answer.Pending : Answer.Unfit
     reading.lossDb += field.biasDb(ear, voice, route)
-    reading.lossDb -= screenLossDb(Math.max(0, route.length(field.origin, voice) - vec3.distance(field.origin, voice)), 0)
+    reading.lossDb -= screenLossDb(Math.max(0, whole - vec3.distance(field.origin, voice)), 0)
     return Answer.Measured
+  }
+
+  /** From where the listener was, the same route crosses its edges at other places. With the corners held, it would seem too long. */
+  private lengthFrom(origin: Point, route: Route, voice: Point): number {
+    if (!route.bends || vec3.exactEquals(origin, this.ear.stand.point)) return route.length(origin, voice)
+    path.copy(route.path)
+    vec3.copy(path.points[0], origin)
+    vec3.copy(path.last, voice)
+    slide(this.host.rays, path)
+    return path.length()
   }
 
   /** A voice in the clear is left at 0 dB, as on every tier. The measurement counts for more as an edge comes nearer the line. */

@@ -297,6 +297,17 @@ it('measures a volume over many frames, with the formula standing in', async () 
   expectSameArrival(scene.heard(scene.far), await hearOnce({ tier, ...level }, ...ends))
 })
 
+it('keeps its measurement while both ends walk along a wall, ahead of the next volume', async () => {
+  const scene = await playing({ boxes: [[[-40, -30, -0.1], [40, 0, 0.1]]], wave: { radius3d: 10 } }, [0, -1, 3], [0, -1, -3])
+  const { lowDb } = await scene.settled(scene.far)
+  for (let x = 0; x < 2; x += 3 * DT) {
+    scene.move(scene.ear, [x, -1, 3])
+    scene.move(scene.far, [x, -1, -3])
+    scene.step()
+    expectNear(scene.heard(scene.far).lowDb, lowDb, 0.6)
+  }
+})
+
 it.each([
   [{ radius3d: 100 }, /wave.radius3d \(100\).*too large to hold: the limit is 8388608 cells/],
   [{ maxFrequency: 2000, radius3d: 16 }, /too large to hold.*Lower wave.radius3d or wave.maxFrequency/],
