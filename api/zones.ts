@@ -113,4 +113,5 @@ export function defineReverb(audio: Audio, name: string, options: ReverbOptions)
   if (impulse !== null && !(impulse && impulse.duration < Infinity && !impulse.madeOf))
     refuse(`defineReverb: ${name}.impulse`, options.impulse, 'must be a clip: use the id that loadSound resolves to')
   reverbKinds.set(id, reverb)
+  if (impulse && audio.reverbs) audio.output.readyImpulse?.(options.impulse!, Boolean(options.ambix))
 }

@@ -5,8 +5,8 @@ import { type Piece, speedOf } from './pieces.js'
 import { BED_CHANNELS, type Playable } from './playable.js'
 import { REVERB_UNITS } from './reverb-frame.js'
 
-/** Readying a response takes the browser some milliseconds, so a few are kept after their tails have ended. */
-const MOST_KEPT = 4
+/** Readying a response holds up the page, so some are kept ready. */
+const MOST_KEPT = 8
 
 interface Convolver {
   id: number
@@ -23,6 +23,7 @@ interface Convolver {
 export interface Convolvers {
   /** Call it in each frame for each unit. A response that the unit had before rings out. */
   use(unit: number, id: number, sound: Playable | undefined, ambix: boolean): void
+  ready(id: number, sound: Playable, ambix: boolean): void
   /** Call it once in each frame, with the sounds that are loaded. */
   tidy(sounds: Map<number, Playable>): void
   close(): void
@@ -65,6 +66,9 @@ function build(context: BaseAudioContext, piece: Piece, ambix: boolean): Pick<Co
   return { input, output: merger.connect(new DelayNode(context, { delayTime: BLOCK / context.sampleRate })) }
 }
 
+const fits = (convolver: Convolver | undefined, sound: Playable, ambix: boolean): boolean =>
+  convolver?.sound === sound && convolver.ambix === ambix
+
 export function createConvolvers(mixer: AudioNode, slots: number, onFault: (message: string) => void): Convolvers {
   const { context } = mixer
   const fed = new Array<Convolver | undefined>(REVERB_UNITS).fill(undefined)
@@ -81,15 +85,21 @@ export function createConvolvers(mixer: AudioNode, slots: number, onFault: (mess
     wired[unit] = convolver
   }
 
-  function take(id: number, sound: Playable, ambix: boolean, unit: number): Convolver | undefined {
+  function make(id: number, sound: Playable, ambix: boolean): Convolver | undefined {
     const piece = sound.pieces?.[0], cause = whyUnfit(piece, ambix)
-    if (cause) {
-      if (!refused.has(sound)) onFault(`howlerOutput: a reverb's impulse ${cause}. That reverb plays without it.`)
-      return void refused.add(sound)
-    }
-    const fits = (each: Convolver): boolean => each.sound === sound && each.ambix === ambix
-    const known = ringing.find((each) => fits(each) && each.unit === unit) ?? kept.find(fits)
-    const convolver = known ?? { id, sound, ambix, seconds: sound.duration, unit, endsAt: 0, ...build(context, piece!, ambix) }
+    if (!cause) return { id, sound, ambix, seconds: sound.duration, unit: 0, endsAt: 0, ...build(context, piece!, ambix) }
+    if (!refused.has(sound)) onFault(`howlerOutput: a reverb's impulse ${cause}. That reverb plays without it.`)
+    return void refused.add(sound)
+  }
+
+  function keep(convolver: Convolver | undefined): void {
+    if (convolver) kept = [convolver, ...kept].slice(0, MOST_KEPT)
+  }
+
+  function take(id: number, sound: Playable, ambix: boolean, unit: number): Convolver | undefined {
+    const known = ringing.find((each) => fits(each, sound, ambix) && each.unit === unit) ?? kept.find((each) => fits(each, sound, ambix))
+    const convolver = known ?? make(id, sound, ambix)
+    if (!convolver) return undefined
     ringing = ringing.filter((each) => each !== known)
     kept = kept.filter((each) => each !== known)
     convolver.output.connect(mixer, 0, returnInput(slots, unit))
@@ -106,7 +116,7 @@ export function createConvolvers(mixer: AudioNode, slots: number, onFault: (mess
     const convolver = ringing.find(({ endsAt }) => endsAt < context.currentTime)
     if (!convolver) return
     ringing = ringing.filter((each) => each !== convolver)
-    kept = [convolver, ...kept].slice(0, MOST_KEPT)
+    keep(convolver)
     convolver.output.disconnect()
     if (wired[convolver.unit] === convolver) wire(convolver.unit, undefined)
   }
@@ -114,10 +124,13 @@ export function createConvolvers(mixer: AudioNode, slots: number, onFault: (mess
   return {
     use(unit, id, sound, ambix) {
       const last = fed[unit]
-      if (last?.sound === sound && (!last || last.ambix === ambix)) return
+      if (sound ? fits(last, sound, ambix) : !last) return
       if (last) release(last)
       fed[unit] = sound && take(id, sound, ambix, unit)
       if (sound && wired[unit] !== fed[unit]) wire(unit, fed[unit])
+    },
+    ready(id, sound, ambix) {
+      if (![...fed, ...ringing, ...kept].some((each) => fits(each, sound, ambix))) keep(make(id, sound, ambix))
     },
     tidy(sounds) {
       if (ringing.length > 0) putAway()

@@ -2,7 +2,6 @@
 import { messageOf } from '../check.js'
 import type { ControlPage } from './control-sender.js'
 import { Placing, VoiceField } from './output.js'
-import { REVERB_STRIDE } from './reverb-frame.js'
 import type { ReverbLink } from './reverb-link.js'
 import type { Routes } from './routes.js'
 
@@ -10,8 +9,8 @@ export interface ExtensionLoader {
   /** After a failure, another call tries again. */
   load(): Promise<void>
   writeExtras: NonNullable<ControlPage['writeExtras']>
-  /** Nothing until one of these rows has been in use and the code has come. */
-  linkReverbs(rows: Float64Array, mixer: AudioNode, slots: number): ReverbLink | undefined
+  /** Nothing until the code has come. */
+  linkReverbs(mixer: AudioNode, slots: number): ReverbLink | undefined
 }
 
 export function createExtensionLoader(context: BaseAudioContext, routes: Routes, workletUrl?: string | URL): ExtensionLoader {
@@ -39,11 +38,9 @@ export function createExtensionLoader(context: BaseAudioContext, routes: Routes,
 
   return {
     load,
-    linkReverbs(rows, mixer, slots) {
-      let inUse = false
-      for (let key = 0; key < rows.length; key += REVERB_STRIDE) inUse ||= rows[key] !== 0
-      if (inUse && !loaded) ask()
-      return inUse ? loaded?.createReverbLink(mixer, slots, routes.onFault) : undefined
+    linkReverbs(mixer, slots) {
+      if (!loaded) ask()
+      return loaded?.createReverbLink(mixer, slots, routes.onFault)
     },
     writeExtras(page, column, voices, row) {
       if (loaded) loaded.writeExtras(routes, page, column, voices, row)

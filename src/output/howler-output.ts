@@ -11,6 +11,7 @@ import { isRunning } from './mixer-node.js'
 import { channelsOf, MAIN_ROUTE, NO_ROUTE, OUTPUT_MODES, type OutputMode } from './mixer/controls.js'
 import { bestMode, channelsOfDevice, listModes, type MixerPlan, type ModeChoice, openMixer, switchMode } from './modes.js'
 import type { AudioOutput } from './output.js'
+import { anyUnitInUse } from './reverb-frame.js'
 import { closeEndpoint, createEndpoint } from './routes.js'
 import { closeLibrary, createLibrary, deriveInto, loadInto, type SoundLibrary, takeStoppedFrom, unloadFrom } from './sound-library.js'
 import {
@@ -61,6 +62,15 @@ interface OpenOutput extends MixerPlan {
 function tearDown({ link, voices }: Pick<OpenOutput, 'link' | 'voices'>): void {
   if (voices) closeVoiceSlots(voices)
   if (link) closeMixerLink(link)
+}
+
+const reverbsOf = (link: MixerLink, slots: number): MixerLink['reverbs'] => (link.reverbs ??= link.extension.linkReverbs(link.node, slots))
+
+/** If the code cannot be fetched, the first frame that needs it says so. */
+async function readyImpulse({ link, library, slots }: OpenOutput, id: number, ambix: boolean): Promise<void> {
+  await link?.extension.load()
+  const sound = library.sounds.get(id)
+  if (link && !link.closed && sound) reverbsOf(link, slots)?.readyImpulse(id, sound, ambix)
 }
 
 /** 0 where there is no Web Audio. */
@@ -182,6 +192,7 @@ export function howlerOutput({ mode: wanted = 'binaural', head, eager = false, w
     clock: () => clockOf(opened?.watch),
     load: (sound, source) => loadInto(opened?.library, sound, source),
     derive: (sound, recipe) => deriveInto(opened?.library, sound, recipe),
+    readyImpulse: (sound, ambix) => void (opened && readyImpulse(opened, sound, ambix).catch(() => {})),
     unload: (sound) => opened && unloadFrom(opened.library, sound),
     takeStopped: () => opened && takeStoppedFrom(opened.library, opened.master),
 
@@ -192,7 +203,7 @@ export function howlerOutput({ mode: wanted = 'binaural', head, eager = false, w
       const { link, voices, library, routes, slots } = opened
       if (!link || !voices) return
       const { reverbs } = frame
-      if (reverbs) (link.reverbs ??= link.extension.linkReverbs(reverbs, link.node, slots))?.render(reverbs, library.sounds)
+      if (reverbs && (link.reverbs || anyUnitInUse(reverbs))) reverbsOf(link, slots)?.render(reverbs, library.sounds)
       // The game's time runs on while the context is locked. Afterwards each voice starts afresh, at its frame's offset.
       if (isRunning(voices.mixer.context)) playFrame(voices, frame, library.sounds)
       else cutVoices(voices)

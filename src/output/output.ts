@@ -135,6 +135,8 @@ export interface AudioOutput {
   load(sound: number, source: SoundSource): Promise<LoadedSound>
   /** Makes a sound from loaded ones, ready for the next frame. It is unloaded before any of its parts. */
   derive?(sound: number, recipe: Recipe): void
+  /** A reverb will convolve with this sound, and any slow work for that is best done now. */
+  readyImpulse?(sound: number, ambix: boolean): void
   unload(sound: number): void
   /** Seconds of sound played so far. If it runs far ahead of the updates, as in a hidden tab, fades and playheads catch up. */
   clock?(): number

@@ -27,6 +27,7 @@ export interface FrameMessage {
 export type Request =
   | { earshot: 'open', setup: OutputSetup }
   | { earshot: 'load', ticket: number, sound: number, source: SoundSource }
+  | { earshot: 'impulse', sound: number, ambix: boolean }
   | { earshot: 'derive', sound: number, recipe: Recipe }
   | { earshot: 'unload', sound: number }
   | FrameMessage

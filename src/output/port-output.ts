@@ -172,6 +172,8 @@ export function portOutput(port: OutputPort, { timeoutSeconds = 30 }: PortOutput
 
     load: (sound, source) => load(session, sound, source),
 
+    readyImpulse: (sound, ambix) => void (session && post(session, { earshot: 'impulse', sound, ambix })),
+
     derive(sound, recipe) {
       if (!session) throw new Error('derive: the output is closed. Make sounds between createAudio and disposeAudio.')
       session.sounds.set(sound, { kind: checkRecipe(recipe, session.sounds) })

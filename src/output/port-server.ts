@@ -144,6 +144,7 @@ export function serveOutput(port: OutputPort, output: AudioOutput, { sources = {
     if (served?.session !== request.session) return
     guarded(served, () => {
       if (request.earshot === 'frame') play(served, request)
+      else if (request.earshot === 'impulse') output.readyImpulse?.(request.sound, request.ambix)
       else if (request.earshot === 'derive') output.derive?.(request.sound, request.recipe)
       else if (request.earshot === 'unload') output.unload(request.sound)
       else if (request.earshot === 'close') close()

@@ -61,3 +61,8 @@ export const TAPS = 6
 export const TAP_STRIDE = 6
 export const MOST_TAP_SECONDS = 0.3
 export const REVERB_STRIDE = ReverbField.taps + TAPS * TAP_STRIDE
+
+export function anyUnitInUse(rows: Float64Array): boolean {
+  for (let unit = 0; unit < REVERB_UNITS; unit++) if (rows[unit * REVERB_STRIDE + ReverbField.key] !== 0) return true
+  return false
+}

@@ -1,12 +1,13 @@
 // The page's side of the reverb units: their page of controls, and their convolvers.
 import { closePage, createControlPage, sendPage, writeControl } from './control-sender.js'
-import { createConvolvers } from './convolvers.js'
+import { type Convolvers, createConvolvers } from './convolvers.js'
 import { pageCount, UNIT_GAIN } from './mixer/controls.js'
 import type { Playable } from './playable.js'
 import { REVERB_STRIDE, REVERB_UNITS, ReverbField } from './reverb-frame.js'
 
 export interface ReverbLink {
   render(rows: Float64Array, sounds: Map<number, Playable>): void
+  readyImpulse: Convolvers['ready']
   /** Fades every tail. */
   hush(): void
   close(): void
@@ -31,6 +32,7 @@ export function createReverbLink(mixer: AudioNode, slots: number, onFault: (mess
       }
       sendPage(page, mixer)
     },
+    readyImpulse: convolvers.ready,
     hush() {
       for (let unit = 0; unit < REVERB_UNITS; unit++) writeControl(page, unit, UNIT_GAIN, 0)
       sendPage(page, mixer)

@@ -126,6 +126,29 @@ describeInBrowser('reverb heard through Howler', () => {
     expect(0.05 + left.indexOf(peak(left)) / RATE).toBeLessThan(0.11)
   })
 
+  it('readies a response when it is defined, and not in the frame in which it is first heard', async () => {
+    const { made, heard } = await browser.run(async ({ renderScene, clip, sine, addZone, defineReverb, loadSound, sleep }) => {
+      const Plain = ConvolverNode, made = []
+      let count = 0
+      window.ConvolverNode = class extends Plain {
+        constructor(...args) {
+          super(...args)
+          count++
+        }
+      }
+      const result = await renderScene({ mode: 'stereo', seconds: 0.5, source: clip([sine(1000, 48000)], 0.05) }, async (scene) => {
+        defineReverb(scene.audio, 'own', { impulse: await loadSound(scene.audio, clip([(i) => Number(i === 14400)], 0.4)) })
+        while (count === 0) await sleep(10)
+        made.push(count)
+        addZone(scene.audio, scene.voice([0, 0, -1], { loop: false }), { radius: 5, reverb: 'own' })
+      })
+      window.ConvolverNode = Plain
+      return { ...result, made: [...made, count] }
+    })
+    expect(made).toEqual([1, 1])
+    expect(powerDb(heard, 0.3, 0.36)).toBeGreaterThan(powerDb(heard, 0, 0.06) - 12)
+  })
+
   it('an AmbiX response stays put as the listener turns, and rings on when its zone is left', async () => {
     const heard = await render(({ renderScene, clip, sine, bedOf, addZone, defineReverb, loadSound, yaw }) => renderScene({
       mode: 'stereo', seconds: 2, source: clip([sine(1000, 48000)], 0.2),
