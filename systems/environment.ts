@@ -16,6 +16,7 @@ const FIRST_PATHS = 32
 /** `Space`, and the reverb that is heard, follow a change over about this long. */
 const GLIDE_SECONDS = 0.25
 
+const NO_WALLS = -2
 const OPEN = new Surroundings()
 const decays: Point = [NaN, NaN, NaN]
 
@@ -61,12 +62,10 @@ function surround(audio: Audio, ear: Ear, place: Place, dt: number): void {
 export function feelOut(audio: Audio, place: Place, point: Point, paths: number): Surroundings {
   const { probe, natural } = place
   const walls = hasWalls(audio), room = audio.tier === 'off' ? undefined : audio.rooms.at(point)
-  if (!vec3.exactEquals(point, place.point) || place.version !== audio.changes) {
-    if (walls) probe.age()
-    else probe.clear()
-  }
+  if (!walls && place.version !== NO_WALLS) probe.clear()
+  else if (walls && (!vec3.exactEquals(point, place.point) || place.version !== audio.changes)) probe.age()
   vec3.copy(place.point, point)
-  place.version = audio.changes
+  place.version = walls ? audio.changes : NO_WALLS
   // In a room, rays are still wanted for the reflections.
   if (walls && !(room && audio.settings.headless)) probe.advance(audio.physics.rays, point, paths)
   const surroundings = room?.around(point) ?? (walls ? probe.surroundings : OPEN)

@@ -1,5 +1,7 @@
 import { vec3 } from 'gl-matrix'
+import { MAX_SIZE } from '../components/voice.js'
 import { BAND_COUNT } from '../src/acoustics/bands.js'
+import { sizeSpread } from '../src/acoustics/distance.js'
 import { glideDb, glideShare } from '../src/acoustics/glide.js'
 import { MinHeap } from '../src/min-heap.js'
 import { newPoint } from '../src/point.js'
@@ -31,7 +33,7 @@ const direction = newPoint()
  * longest waiting first. Between its measurements a voice's route follows its two ends, and its values glide.
  */
 export function refineSystem(audio: Audio, dt: number): void {
-  const { ears, voices: { state }, shortlist: { members }, physics: { rays }, components: { Arrival } } = audio
+  const { ears, voices: { state }, shortlist: { members }, physics: { rays }, components: { Voice: { field }, Arrival } } = audio
   const started = performance.now()
   let jumped = false
   turns.size = 0
@@ -60,7 +62,10 @@ export function refineSystem(audio: Audio, dt: number): void {
 
   const share = glideShare(dt)
   for (const watched of members) {
-    if (state.ear[watched.row] < UNPLACED) glide(audio, watched, share, dt)
+    if (state.ear[watched.row] < UNPLACED) {
+      if (watched.clear && !watched.jump && field[watched.row] === 0) followLine(audio, watched)
+      else glide(audio, watched, share, dt)
+    }
     shiftPitch(audio, watched, share, dt)
     reshape(audio, watched)
   }
@@ -79,6 +84,7 @@ function remeasure(audio: Audio, watched: Watched): void {
   if (watched.jump || watched.waited > HOLD_SECONDS) measurement.count = 0
   measure(audio, row, Detail.Exact, audio.components.Voice.maxDistance[row], measurement)
   watched.age = 0
+  watched.clear &&= measurement.isClear
   if (measurement.pending) {
     audio.voices.state.measured[row] = 0
     return
@@ -86,6 +92,12 @@ function remeasure(audio: Audio, watched: Watched): void {
   if (watched.unanswered && watched.waited < LATE_ROUTE_SECONDS) watched.jump = true
   watched.unanswered = false
   watched.waited = 0
+}
+
+/** All that is left to do for a voice that is in full view, and has finished gliding there. */
+function followLine({ voices, components: { Voice, Arrival } }: Audio, { row, departure }: Watched): void {
+  for (let axis = 0; axis < 3; axis++) departure[axis] = -(voices.second[axis][row] = voices.direction[axis][row])
+  Arrival.spread[row] = sizeSpread(Math.min(Voice.size[row], MAX_SIZE), Arrival.directLength[row])
 }
 
 function glide(audio: Audio, watched: Watched, share: number, dt: number): void {
@@ -109,4 +121,5 @@ function glide(audio: Audio, watched: Watched, share: number, dt: number): void 
   const length = vec3.length(vec3.add(direction, straightDirection, bend))
   if (length > 1e-6) vec3.scale(direction, direction, 1 / length)
   arrive(audio, watched.row, db, length > 1e-6 ? direction : heard.direction, watched.spread)
+  watched.clear = watched.measurement.isClear && db[0] + db[1] + db[2] === 0 && watched.spread + vec3.squaredLength(bend) === 0
 }

@@ -124,24 +124,25 @@ function difference(one: Place, other: Place): number {
   return Math.max(0, Math.min(1, octaves + (other.reverb[roomDb] - one.reverb[roomDb]) / 20 - 0.4))
 }
 
+const gainFor = ({ reverb }: Place, sendDb: number, lostDb: number): number =>
+  Math.min(MOST_SEND_GAIN, dbToGain(sendDb - (1 - reverb[ReverbField.rolloff]) * lostDb)) || 0
+
 /** The sends come after the voice's levels, so they are occluded as it is. They give back part of what distance took. */
 export function writeSends(audio: Audio, watched: Watched, at: number, dt: number): void {
   const { voices, ears, link, frame: { voices: out }, components: { Voice, Group, Arrival } } = audio
   const { row } = watched
-  const near = canReverberate(audio, row) && out[at + VoiceField.endpoint] === 0 ? ears[voices.state.ear[row]].place : null
-  if (!near) return
-  const far = watched.room?.used && watched.room.unit >= 0 ? watched.room : null
+  const near = ears[voices.state.ear[row]]?.place, far = watched.room?.used && watched.room.unit >= 0 ? watched.room : null
+  if (!near || (near.unit < 0 && !far) || out[at + VoiceField.endpoint] !== 0 || !canReverberate(audio, row)) return
   const share = far ? Math.max(Arrival.obstruction[row], difference(near, far)) : 0
   watched.roomShare = watched.roomShare >= 0 ? watched.roomShare + (share - watched.roomShare) * spaceShare(dt) : share
   const lostDb = distanceDb(Arrival.directLength[row], Voice.minDistance[row], Voice.maxDistance[row], Voice.rolloff[row])
   const sendDb = Voice.reverbDb[row] + Group.reverbDb[Voice.group[row] & link.idMask]
-  const gainFor = ({ reverb }: Place): number => Math.min(MOST_SEND_GAIN, dbToGain(sendDb - (1 - reverb[ReverbField.rolloff]) * lostDb)) || 0
   if (near.unit >= 0) {
     out[at + VoiceField.nearReverb] = near.unit
-    out[at + VoiceField.nearReverbGain] = gainFor(near) * Math.sqrt(1 - FAR_SHARE * watched.roomShare)
+    out[at + VoiceField.nearReverbGain] = gainFor(near, sendDb, lostDb) * Math.sqrt(1 - FAR_SHARE * watched.roomShare)
   }
   if (!far) return
-  const gain = gainFor(far) * Math.sqrt(FAR_SHARE * watched.roomShare), energy = gain * gain * dbToEnergy(Arrival.levelDb[row])
+  const gain = gainFor(far, sendDb, lostDb) * Math.sqrt(FAR_SHARE * watched.roomShare), energy = gain * gain * dbToEnergy(Arrival.levelDb[row])
   out[at + VoiceField.farReverb] = far.unit
   out[at + VoiceField.farReverbGain] = gain
   far.energy += energy

@@ -25,6 +25,10 @@ export class Measurement {
   excessDb = 0
 
   /** Nothing is in the way. The routes stay, since they may have to stand in for new ones. */
+  get isClear(): boolean {
+    return !this.blocked && this.obstruction + this.count + this.trust + this.portalsInView.length === 0
+  }
+
   clear(): this {
     this.pending = this.blocked = false
     this.obstruction = this.material = this.trust = 0

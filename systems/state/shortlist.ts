@@ -28,6 +28,8 @@ export class Watched {
   jump = true
   /** The tier has not answered for it since it last jumped. */
   unanswered = true
+  /** Nothing is in its way, and nothing that was is still heard. */
+  clear = false
   readonly db = newBands()
   /** Its direction less that of the straight line. Smoothing this, and not the direction, leaves a clear voice no lag. */
   readonly bend = newPoint()
