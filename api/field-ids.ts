@@ -17,7 +17,7 @@ export function addField(audio: Audio, field: Guide): number {
   return holdField('addField: field', usable('addField', audio), field, ['ambient', 'map', 'effect'])
 }
 
-/** Lets go of a field. Voices and zones that still name it are a fault. */
+/** Lets go of a field. Voices and zones that still name it are a fault, unless the same file was opened and given again. */
 export function removeField(audio: Audio, field: Guide): void {
-  audio.fields.delete(field.id)
+  if (audio.fields.get(field.id) === field) audio.fields.delete(field.id)
 }

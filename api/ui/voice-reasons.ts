@@ -3,6 +3,7 @@ import { VoiceState } from '../../components/arrival.js'
 import { MAX_RATE, MAX_VOLUME_DB, Priority } from '../../components/voice.js'
 import { distanceDb } from '../../src/acoustics/distance.js'
 import { SILENCE_DB } from '../../src/output/output.js'
+import { isAmbient } from '../../systems/guides.js'
 import type { Audio } from '../../systems/state/audio.js'
 import { UNHEARD } from '../../systems/state/voices.js'
 
@@ -67,8 +68,10 @@ export function lossesOf(audio: Audio, row: number): Loss[] {
   const material = materials.get(Arrival.material[row])?.name, distance = Arrival.directLength[row]
   const routed = state.bent[row] !== 0 && Arrival.pathLength[row] < Infinity
   const fading = state.faded[row] > 0 ? 'fading out' : state.rising[row] > 0 ? 'fading in' : 'tone, cone or variation'
+  const hidden = material ? `behind ${material}${routed ? ', heard round it' : ''}` : 'partly hidden'
+  const baked = isAmbient(audio, row) ? 'distance in its field' : Voice.field[row] && !material ? 'by its sound map' : ''
   const losses: [Loss['cause'], number, string][] = [
-    ['geometry', state.geometryDb[row], material ? `behind ${material}${routed ? ', heard round it' : ''}` : 'partly hidden'],
+    ['geometry', state.geometryDb[row], baked || hidden],
     ['distance', distanceDb(distance, Voice.minDistance[row], Voice.maxDistance[row], Voice.rolloff[row]), 'distance'],
     ['ducked', ducked * Group.duckDb[group], `ducked by ${mix.names.get(Group.duckedBy[group]) ?? 'another group'}`],
     ['mix', 20 * Math.log10(modeGain), `mix ${mix.mode ?? 'fading'}`],
