@@ -9,7 +9,7 @@ export interface ExtensionLoader {
   /** After a failure, another call tries again. */
   load(): Promise<void>
   writeExtras: NonNullable<ControlPage['writeExtras']>
-  /** Nothing until the code has come. */
+  /** @internal Nothing until the code has come. */
   linkReverbs(mixer: AudioNode, slots: number): ReverbLink | undefined
 }
 

@@ -8,7 +8,7 @@ export interface MixerLink {
   node: AudioWorkletNode
   master: GainNode
   extension: ExtensionLoader
-  /** Absent until a frame has used a reverb. */
+  /** @internal Absent until a reverb has been used. */
   reverbs?: ReverbLink
   closed: boolean
   /** The mode of the main mix, as last sent, and the latest switch to another. */
