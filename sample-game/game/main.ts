@@ -1,8 +1,8 @@
 // The page: it starts the game with Howler's output, and runs the frames.
 import { settleAudio } from 'bitecs-earshot'
 import { howlerOutput } from 'bitecs-earshot/howler'
-import { byId, showMessage } from '../shared/page.js'
-import { frameSeconds } from '../shared/screen.js'
+import { byId, showMessage } from '../common/page.js'
+import { frameSeconds } from '../common/screen.js'
 import { Controls } from './input/controls.js'
 import { Button, steerMenu } from './input/gamepads.js'
 import { Headset } from './input/headset.js'

@@ -1,7 +1,7 @@
 // The buttons, and the keys that press them.
 import { SOUND_NAMES, type SoundName } from './sounds.js'
 import { addSound, aimedPoint, aimedSound, type Game, removeSound, restart } from './game.js'
-import { byId, showMessage } from '../shared/page.js'
+import { byId, showMessage } from '../common/page.js'
 import { chooseNextTier } from './tier-menu.js'
 
 /** Returns the shortcuts, by key code. */

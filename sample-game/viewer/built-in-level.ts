@@ -1,6 +1,6 @@
 // A hall with three hidden sounds: one down a bent corridor, one beyond a high window, and one behind a door.
 import { Vector3 } from 'three'
-import { Rock, type Space } from '../shared/rock.js'
+import { Rock, type Space } from '../common/rock.js'
 import type { Level } from './level.js'
 
 const STONE = 0xb4bccb, TRIM = 0xe8e2d4

@@ -1,7 +1,7 @@
 // Keys, mouse and touch, gathered into one Intent for each frame.
 import type { Vector2 } from 'three'
-import { Keys } from '../shared/keys.js'
-import { watchLooking, watchStick } from '../shared/pointer.js'
+import { Keys } from '../common/keys.js'
+import { watchLooking, watchStick } from '../common/pointer.js'
 import type { Intent } from './walker.js'
 
 const RADIANS_A_SECOND = 1.8

@@ -1,7 +1,7 @@
 import RAPIER, { type Collider, type RigidBody, type World } from '@dimforge/rapier3d-compat'
 import { MathUtils, Quaternion } from 'three'
 import type { DoorPlan } from './level.js'
-import { UP } from '../shared/rays.js'
+import { UP } from '../common/rays.js'
 
 const WIDEST = 1.6
 const RADIANS_A_SECOND = 2

@@ -1,10 +1,10 @@
 // Places to stand in a level that nobody has marked up.
 import RAPIER, { type World } from '@dimforge/rapier3d-compat'
 import { Vector3 } from 'three'
-import { seededRandom } from '../shared/random.js'
+import { seededRandom } from '../common/random.js'
 import { eachTriangle } from './level.js'
-import { above, distanceTo, UP } from '../shared/rays.js'
-import { EYE_HEIGHT } from '../shared/legs.js'
+import { above, distanceTo, UP } from '../common/rays.js'
+import { EYE_HEIGHT } from '../common/legs.js'
 
 export const HEADROOM = 1.9
 

@@ -3,8 +3,8 @@ import RAPIER, { type World } from '@dimforge/rapier3d-compat'
 import { Box3, Vector3 } from 'three'
 import { findFootings, type Footing, HEADROOM } from './find-footing.js'
 import type { Start } from './level.js'
-import { above, distanceTo, DOWN, inSight, UP } from '../shared/rays.js'
-import { EYE_HEIGHT, STEP_HEIGHT } from '../shared/legs.js'
+import { above, distanceTo, DOWN, inSight, UP } from '../common/rays.js'
+import { EYE_HEIGHT, STEP_HEIGHT } from '../common/legs.js'
 
 const STRIDE = 0.5
 const STRIDES = [[1, 0], [-1, 0], [0, 1], [0, -1]].map(([x, z]) => new Vector3(x, 0, z))

@@ -5,8 +5,8 @@ import {
   addListener, addOccluder, addVoice, type Audio, type AudioOptions, createAudio, loadSound, setPhysics, teleport, updateAudio,
 } from 'bitecs-earshot'
 import { Vector3 } from 'three'
-import { distanceTo } from '../shared/rays.js'
-import { soundSource } from '../shared/synth.js'
+import { distanceTo } from '../common/rays.js'
+import { soundSource } from '../common/synth.js'
 import type { Level } from './level.js'
 import { RECIPES, SOUND_NAMES, type SoundName } from './sounds.js'
 import { createStage, type Stage } from './stage.js'

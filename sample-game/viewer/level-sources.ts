@@ -1,5 +1,5 @@
 // The three ways that a file arrives: from the command line, by a drop, and from the picker.
-import { byId } from '../shared/page.js'
+import { byId } from '../common/page.js'
 
 /** The file given to `npm start`, if there was one. */
 export async function servedFile(): Promise<File | null> {

@@ -1,8 +1,8 @@
 // The page: it starts the game with Howler's output, and runs the frames.
 import { howlerOutput } from 'bitecs-earshot/howler'
 import { Howler } from 'howler'
-import { byId, clearMessages, setText, showMessage } from '../shared/page.js'
-import { frameSeconds } from '../shared/screen.js'
+import { byId, clearMessages, setText, showMessage } from '../common/page.js'
+import { frameSeconds } from '../common/screen.js'
 import { bindActions, showActions } from './actions.js'
 import { builtInLevel } from './built-in-level.js'
 import { Controls } from './controls.js'

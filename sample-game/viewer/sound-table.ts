@@ -1,5 +1,5 @@
 import { SILENCE_DB } from 'bitecs-earshot'
-import { closeButton, setText } from '../shared/page.js'
+import { closeButton, setText } from '../common/page.js'
 import type { Reading } from './readings.js'
 
 const metres = (length: number): string => (length < Infinity ? length.toFixed(1) : 'none')

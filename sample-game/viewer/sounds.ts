@@ -1,7 +1,7 @@
 // Looping sounds made from arithmetic. Each has both bass and treble, so that muffling is easy to hear.
-import { FOUNTAIN } from '../shared/fountain.js'
-import type { Random } from '../shared/random.js'
-import { addNoise, type Recipe, strike, TURN } from '../shared/synth.js'
+import { FOUNTAIN } from '../common/fountain.js'
+import type { Random } from '../common/random.js'
+import { addNoise, type Recipe, strike, TURN } from '../common/synth.js'
 
 const SECONDS = 4
 

@@ -1,6 +1,6 @@
 // The settings menu, and the line that says where routes are being found.
 import { type Audio, listTiers, setTier, type TierChoice } from 'bitecs-earshot'
-import { showMessage } from '../shared/page.js'
+import { showMessage } from '../common/page.js'
 
 export type Adapter = 'hardware' | 'software' | 'none'
 

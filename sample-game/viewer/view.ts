@@ -1,6 +1,6 @@
 // Draws the level with three.js.
 import { BoxGeometry, BufferAttribute, BufferGeometry, Color, Mesh, PerspectiveCamera, Scene, type WebGLRenderer } from 'three'
-import { createRenderer, fitCamera, fitRenderer, Sharpness } from '../shared/screen.js'
+import { createRenderer, fitCamera, fitRenderer, Sharpness } from '../common/screen.js'
 import { clayMaterial, HAZE } from './clay.js'
 import type { Stage } from './stage.js'
 

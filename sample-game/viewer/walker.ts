@@ -1,8 +1,8 @@
 // The visitor, who walks or flies.
 import type { World } from '@dimforge/rapier3d-compat'
 import { Euler, MathUtils, Quaternion, Vector3 } from 'three'
-import { EYE_HEIGHT, inShortSteps, Legs } from '../shared/legs.js'
-import { above, distanceTo, DOWN, UP } from '../shared/rays.js'
+import { EYE_HEIGHT, inShortSteps, Legs } from '../common/legs.js'
+import { above, distanceTo, DOWN, UP } from '../common/rays.js'
 import type { Start } from './level.js'
 
 const WALK_SPEED = 3.5, FLY_SPEED = 7, JUMP_SPEED = 6

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { RECIPES, takesOf } from '../../sample-game/game/sounds/index.js'
-import { RATE, resonator, synthesise } from '../../sample-game/shared/synth.js'
+import { RATE, resonator, synthesise } from '../../sample-game/common/synth.js'
 
 const db = (samples) => 10 * Math.log10(samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length)
 const peak = (samples) => samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0)

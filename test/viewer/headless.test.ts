@@ -1,7 +1,7 @@
 import { disposeAudio, settleAudio } from 'bitecs-earshot'
 import { Vector3 } from 'three'
 import { afterAll, expect, test } from 'vitest'
-import { synthesise } from '../../sample-game/shared/synth.js'
+import { synthesise } from '../../sample-game/common/synth.js'
 import { builtInLevel } from '../../sample-game/viewer/built-in-level.js'
 import { changeLevel, createGame, updateGame } from '../../sample-game/viewer/game.js'
 import { readLevel } from '../../sample-game/viewer/read-level.js'

@@ -1,8 +1,8 @@
 // Every device, gathered into one Intent for each player.
 import type { Vector2 } from 'three'
-import { Keys } from '../../shared/keys.js'
-import { byId } from '../../shared/page.js'
-import { watchLooking, watchStick } from '../../shared/pointer.js'
+import { Keys } from '../../common/keys.js'
+import { byId } from '../../common/page.js'
+import { watchLooking, watchStick } from '../../common/pointer.js'
 import { type Intent, STILL } from '../rules/intent.js'
 import { Pad, padIntent } from './gamepads.js'
 

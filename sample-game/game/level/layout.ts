@@ -1,6 +1,6 @@
 // What the map's marks mean in metres: the rock, the stairs, and where each thing stands.
 import { Box3, Vector3 } from 'three'
-import { type Box, Rock, type Space } from '../../shared/rock.js'
+import { type Box, Rock, type Space } from '../../common/rock.js'
 import { beside, boxOf, CEILING, CELL, isCell, isRock, marked, SIDES, STOREY, type Tile, TILES, WALL } from './tiles.js'
 
 export const DOORWAY = { width: 1.5, height: 2.5 }

@@ -1,6 +1,6 @@
 // The map as tiles. Cells have odd numbers, and the walls and posts between them have even ones.
 import { Vector3 } from 'three'
-import type { Box } from '../../shared/rock.js'
+import type { Box } from '../../common/rock.js'
 import { STOREYS } from './map.js'
 
 /** Metres. All are multiples of the voxel tier's half-metre cell, though Earshot does not need them to be. */

@@ -1,5 +1,5 @@
 // What is written over the picture while the game runs.
-import { byId, setText } from '../../shared/page.js'
+import { byId, setText } from '../../common/page.js'
 import { Mood } from '../rules/components.js'
 import type { Game } from '../rules/state.js'
 import { QUIET_DB } from '../systems/player.js'

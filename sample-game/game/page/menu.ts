@@ -1,6 +1,6 @@
 // The start screen, the pause menu and the two endings: one panel, with the parts that each of them shows.
-import { byId, setText, showMessage } from '../../shared/page.js'
-import { captureMouse } from '../../shared/pointer.js'
+import { byId, setText, showMessage } from '../../common/page.js'
+import { captureMouse } from '../../common/pointer.js'
 import { hasHeadset, type Headset } from '../input/headset.js'
 import { restart } from '../rules/game.js'
 import type { Game } from '../rules/state.js'

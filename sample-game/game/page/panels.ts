@@ -1,6 +1,6 @@
 // Earshot's own settings element and debug overlay, and the buttons that bring them up.
 import { createOverlay, createSettings, type Overlay } from 'bitecs-earshot/ui'
-import { byId } from '../../shared/page.js'
+import { byId } from '../../common/page.js'
 import type { GroupName } from '../rules/mix.js'
 import type { Game } from '../rules/state.js'
 

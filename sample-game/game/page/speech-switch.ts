@@ -1,5 +1,5 @@
 // The player's consent to the microphone, and the choice to hear it.
-import { byId, setText } from '../../shared/page.js'
+import { byId, setText } from '../../common/page.js'
 import { type Microphone, openMicrophone } from '../input/microphone.js'
 import type { Game } from '../rules/state.js'
 

@@ -1,6 +1,6 @@
 // The game's own components. Earshot's are in `audio.components`, and sit on the same entities.
 import type { RigidBody } from '@dimforge/rapier3d-compat'
-import type { Legs } from '../../shared/legs.js'
+import type { Legs } from '../../common/legs.js'
 
 /** The highest entity id. */
 export const CAPACITY = 255

@@ -1,7 +1,7 @@
 // Turns the map into colliders and entities. Each thing is spawned beside the system that runs it.
 import RAPIER from '@dimforge/rapier3d-compat'
 import { Vector3 } from 'three'
-import { above } from '../../shared/rays.js'
+import { above } from '../../common/rays.js'
 import { box3Of, chestAt, inWall, ROCK, ROUND, STAIRS, START } from '../level/layout.js'
 import { marked } from '../level/tiles.js'
 import { spawnAmbience } from '../systems/ambience.js'

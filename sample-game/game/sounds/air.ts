@@ -1,6 +1,6 @@
 // Wind, fire and water.
-import { bubble } from '../../shared/fountain.js'
-import { addFiltered, addNoise, type Recipe, resonator, strike, TURN, whiteNoise } from '../../shared/synth.js'
+import { bubble } from '../../common/fountain.js'
+import { addFiltered, addNoise, type Recipe, resonator, strike, TURN, whiteNoise } from '../../common/synth.js'
 import { hiss } from './knocks.js'
 
 /** Bands of noise that swell in turn. The narrower they are, the more it whistles. */

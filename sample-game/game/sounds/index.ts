@@ -1,7 +1,7 @@
 // Every sound in the game, by name.
 import { type Audio, loadSound, soundSet } from 'bitecs-earshot'
-import { FOUNTAIN } from '../../shared/fountain.js'
-import { type Recipe, soundSource } from '../../shared/synth.js'
+import { FOUNTAIN } from '../../common/fountain.js'
+import { type Recipe, soundSource } from '../../common/synth.js'
 import { DRAUGHT, DRIP, FLAME, SPLASH, STREAM, WIND } from './air.js'
 import { COLLAPSE, CREAK, footstep, GATE, guardStep, impact, LATCH, LID, scrape, THROW } from './knocks.js'
 import { BREATH, GROWL, QUERY, ROAR } from './throat.js'

@@ -1,6 +1,6 @@
 // Footsteps, blows and scrapes. A struck thing is a few decaying modes, and a burst of noise for the grit between.
-import type { Random } from '../../shared/random.js'
-import { addFiltered, RATE, type Recipe, resonator, strike, TURN, whiteNoise } from '../../shared/synth.js'
+import type { Random } from '../../common/random.js'
+import { addFiltered, RATE, type Recipe, resonator, strike, TURN, whiteNoise } from '../../common/synth.js'
 
 interface Timbre {
   /** Hertz, and the seconds that the lowest of them rings. */

@@ -1,5 +1,5 @@
 // The guard's voice: a rough buzz through the resonances of a long throat.
-import { addFiltered, RATE, type Recipe, resonator, TURN, whiteNoise } from '../../shared/synth.js'
+import { addFiltered, RATE, type Recipe, resonator, TURN, whiteNoise } from '../../common/synth.js'
 
 /** Hertz. */
 const VOWELS = { oo: [280, 640, 2100, 3300], er: [420, 1050, 2200, 3400], ah: [640, 1080, 2400, 3600] }

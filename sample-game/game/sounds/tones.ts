@@ -1,5 +1,5 @@
 // The keys, the chimes and the music, all in D minor. Pitches are rounded so that a loop holds a whole number of waves.
-import { type Recipe, strike, sustain, TURN } from '../../shared/synth.js'
+import { type Recipe, strike, sustain, TURN } from '../../common/synth.js'
 import { hiss } from './knocks.js'
 
 const hzOf = (semitonesOverD3: number): number => 146.83 * 2 ** (semitonesOverD3 / 12)

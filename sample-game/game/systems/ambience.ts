@@ -2,7 +2,7 @@
 import RAPIER from '@dimforge/rapier3d-compat'
 import { query } from 'bitecs'
 import { addOccluder, addVoice, playSound } from 'bitecs-earshot'
-import { above } from '../../shared/rays.js'
+import { above } from '../../common/rays.js'
 import { FOUNTAIN, TORCHES } from '../level/layout.js'
 import { marked } from '../level/tiles.js'
 import { addBody, attach, type Game, spawn } from '../rules/state.js'

@@ -2,7 +2,7 @@
 import { query } from 'bitecs'
 import { addPortal, playSound, stopVoice, voiceRow } from 'bitecs-earshot'
 import { MathUtils, type Quaternion, Vector3 } from 'three'
-import { above, UP } from '../../shared/rays.js'
+import { above, UP } from '../../common/rays.js'
 import { DOORWAY, type Place } from '../level/layout.js'
 import { STUFFS } from '../rules/components.js'
 import { addBody, attach, boxShape, drivenBody, type Game, place, positionOf, spawn, turnedBy } from '../rules/state.js'

@@ -2,7 +2,7 @@
 import RAPIER from '@dimforge/rapier3d-compat'
 import { query, removeComponent, removeEntity } from 'bitecs'
 import { addOccluder, addVoice, playSound } from 'bitecs-earshot'
-import { above } from '../../shared/rays.js'
+import { above } from '../../common/rays.js'
 import { CHEST_SIZE, DOORWAY, EXIT, type Place } from '../level/layout.js'
 import { KEYS, STUFFS } from '../rules/components.js'
 import { addBody, attach, boxShape, drivenBody, type Game, place, positionOf, spawn } from '../rules/state.js'

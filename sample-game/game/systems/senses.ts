@@ -2,7 +2,7 @@
 import { hasComponent } from 'bitecs'
 import { type Hearing, readHearing } from 'bitecs-earshot'
 import { Vector3 } from 'three'
-import { above } from '../../shared/rays.js'
+import { above } from '../../common/rays.js'
 import { nearestSpot, type Spot } from '../level/ways.js'
 import { Mood } from '../rules/components.js'
 import { canSee } from '../rules/sight.js'

@@ -1,7 +1,7 @@
 // Keeps a three.js object for each entity that can be seen. It reads the components, and writes none.
 import { hasComponent, query } from 'bitecs'
 import { Color, Group, type Object3D } from 'three'
-import { distanceTo, UP } from '../../shared/rays.js'
+import { distanceTo, UP } from '../../common/rays.js'
 import { KEYS, STUFFS } from '../rules/components.js'
 import { type Game, gazeOf, positionOf, rotationOf } from '../rules/state.js'
 import { SIGHT } from '../systems/senses.js'

@@ -1,8 +1,8 @@
 // The open courtyard: its sky, its battlements and its stream.
 import { BackSide, BoxGeometry, BufferAttribute, type BufferGeometry, Group, IcosahedronGeometry, Mesh } from 'three'
 import { PlaneGeometry, ShaderMaterial, Vector3 } from 'three'
-import { seededRandom } from '../../shared/random.js'
-import { UP } from '../../shared/rays.js'
+import { seededRandom } from '../../common/random.js'
+import { UP } from '../../common/rays.js'
 import { BOUNDS, box3Of, COURTYARD } from '../level/layout.js'
 import { STREAM, STREAM_WIDTH } from '../level/stream.js'
 import { STOREY, WALL } from '../level/tiles.js'

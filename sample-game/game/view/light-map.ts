@@ -1,6 +1,6 @@
 // The fixed lights, baked with their shadows into a 3D texture. One look-up then lights a wall, a crate or the guard alike.
 import { Color, Data3DTexture, LinearFilter, Vector3 } from 'three'
-import { above } from '../../shared/rays.js'
+import { above } from '../../common/rays.js'
 import { BOUNDS, COURTYARD, EXIT, FOUNTAIN, HALL, ROCK, SHAFT, TORCHES } from '../level/layout.js'
 
 const CELL = 0.5, BOUNCES = 7

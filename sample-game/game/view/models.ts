@@ -1,7 +1,7 @@
 // All that moves. A model's origin is its entity's position.
 import { Color, ConeGeometry, CylinderGeometry, Group, LatheGeometry, Mesh, MeshBasicMaterial } from 'three'
 import { BoxGeometry, type BufferGeometry, type Object3D, SphereGeometry, TorusGeometry, Vector2 } from 'three'
-import { seededRandom } from '../../shared/random.js'
+import { seededRandom } from '../../common/random.js'
 import { CHEST_SIZE, DOORWAY } from '../level/layout.js'
 import { WALL } from '../level/tiles.js'
 import { CRATES } from '../systems/crates.js'

@@ -1,6 +1,6 @@
 // One tiling texture, with a pattern in each channel: wall blocks, flagstones, planks and hammered metal.
 import { DataTexture, LinearFilter, LinearMipmapLinearFilter, MathUtils, RepeatWrapping } from 'three'
-import { seededRandom } from '../../shared/random.js'
+import { seededRandom } from '../../common/random.js'
 
 /** It repeats with the labyrinth's cells. */
 export const PATTERN_METRES = 3

@@ -1,6 +1,6 @@
 // All that never moves.
 import { BufferAttribute, BufferGeometry, Color, CylinderGeometry, Group, LatheGeometry, Mesh, TorusGeometry, Vector2, Vector3 } from 'three'
-import { above } from '../../shared/rays.js'
+import { above } from '../../common/rays.js'
 import { box3Of, DOORWAY, DRAPED_ROOM, EXIT, floorAt, FOUNTAIN, HALL, inWall, type Place, ROCK, SHAFT, STAIRS, TORCHES } from '../level/layout.js'
 import { beside, CELL, isCell, isPost, isRock, marked, SIDES, STOREY, TILES, WALL } from '../level/tiles.js'
 import { createCourtyard } from './courtyard.js'

@@ -1,6 +1,6 @@
 // Draws the game with three.js: one picture, one for each half of a split screen, or a headset's.
 import { Group, PerspectiveCamera, Scene, type WebGLRenderer } from 'three'
-import { createRenderer, fitCamera, fitRenderer, Sharpness } from '../../shared/screen.js'
+import { createRenderer, fitCamera, fitRenderer, Sharpness } from '../../common/screen.js'
 import { type Game, positionOf, rotationOf, turnedBy } from '../rules/state.js'
 import { Actors } from './actors.js'
 import { createScenery } from './scenery.js'
