@@ -1,14 +1,16 @@
 import { refuse } from '../src/check.js'
 import type { Guide } from '../src/fields/guide.js'
+import { loadScene } from '../systems/acoustics.js'
 import type { Audio } from '../systems/state/audio.js'
 import { usable } from './usable.js'
 
 /** @internal */
-export function holdField(what: string, { fields }: Audio, field: Guide, kinds: Guide['kind'][]): number {
+export function holdField(what: string, audio: Audio, field: Guide, kinds: Guide['kind'][]): number {
   if (!kinds.includes(field?.kind)) {
     refuse(what, field instanceof Promise ? 'a promise' : field?.kind ?? field, `must be what openField gives, of the kind ${kinds.join(' or ')}`)
   }
-  fields.set(field.id, field)
+  audio.fields.set(field.id, field)
+  void loadScene(audio)
   return field.id
 }
 

@@ -12,7 +12,7 @@ import type { Mode } from '../systems/state/mix.js'
 import { usable } from './usable.js'
 
 export function addGroup(audio: Audio, eid: number, options: GroupOptions = {}): void {
-  const { link, mix, voices, hearers, lostGroups, components: { Group, Voice } } = usable('addGroup', audio)
+  const { link, mix, voices, lostGroups, components: { Group, Voice } } = usable('addGroup', audio)
   const row = link.rowOf('addGroup: entity', eid)
   const fields = groupFields(options)
   if (fields.listener) link.rowOf('addGroup: listener', fields.listener)
@@ -20,7 +20,7 @@ export function addGroup(audio: Audio, eid: number, options: GroupOptions = {}):
   if (fields.name && fields.duckedBy === fields.name) refuse('addGroup: duck.by', options.name, 'must name another group')
   for (const name of [options.name, options.duck?.by]) if (name) mix.names.set(nameId(name), name)
   writeRow(Group, row, fields)
-  if (fields.name) Group.channel[row] ||= Math.max(0, hearers.channelNames.indexOf(fields.name))
+  if (fields.name) Group.channel[row] ||= Math.max(0, mix.channelNames.indexOf(fields.name))
   addComponent(audio.world, eid, Group)
   for (const [handle, { name, ownVolumeDb }] of lostGroups) {
     if (!name || name !== fields.name) continue

@@ -7,11 +7,11 @@ import { SILENCE_DB } from '../src/output/output.js'
 import type { Audio } from '../systems/state/audio.js'
 import type { Hearing } from '../systems/state/hearers.js'
 import { groupEntity } from './groups.js'
-import { usable } from './usable.js'
+import { usableScene } from './scene.js'
 
 /** The channels of these groups, as bits. A group that has none gets one that no other group or hearer has. */
 function channelsOf(audio: Audio, wanted: (string | number)[]): number {
-  const { link, groups, hearers, components: { Group, Hearer } } = audio
+  const { link, groups, mix, hearers, components: { Group, Hearer } } = audio
   if (!Array.isArray(wanted)) refuse('addHearer: groups', wanted, 'must be an array of names or entities')
   const rows = [...new Set(wanted.map((group) => groupEntity('addHearer: group', audio, group) & link.idMask))]
   let taken = 1
@@ -20,13 +20,13 @@ function channelsOf(audio: Audio, wanted: (string | number)[]): number {
   const free = Array.from({ length: CHANNELS }, (_, channel) => channel).filter((channel) => !(taken & (1 << channel)))
   if (rows.filter((row) => Group.channel[row] === 0).length > free.length)
     refuse('addHearer: groups', wanted, `pass the limit of ${CHANNELS - 1} groups that hearers may name`)
-  for (const row of rows) hearers.channelNames[(Group.channel[row] ||= free.shift()!)] = Group.name[row]
+  for (const row of rows) mix.channelNames[(Group.channel[row] ||= free.shift()!)] = Group.name[row]
   return rows.reduce((bits, row) => bits | (1 << Group.channel[row]), 0)
 }
 
 /** Ears for AI. They need no listener and no output. */
 export function addHearer(audio: Audio, eid: number, options: HearerOptions = {}): void {
-  const { link, components: { Hearer } } = usable('addHearer', audio)
+  const { link, components: { Hearer } } = usableScene('addHearer', audio)
   const row = link.rowOf('addHearer: entity', eid)
   const { groups, thresholdDb = THRESHOLD_DB } = options
   writeRow(Hearer, row, {
@@ -38,7 +38,7 @@ export function addHearer(audio: Audio, eid: number, options: HearerOptions = {}
 
 /** The loudest sound since the last read, however short it was, or `null`. */
 export function readHearing(audio: Audio, eid: number): Hearing | null {
-  const { link, hearers, poses: { axes } } = usable('readHearing', audio)
+  const { link, hearers, poses: { axes } } = usableScene('readHearing', audio)
   const hearer = hearers.byRow.get(eid & link.idMask)
   if (hearer?.entity !== eid) refuse('readHearing: entity', eid, 'is not a hearer: call addHearer first')
   const { heard } = hearer

@@ -7,7 +7,7 @@ import { isOutline, partsOf } from '../src/geometry/outline.js'
 import { isRapierShape, mountedShape } from '../src/geometry/rapier-shape.js'
 import { decodeShape, encodeShape } from '../src/geometry/shape-library.js'
 import type { Audio } from '../systems/state/audio.js'
-import { usable } from './usable.js'
+import { usableScene } from './scene.js'
 
 /** The shape, checked, as the library keeps it. */
 function textOf(what: string, { poses: { axes } }: Audio, shape: OccluderShape): string {
@@ -23,7 +23,7 @@ function textOf(what: string, { poses: { axes } }: Audio, shape: OccluderShape):
 
 /** Makes a moving body block sound, gives a collider a material, or with `'none'` lets sound through it. */
 export function addOccluder(audio: Audio, eid: number, options: OccluderOptions): void {
-  const { link, physics, materials, components: { Occluder } } = usable('addOccluder', audio)
+  const { link, physics, materials, components: { Occluder } } = usableScene('addOccluder', audio)
   const row = link.rowOf('addOccluder: entity', eid)
   const { collider, shape, material } = options ?? {}
   const id = material === undefined ? 0 : materials.named('addOccluder: material', material).id
@@ -41,17 +41,17 @@ export function addOccluder(audio: Audio, eid: number, options: OccluderOptions)
 
 /** The id of a shape, as `Occluder.shape` holds it. It depends only on the shape, which is kept until the audio is disposed. */
 export function shapeId(audio: Audio, shape: OccluderShape): number {
-  return usable('shapeId', audio).physics.shapes.add(textOf('shapeId: shape', audio, shape), true)
+  return usableScene('shapeId', audio).physics.shapes.add(textOf('shapeId: shape', audio, shape), true)
 }
 
 /** The shapes of occluders and the points of rooms that are in use, to save beside a bitecs snapshot, which holds only their ids. */
 export function saveShapes(audio: Audio): string {
-  return JSON.stringify(usable('saveShapes', audio).physics.shapes.listUsed())
+  return JSON.stringify(usableScene('saveShapes', audio).physics.shapes.listUsed())
 }
 
 /** Takes what `saveShapes` gave, before the snapshot is restored or after. */
 export function loadShapes(audio: Audio, saved: string): void {
-  const { shapes } = usable('loadShapes', audio).physics
+  const { shapes } = usableScene('loadShapes', audio).physics
   let texts: string[]
   try {
     texts = JSON.parse(saved)
@@ -63,7 +63,8 @@ export function loadShapes(audio: Audio, saved: string): void {
 }
 
 /** The id of a material, as `Occluder.material` and `Arrival.material` hold it. */
-export const materialId = (audio: Audio, name: string): number => audio.materials.named('materialId: material', name).id
+export const materialId = (audio: Audio, name: string): number =>
+  usableScene('materialId', audio).materials.named('materialId: material', name).id
 
 /** The name of the material with this id. */
-export const materialName = (audio: Audio, id: number): string | undefined => audio.materials.get(id)?.name
+export const materialName = (audio: Audio, id: number): string | undefined => usableScene('materialName', audio).materials.get(id)?.name

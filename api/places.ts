@@ -6,14 +6,14 @@ import { writeRow } from '../components/store.js'
 import { roomHull } from '../src/geometry/room-hull.js'
 import { encodeShape } from '../src/geometry/shape-library.js'
 import type { Audio } from '../systems/state/audio.js'
-import { usable } from './usable.js'
+import { usableScene } from './scene.js'
 
 const idOf = ({ materials }: Audio, what: string, name: string | undefined): number =>
   name === undefined ? 0 : materials.named(what, name).id
 
 /** A door, a window or a hatch: a rectangle centred on the entity, with its width along the entity's x and its height upright. */
 export function addPortal(audio: Audio, eid: number, options: PortalOptions): void {
-  const { link, portals, poses, components: { Portal } } = usable('addPortal', audio)
+  const { link, portals, poses, components: { Portal } } = usableScene('addPortal', audio)
   const row = link.rowOf('addPortal: entity', eid)
   const what = `addPortal (entity ${eid})`
   const fields = portalFields(what, options ?? {}, poses.axes)
@@ -24,7 +24,7 @@ export function addPortal(audio: Audio, eid: number, options: PortalOptions): vo
 
 /** A box centred on the entity, or the convex hull of `points`. */
 export function addRoom(audio: Audio, eid: number, options: RoomOptions): void {
-  const { link, rooms, physics, poses, components: { Room } } = usable('addRoom', audio)
+  const { link, rooms, physics, poses, components: { Room } } = usableScene('addRoom', audio)
   const row = link.rowOf('addRoom: entity', eid)
   const what = `addRoom (entity ${eid})`
   const { points, floor, walls, ceiling, blocks } = options ?? {}

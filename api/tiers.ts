@@ -1,6 +1,6 @@
+import { hasScene, loadScene } from '../systems/acoustics.js'
 import type { Audio } from '../systems/state/audio.js'
-import { checkTier, type TierChoice } from '../systems/tiers/switch.js'
-import type { TierName } from '../systems/tiers/tier.js'
+import { checkTier, type TierChoice, type TierName } from '../systems/tiers/tier.js'
 import { usable } from './usable.js'
 
 export interface TierInfo {
@@ -14,7 +14,9 @@ export interface TierInfo {
 /** Resolves to the tier in use. */
 export async function setTier(audio: Audio, tier: TierChoice): Promise<TierName> {
   checkTier('setTier', tier)
-  return usable('setTier', audio).tiers.choose(tier)
+  // In open air `auto` is the choice already, unless another is on its way.
+  if (!hasScene(usable('setTier', audio))) await (tier === 'auto' ? audio.loading : loadScene(audio))
+  return hasScene(audio) ? audio.tiers.choose(tier) : audio.tier
 }
 
 const LABELS: Record<TierChoice, string> = {
@@ -28,9 +30,9 @@ const LABELS: Record<TierChoice, string> = {
 
 /** The choices for a settings menu, in order. */
 export function listTiers(audio: Audio): TierInfo[] {
-  const { tiers } = usable('listTiers', audio)
+  usable('listTiers', audio)
   return (Object.keys(LABELS) as TierChoice[]).map((tier) => {
-    const reason = tier === 'auto' ? '' : tiers.whyNot(tier)
+    const reason = tier === 'auto' || !hasScene(audio) ? '' : audio.tiers.whyNot(tier)
     return { tier, label: LABELS[tier], available: !reason, reason }
   })
 }

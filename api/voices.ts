@@ -6,11 +6,7 @@ import { MAX_SECONDS, type VoiceFields, voiceFields, type VoiceOptions } from '.
 import { MAX_VOLUME_DB } from '../components/voice.js'
 import { checkRange, refuse } from '../src/check.js'
 import type { Point } from '../src/point.js'
-import { strongestPath } from '../systems/find-routes.js'
-import { Detail, measure } from '../systems/measure.js'
 import type { Audio } from '../systems/state/audio.js'
-import { Measurement } from '../systems/state/measurement.js'
-import { UNPLACED } from '../systems/state/voices.js'
 import { placeVoice } from '../systems/transform.js'
 import { spriteOf } from './derived-sounds.js'
 import { holdField } from './field-ids.js'
@@ -119,22 +115,4 @@ export function fadeVoice(audio: Audio, voice: number, volumeDb: number, seconds
 /** Where a voice's entity or handle is found in `Voice` and `Arrival`; −1 once the voice is gone. */
 export function voiceRow(audio: Audio, voice: number): number {
   return audio.disposed ? -1 : usable('voiceRow', audio).voices.rowOf(voice, audio.link.idMask)
-}
-
-/** A voice's air route as points, the listener first; empty if the tier knows none. It is measured afresh, for debug drawing. */
-export function readRoute(audio: Audio, voice: number): Point[] {
-  const row = voiceRow(audio, voice)
-  const { voices, ears, components: { Voice, Arrival } } = audio
-  const { ear, measured } = voices.state
-  if (row < 0 || ear[row] >= UNPLACED || ears[ear[row]]?.entity !== Arrival.listener[row]) return []
-  const measurement = new Measurement()
-  const before = measured[row]
-  measure(audio, row, Detail.Exact, Voice.maxDistance[row], measurement)
-  measured[row] = before
-  const route = strongestPath.points.slice(0, measurement.count && strongestPath.count)
-  return (
-    measurement.blocked || (route.length && Arrival.pathLength[row] > Arrival.directLength[row])
-      ? route
-      : [ears[ear[row]].position, voices.position(row, [0, 0, 0])]
-  ).map((point) => audio.poses.axes.toGame([...point]))
 }

@@ -1,11 +1,11 @@
 import type { Audio } from '../systems/state/audio.js'
 import type { ImpulseOptions } from '../systems/tiers/wave-impulse.js'
-import { usable } from './usable.js'
+import { usableScene } from './scene.js'
 
 export type { ImpulseOptions }
 
 /** Simulates the level between two points, and resolves to their impulse response as a WAV file. It works on every tier. */
 export async function renderImpulse(audio: Audio, options: ImpulseOptions): Promise<Uint8Array<ArrayBuffer>> {
-  usable('renderImpulse', audio)
+  usableScene('renderImpulse', audio)
   return (await import('../systems/tiers/wave-impulse.js')).impulseWav(audio, options)
 }

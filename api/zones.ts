@@ -14,7 +14,7 @@ import type { Audio } from '../systems/state/audio.js'
 import { volumeOf } from '../systems/state/zones.js'
 import { reverbNamed } from '../systems/zones.js'
 import { holdField } from './field-ids.js'
-import { usable } from './usable.js'
+import { usableScene } from './scene.js'
 
 export interface ZoneOptions {
   /** By default, what the other options imply. */
@@ -90,7 +90,7 @@ function settingFields(what: string, audio: Audio, { reverb, effect, ambience }:
 
 /** A place, on an entity, that sets a reverb, an effect or an ambience's level for listeners in it. */
 export function addZone(audio: Audio, eid: number, options: ZoneOptions): void {
-  const { link, zones, components: { Zone } } = usable('addZone', audio)
+  const { link, zones, components: { Zone } } = usableScene('addZone', audio)
   const row = link.rowOf('addZone: entity', eid)
   const what = `addZone (entity ${eid}): `
   const fields = {
@@ -107,7 +107,7 @@ export function addZone(audio: Audio, eid: number, options: ZoneOptions): void {
 
 /** Names a reverb for zones to use. A second call changes it, also while it is heard. A preset's name replaces that preset. */
 export function defineReverb(audio: Audio, name: string, options: ReverbOptions): void {
-  const { reverbKinds, sounds } = usable('defineReverb', audio)
+  const { reverbKinds, sounds } = usableScene('defineReverb', audio)
   const id = nameId(checkName('defineReverb: name', name)), reverb = reverbOf(`defineReverb: ${name}`, options)
   const impulse = options.impulse === undefined ? null : sounds.get(options.impulse)
   if (impulse !== null && !(impulse && impulse.duration < Infinity && !impulse.madeOf))

@@ -10,13 +10,11 @@ import { Placing, SILENCE_DB, VOICE_STRIDE, VoiceField } from '../src/output/out
 import { newPoint, type Quaternion } from '../src/point.js'
 import { fadeLeftDb } from './fades.js'
 import { loopEndOf, loopStartOf } from './lifecycle.js'
-import { writeSends } from './reverb-sends.js'
 import type { Audio } from './state/audio.js'
 import type { Watched } from './state/shortlist.js'
 import { UNPLACED } from './state/voices.js'
 import { presentCarrier } from './transform.js'
 import { earOf, panOf, viewDirection, within } from './view.js'
-import { OPEN_HIGHPASS_HZ, OPEN_LOWPASS_HZ, sumEffects } from './zones.js'
 
 /** A voice that another listener takes over cross-fades in this long. */
 const HANDOVER_SECONDS = 0.3
@@ -36,7 +34,6 @@ export function writeFrameRow(audio: Audio, watched: Watched, at: number, dt: nu
   out[at + VoiceField.rate] = Arrival.rate[row]
   writeTiming(audio, row, at)
   if (Voice.group[row] !== 0) writeRouting(audio, row, at)
-  if (audio.zones.count > 0) writeZoneFilters(audio, row, at)
   setLevels(audio, watched)
   out[at + VoiceField.spatial] = Voice.bed[row] ? placeBed(audio, watched, at) : place(audio, watched)
   if (watched.handover > 0) handOver(watched, dt)
@@ -45,7 +42,7 @@ export function writeFrameRow(audio: Audio, watched: Watched, at: number, dt: nu
     out[at + VoiceField.directionX + i] = sounding.direction[i]
   }
   out[at + VoiceField.spread] = sounding.spread
-  if (audio.reverbs) writeSends(audio, watched, at, dt)
+  audio.acoustics.writeRow?.(audio, watched, at, dt)
 }
 
 function writeTiming({ voices: { state, fades }, frame: { voices: out }, components: { Voice } }: Audio, row: number, at: number): void {
@@ -83,14 +80,6 @@ function writeRouting({ link, frame: { voices: out }, components: { Voice, Group
   out[at + VoiceField.firstSendGain] = within(Group.firstSendGain[group], 0, MOST_SEND_GAIN)
   out[at + VoiceField.secondSend] = Group.secondSend[group] ?? 0
   out[at + VoiceField.secondSendGain] = within(Group.secondSendGain[group], 0, MOST_SEND_GAIN)
-}
-
-/** Of a zone's filter and the group's, the one that lets less through holds. */
-function writeZoneFilters(audio: Audio, row: number, at: number): void {
-  const { voices: out } = audio.frame
-  const low = sumEffects(audio, row, 'lowpassOctaves'), high = sumEffects(audio, row, 'highpassOctaves')
-  if (low < 0) out[at + VoiceField.lowpassHz] = Math.min(out[at + VoiceField.lowpassHz] || MAX_HZ, OPEN_LOWPASS_HZ * 2 ** low)
-  if (high > 0) out[at + VoiceField.highpassHz] = within(OPEN_HIGHPASS_HZ * 2 ** high, out[at + VoiceField.highpassHz], MAX_HZ)
 }
 
 function setLevels({ voices, components: { Arrival } }: Audio, { row, tiltDb, sounding: { db } }: Watched): void {

@@ -2,8 +2,6 @@ import { dbToEnergy, energyToDb } from '../src/acoustics/bands.js'
 import { messageOf } from '../src/check.js'
 import { SILENCE_DB, VOICE_STRIDE } from '../src/output/output.js'
 import { writeFrameRow } from './frame-row.js'
-import { findRooms } from './reverb-sends.js'
-import { assignUnits, writeUnits } from './reverb-units.js'
 import type { Audio } from './state/audio.js'
 
 /** Virtual voices end too, or they would take the real ones' places. One begun in this update came after the stop, and plays. */
@@ -25,10 +23,7 @@ export function outputSystem(audio: Audio, dt = 0): void {
   if (stopped) endStopped(audio, stopped)
   frame.time = audio.time
   frame.count = 0
-  if (audio.reverbs) {
-    findRooms(audio, dt)
-    assignUnits(audio, dt)
-  }
+  audio.acoustics.beginFrame?.(audio, dt)
   for (const watched of audio.shortlist.members) {
     const { row } = watched
     if (!Arrival.real[row]) {
@@ -44,7 +39,7 @@ export function outputSystem(audio: Audio, dt = 0): void {
     group.levelDb = Math.max(SILENCE_DB, energyToDb(group.energy))
     group.energy = 0
   }
-  if (audio.reverbs) writeUnits(audio)
+  audio.acoustics.endFrame?.(audio)
   frame.finished = voices.finishedKeys
   try {
     output.render(frame)

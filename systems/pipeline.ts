@@ -1,16 +1,27 @@
-import { environmentSystem } from './environment.js'
-import { geometrySystem } from './geometry.js'
-import { hearingSystem } from './hearing.js'
+import type { System } from './acoustics.js'
 import { lifecycleSystem } from './lifecycle.js'
 import { loudnessSystem } from './loudness.js'
 import { outputSystem } from './output.js'
 import { prioritySystem } from './priority.js'
-import { propagationSystem } from './propagation.js'
-import { refineSystem } from './refine.js'
 import type { Audio } from './state/audio.js'
 import { transformSystem } from './transform.js'
 
-type System = (audio: Audio, dt: number) => void
+// In a scene, each of these five is the system in the file of its name. Until there is one, they are those of open-air.ts.
+
+/** Notices colliders, occluders, rooms and portals that were added, changed or removed. */
+export const geometrySystem = (audio: Audio, dt = 0): void => audio.acoustics.geometry?.(audio, dt)
+
+/** Runs the tier's searches, and measures virtual voices in turn. */
+export const propagationSystem = (audio: Audio, dt = 0): void => audio.acoustics.propagation(audio, dt)
+
+/** Finds each listener's `Space`, and weighs the zones round it. */
+export const environmentSystem = (audio: Audio, dt = 0): void => audio.acoustics.environment(audio, dt)
+
+/** Measures the real voices exactly, smooths them, and gives them Doppler. */
+export const refineSystem = (audio: Audio, dt = 0): void => audio.acoustics.refine(audio, dt)
+
+/** Passes noises on to hearers. */
+export const hearingSystem = (audio: Audio, dt = 0): void => audio.acoustics.hearing?.(audio, dt)
 
 /** One frame, in order. */
 export const SYSTEMS: readonly { name: string, run: System }[] = [

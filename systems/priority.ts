@@ -1,10 +1,8 @@
 import { Priority } from '../components/voice.js'
 import { MinHeap } from '../src/min-heap.js'
 import { SILENCE_DB } from '../src/output/output.js'
-import { arrive, listen } from './measure.js'
 import type { Audio } from './state/audio.js'
 import { LOOP_ADVANTAGE_DB, type Watched } from './state/shortlist.js'
-import { UNPLACED } from './state/voices.js'
 
 /** How many voices past the real ones the shortlist holds. */
 const STANDBY = 24
@@ -76,16 +74,12 @@ function offer(
   if (best.size < limit || score > best.scores[0]) best.keepBest(row, score, limit)
 }
 
-/** A voice that leaves the shortlist is smoothed no further, so it takes the values that it was on the way to. */
 function dismiss(audio: Audio, watched: Watched): void {
   const { row } = watched
   const { state } = audio.voices
   state.key[row] = audio.components.Arrival.real[row] = 0
   if (audio.voices.has(row)) audio.voices.shaped.add(row, 0)
-  if (!watched.jump && state.live[row] && state.ear[row] < UNPLACED) {
-    const { db, direction, spread } = listen(audio, row, watched.measurement)
-    arrive(audio, row, db, direction, spread)
-  }
+  audio.acoustics.dismiss?.(audio, watched)
   audio.shortlist.remove(watched)
 }
 

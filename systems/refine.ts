@@ -1,15 +1,15 @@
 import { vec3 } from 'gl-matrix'
-import { MAX_SIZE } from '../components/voice.js'
 import { BAND_COUNT } from '../src/acoustics/bands.js'
-import { sizeSpread } from '../src/acoustics/distance.js'
 import { glideDb, glideShare } from '../src/acoustics/glide.js'
 import { MinHeap } from '../src/min-heap.js'
 import { newPoint } from '../src/point.js'
 import { shiftPitch } from './doppler.js'
 import { arrive, departure, Detail, listen, measure, straightDirection } from './measure.js'
+import { followLine } from './open-air.js'
 import { chooseReal } from './priority.js'
 import { reshape } from './shape.js'
 import type { Audio } from './state/audio.js'
+import { Measurement } from './state/measurement.js'
 import type { Watched } from './state/shortlist.js'
 import { UNPLACED } from './state/voices.js'
 
@@ -40,6 +40,7 @@ export function refineSystem(audio: Audio, dt: number): void {
   for (let i = 0; i < members.length; i++) {
     const watched = members[i]
     const { row } = watched
+    watched.measurement ??= new Measurement()
     if (state.ear[row] >= UNPLACED) continue
     watched.age++
     if (watched.measurement.pending) watched.waited += dt
@@ -94,10 +95,21 @@ function remeasure(audio: Audio, watched: Watched): void {
   watched.waited = 0
 }
 
-/** All that is left to do for a voice that is in full view, and has finished gliding there. */
-function followLine({ voices, components: { Voice, Arrival } }: Audio, { row, departure }: Watched): void {
-  for (let axis = 0; axis < 3; axis++) departure[axis] = -(voices.second[axis][row] = voices.direction[axis][row])
-  Arrival.spread[row] = sizeSpread(Math.min(Voice.size[row], MAX_SIZE), Arrival.directLength[row])
+/** A voice from before there was a scene glides from open air. */
+export function beginClear(watched: Watched): void {
+  watched.measurement = new Measurement().clear()
+  vec3.zero(watched.db)
+  vec3.zero(watched.bend)
+  watched.spread = watched.waited = 0
+  watched.unanswered = false
+}
+
+/** A voice that leaves the shortlist is smoothed no further, so it takes the values that it was on the way to. */
+export function dismiss(audio: Audio, { row, jump, measurement }: Watched): void {
+  const { state } = audio.voices
+  if (jump || !state.live[row] || state.ear[row] >= UNPLACED) return
+  const { db, direction, spread } = listen(audio, row, measurement)
+  arrive(audio, row, db, direction, spread)
 }
 
 function glide(audio: Audio, watched: Watched, share: number, dt: number): void {

@@ -12,7 +12,6 @@ import type { Watched } from './state/shortlist.js'
 import { UNPLACED } from './state/voices.js'
 import { presentCarrier } from './transform.js'
 import { viewDirection } from './view.js'
-import { sumEffects } from './zones.js'
 
 /** How many voices a frame looks over for a field that the game has written since their start. */
 const LOOKED_OVER = 32
@@ -85,7 +84,7 @@ function shape(audio: Audio, row: number, watched: Watched | undefined): boolean
     cents += Voice.wobbleCents[row] && Voice.wobbleCents[row] * wobble(audio, row, 0)
     trimDb = overallDb(db)
   }
-  const placeDb = state.zoneDb[row] + (audio.zones.count > 0 ? sumEffects(audio, row, 'db') : 0)
+  const placeDb = state.zoneDb[row] + (audio.acoustics.effectDb?.(audio, row) ?? 0)
   const pitch = cents === 0 ? 1 : 2 ** (cents / 1200)
   const good = trimDb <= 2 * MAX_VOLUME_DB && pitch < Infinity && !(changing && Number.isNaN(db[0] + db[1] + db[2]))
   if (!good && !state.reported[row]) {

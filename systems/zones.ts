@@ -5,17 +5,18 @@ import { MAX_VOLUME_DB } from '../components/voice.js'
 import { dbToGain, energyToDb } from '../src/acoustics/bands.js'
 import { blendReverb, isDry, OFF_DB, PRESET_NAMES, type Reverb, reverbOf } from '../src/acoustics/reverb.js'
 import { nameId } from '../src/name-id.js'
+import { VoiceField } from '../src/output/output.js'
 import { ReverbField } from '../src/output/reverb-frame.js'
 import type { Point } from '../src/point.js'
 import type { Audio } from './state/audio.js'
 import type { Effect, Place } from './state/place.js'
 import { UNPLACED } from './state/voices.js'
 import type { Placed } from './state/zones.js'
-import { earOf } from './view.js'
+import { earOf, within } from './view.js'
 
 /** Filters at these corners do nothing. */
-export const OPEN_LOWPASS_HZ = 20_000
-export const OPEN_HIGHPASS_HZ = 10
+const OPEN_LOWPASS_HZ = 20_000
+const OPEN_HIGHPASS_HZ = 10
 
 /** A game can write anything to the store. */
 const gainOf = (db: number): number => dbToGain(Math.min(MAX_VOLUME_DB, db))
@@ -175,4 +176,12 @@ export function sumEffects(audio: Audio, row: number, field: keyof Effect, ear =
     if (effect.group === 0 ? placed : effect.group === Group.name[Voice.group[row] & link.idMask]) sum += effect[field]
   }
   return sum
+}
+
+/** Of a zone's filter and the group's, the one that lets less through holds. */
+export function writeZoneFilters(audio: Audio, row: number, at: number): void {
+  const { voices: out } = audio.frame
+  const low = sumEffects(audio, row, 'lowpassOctaves'), high = sumEffects(audio, row, 'highpassOctaves')
+  if (low < 0) out[at + VoiceField.lowpassHz] = Math.min(out[at + VoiceField.lowpassHz] || MAX_HZ, OPEN_LOWPASS_HZ * 2 ** low)
+  if (high > 0) out[at + VoiceField.highpassHz] = within(OPEN_HIGHPASS_HZ * 2 ** high, out[at + VoiceField.highpassHz], MAX_HZ)
 }

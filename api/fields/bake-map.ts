@@ -10,7 +10,7 @@ import { Pace } from '../../src/fields/pace.js'
 import { FileWriter } from '../../src/fields/pages.js'
 import { newPoint, type Point } from '../../src/point.js'
 import type { Audio } from '../../systems/state/audio.js'
-import { usable } from '../usable.js'
+import { usableScene } from '../scene.js'
 import { CALL, type MapPlan, planMap } from './plan-map.js'
 import type { SoundMapOptions } from './sound-map.js'
 import { catchUp, Surveyor } from './surveyor.js'
@@ -84,13 +84,13 @@ async function survey(audio: Audio, plan: MapPlan, surveyor: Surveyor, pace: Pac
 }
 
 export async function bakeMap(audio: Audio, options: SoundMapOptions): Promise<Uint8Array> {
-  usable(CALL, audio)
+  usableScene(CALL, audio)
   if (typeof options !== 'object' || !options) refuse(`${CALL}: options`, options, 'must at least give voice or at')
   const pace = new Pace(CALL, options)
   // A map is all of one tier, so a change of tier starts it again.
   for (;;) {
-    await catchUp(usable(CALL, audio))
-    const plan = planMap(usable(CALL, audio), options), surveyor = new Surveyor(audio, plan.source)
+    await catchUp(usableScene(CALL, audio))
+    const plan = planMap(usableScene(CALL, audio), options), surveyor = new Surveyor(audio, plan.source)
     const bytes = await survey(audio, plan, surveyor, pace).finally(() => surveyor.dispose())
     if (!bytes) continue
     pace.report(1)

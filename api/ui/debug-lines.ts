@@ -1,7 +1,7 @@
 // The plan's lines as plain arrays, laid out as Rapier's `world.debugRender()` lays out its own.
 import { newPoint } from '../../src/point.js'
 import type { Audio } from '../../systems/state/audio.js'
-import { usable } from '../usable.js'
+import { usableScene } from '../scene.js'
 import { earOf, framingOf, Plan, type PlanOptions } from './plan.js'
 import { type Ink, INKS } from './sketch.js'
 
@@ -17,7 +17,7 @@ const plans = new WeakMap<object, Plan>()
 
 /** The arrays are new, and the caller's to keep. */
 export function readDebugLines(audio: Audio, options: PlanOptions = {}): DebugLines {
-  const framing = framingOf('readDebugLines', usable('readDebugLines', audio), options), owner = earOf(audio, framing) ?? audio
+  const framing = framingOf('readDebugLines', usableScene('readDebugLines', audio), options), owner = earOf(audio, framing) ?? audio
   if (!plans.has(owner)) plans.set(owner, new Plan())
   const { segments } = plans.get(owner)!.draw(audio, framing), { axes } = audio.poses
   const count = Object.values(segments).reduce((sum, each) => sum + each.length / 3, 0)

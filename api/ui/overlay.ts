@@ -1,7 +1,7 @@
 // The debug overlay. It only reads, and a panel that is folded or out of sight does no work.
 import { checkChoice, checkCount, checkRange, refuse } from '../../src/check.js'
 import type { Audio } from '../../systems/state/audio.js'
-import { usable } from '../usable.js'
+import { usableScene } from '../scene.js'
 import { adoptStyle, keepControlKeys, make, needPage, setText } from './dom.js'
 import { planPanel } from './overlay-plan.js'
 import { OVERLAY_STYLE } from './overlay-style.js'
@@ -50,7 +50,7 @@ function throttled(work: () => void, ms: number): { now(): void, soon(): void, c
 }
 
 export function createOverlay(audio: Audio, options: OverlayOptions = {}): Overlay {
-  const framing = framingOf('createOverlay', usable('createOverlay', audio), options), names = Object.keys(TITLES) as PanelName[]
+  const framing = framingOf('createOverlay', usableScene('createOverlay', audio), options), names = Object.keys(TITLES) as PanelName[]
   const { rows = 12, refreshHz = 20, styled = true, nameOf } = options
   const { open = names.filter((name) => name !== 'wave' || audio.tier === name) } = options
   checkCount('createOverlay: rows', rows, 1, 1000)
@@ -79,7 +79,7 @@ export function createOverlay(audio: Audio, options: OverlayOptions = {}): Overl
     const fold = make('details', 'panel', { 'data-panel': name }, make('summary', '', {}, TITLES[name]), body)
     const show = (): void => {
       if (!fold.open || !whole.open || !inSight()) return panel.rest?.()
-      usable('createOverlay', audio)
+      usableScene('createOverlay', audio)
       panel.show()
     }
     const job = throttled(show, (1000 * (name === 'voices' || name === 'timings' ? TABLE_SLOWER : 1)) / refreshHz)

@@ -2,7 +2,7 @@
 import { checkChoice, checkRange, messageOf, refuse, show } from '../../src/check.js'
 import { OUTPUT_MODES, type OutputMode } from '../../src/output/mixer/controls.js'
 import { SILENCE_DB } from '../../src/output/output.js'
-import { checkTier, type TierChoice } from '../../systems/tiers/switch.js'
+import { checkTier, type TierChoice } from '../../systems/tiers/tier.js'
 
 export const SETTINGS_VERSION = 1
 

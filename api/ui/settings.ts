@@ -4,7 +4,7 @@ import { nameId } from '../../src/name-id.js'
 import type { OutputMode } from '../../src/output/mixer/controls.js'
 import { type AudioOutput, SILENCE_DB } from '../../src/output/output.js'
 import type { Audio } from '../../systems/state/audio.js'
-import type { TierChoice } from '../../systems/tiers/switch.js'
+import type { TierChoice } from '../../systems/tiers/tier.js'
 import { listGroups } from '../groups.js'
 import { setTier } from '../tiers.js'
 import { usable } from '../usable.js'
@@ -48,7 +48,7 @@ export function readSettings(audio: Audio, output?: AudioOutput | SpeakerOutput)
   for (const { name, row } of listGroups(audio)) if (name) volumes.set(name, Group.userDb[row])
   const tidy = (db: number): number => Math.round(100 * Math.min(MAX_USER_DB, Math.max(SILENCE_DB, db || 0))) / 100
   return {
-    tier: chosen(tiers.choice, kept?.tier),
+    tier: chosen(tiers?.choice ?? 'auto', kept?.tier),
     ...(speakers && { mode: chosen(speakers.mode, kept?.mode) }),
     volumesDb: Object.fromEntries([...volumes].map(([name, db]) => [name, tidy(db)])),
   }
@@ -79,7 +79,7 @@ async function chooseTier(audio: Audio, kept: Choices, tier: TierChoice): Promis
     await setTier(audio, tier)
   } catch (error) {
     audio.queue.fault(messageOf(error))
-    attempt.instead = audio.tiers.choice
+    attempt.instead = audio.tiers?.choice ?? 'auto'
   }
 }
 

@@ -3,7 +3,7 @@ import { checkChoice, checkCount, refuse } from '../../src/check.js'
 import { MinHeap } from '../../src/min-heap.js'
 import type { Audio } from '../../systems/state/audio.js'
 import { UNPLACED } from '../../systems/state/voices.js'
-import { usable } from '../usable.js'
+import { usableScene } from '../scene.js'
 import { explain, type Loss, lossesOf, type Reason, reasonOf, REASONS } from './voice-reasons.js'
 
 export interface VoiceTableRow {
@@ -78,7 +78,7 @@ const REAL_FIRST_DB = 1000
 
 /** The real voices, then the loudest of the others, then of the silent ones the nearest. */
 export function readVoiceTable(audio: Audio, options: VoiceTableOptions = {}): VoiceTableRow[] {
-  const { voices, materials, components: { Arrival } } = usable('readVoiceTable', audio)
+  const { voices, materials, components: { Arrival } } = usableScene('readVoiceTable', audio)
   if (typeof options !== 'object' || !options) refuse('readVoiceTable: options', options, 'must be an object')
   const { limit = 50, reason: only, search = '', nameOf } = options
   if (limit !== Infinity) checkCount('readVoiceTable: limit', limit, 0, 1e7)
@@ -111,7 +111,7 @@ export function readVoiceTable(audio: Audio, options: VoiceTableOptions = {}): V
 
 /** How many voices have each reason. */
 export function countVoices(audio: Audio): Record<Reason, number> {
-  const { rows, count } = usable('countVoices', audio).voices
+  const { rows, count } = usableScene('countVoices', audio).voices
   const reasons = Object.keys(REASONS) as Reason[], counts = reasons.map(() => 0)
   for (let i = 0; i < count; i++) counts[reasons.indexOf(reasonOf(audio, rows[i]))]++
   return Object.fromEntries(reasons.map((reason, i) => [reason, counts[i]])) as Record<Reason, number>

@@ -2,17 +2,18 @@ import type { World } from 'bitecs'
 import type { AudioComponents } from '../../components/index.js'
 import type { Roster } from '../../components/roster.js'
 import type { Bands } from '../../src/acoustics/bands.js'
-import type { Materials } from '../../src/acoustics/materials.js'
+import type { MaterialOptions, Materials } from '../../src/acoustics/materials.js'
 import type { Reverb } from '../../src/acoustics/reverb.js'
 import type { Guide } from '../../src/fields/guide.js'
 import type { AudioOutput, OutputFrame, OutputState } from '../../src/output/output.js'
-import type { TierName, TierOptions } from '../tiers/tier.js'
+import type { Acoustics } from '../acoustics.js'
+import type { NavmeshOptions, TierName, TierOptions, VoxelOptions, WaveOptions } from '../tiers/tier.js'
 import type { TierSwitch } from '../tiers/switch.js'
 import type { Ear } from './ear.js'
 import type { AudioEvent, EventQueue } from './events.js'
 import type { Hearers } from './hearers.js'
 import type { Mix } from './mix.js'
-import type { Physics } from './physics.js'
+import type { Physics, PhysicsOptions } from './physics.js'
 import type { Reverbs } from './place.js'
 import type { Portals } from './portals.js'
 import type { Poses } from './poses.js'
@@ -33,6 +34,34 @@ export interface AudioStats {
   rays: number
 }
 
+/** The options of `createAudio` that bear on walls. */
+export interface SceneOptions {
+  /** Absent, there are no walls. */
+  physics?: PhysicsOptions
+  /** What a collider is made of unless something says otherwise. Default `'concrete'`. */
+  defaultMaterial?: string
+  /** The game's own materials, or its own figures for built-in ones. */
+  materials?: Record<string, MaterialOptions>
+  voxel?: VoxelOptions
+  navmesh?: NavmeshOptions
+  wave?: WaveOptions
+}
+
+/** What an audio has only once `withScene` has run. */
+export interface SceneState {
+  /** @internal */ materials: Materials
+  /** @internal */ physics: Physics
+  /** @internal */ tiers: TierSwitch
+  /** @internal */ hearers: Hearers
+  /** @internal */ portals: Portals
+  /** @internal */ rooms: Rooms
+  /** @internal */ zones: Zones
+  /** @internal By the id of its name: each reverb that a zone can have. */
+  reverbKinds: Map<number, Reverb>
+  /** @internal Null with no reverb, or no output to play it. */
+  reverbs: Reverbs | null
+}
+
 /** @internal */
 export interface Settings extends TierOptions {
   headless: boolean
@@ -45,7 +74,7 @@ export interface Settings extends TierOptions {
 }
 
 /** One world's audio, from `createAudio`. */
-export interface Audio {
+export interface Audio extends SceneState {
   readonly world: World
   readonly components: AudioComponents
   /** What happened in the last update, and since the one before it. */
@@ -59,7 +88,10 @@ export interface Audio {
   outputState: OutputState
 
   /** @internal */ readonly settings: Settings
-  /** @internal */ readonly materials: Materials
+  /** @internal */ acoustics: Acoustics
+  /** @internal Kept for the scene, and the fetch of its code while that is under way. */
+  options: SceneOptions
+  /** @internal */ loading: Promise<void> | null
   /** @internal */ readonly queue: EventQueue
   /** @internal */ readonly poses: Poses
   /** @internal */ readonly sounds: Sounds
@@ -69,18 +101,10 @@ export interface Audio {
   readonly lostGroups: Map<number, { name: number, ownVolumeDb: number, groupDb: number }>
   /** @internal */ readonly mix: Mix
   /** @internal */ readonly listeners: Roster
-  /** @internal */ readonly hearers: Hearers
   /** @internal */ readonly random: () => number
   /** @internal The output's clock at the last update, and what that added to the update's `dt`. */
   clock: number
   /** @internal */ caughtUp: number
-  /** @internal */ portals: Portals
-  /** @internal */ rooms: Rooms
-  /** @internal */ zones: Zones
-  /** @internal By the id of its name: each reverb that a zone can have. */
-  readonly reverbKinds: Map<number, Reverb>
-  /** @internal Null with no reverb, or no output to play it. */
-  readonly reverbs: Reverbs | null
   /** @internal The baked fields that voices and zones name, by id. */
   readonly fields: Map<number, Guide>
   /** @internal */ readonly ears: Ear[]
@@ -88,8 +112,6 @@ export interface Audio {
   /** @internal */ readonly output: AudioOutput
   /** @internal */ readonly frame: OutputFrame
   /** @internal */ link: WorldLink
-  /** @internal */ physics: Physics
-  /** @internal */ tiers: TierSwitch
   /** @internal Goes up when a listener, the geometry or a tier's field changes. A result is fresh while it bears this. */
   epoch: number
   /** @internal Goes up when the geometry changes or a portal swings. */

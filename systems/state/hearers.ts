@@ -126,8 +126,6 @@ export class Hearers {
   readonly lastOf = new Map<number, Noise>()
   /** So that a crate which moves far away spoils no finding. */
   readonly changes = new ChangeMap()
-  /** By channel: the id of its group's name, so that a group which is made again gets it back. */
-  readonly channelNames: number[] = []
   round = 0
   /** Where the walk over the noises goes on from, and the walk that looks again at their straight lines. */
   walk = 0

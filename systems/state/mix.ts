@@ -24,6 +24,8 @@ export class Mix {
   readonly names = new Map<number, string>()
   /** By the id of a name: the player's volume, which any group of that name takes as it comes. */
   readonly userDb = new Map<number, number>()
+  /** By hearers' channel: the id of its group's name, so that a group which is made again gets it back. */
+  readonly channelNames: number[] = []
   modes = new Map<string, Mode>()
   mode: string | null = null
   /** How far the cross-fade to that mode has got, from 0 to 1, and how long it takes. */

@@ -2,7 +2,7 @@ import { vec3 } from 'gl-matrix'
 import { newBands } from '../../src/acoustics/bands.js'
 import { Motion } from '../../src/motion.js'
 import { newPoint } from '../../src/point.js'
-import { Measurement } from './measurement.js'
+import type { Measurement } from './measurement.js'
 import type { Place } from './place.js'
 
 /** Cutting a loop is noticed more than missing a one-shot. */
@@ -20,7 +20,8 @@ export class Watched {
   row = -1
   /** Higher goes first when real voices are handed out. */
   rank = 0
-  readonly measurement = new Measurement()
+  /** A scene gives it one. */
+  measurement!: Measurement
   /** Updates since the measurement, and seconds since a tier last answered for it. */
   age = 0
   waited = NaN

@@ -16,38 +16,31 @@ import { capacityOf } from '../../components/index.js'
 import { MAX_LISTENERS } from '../../components/listener.js'
 import { readRow, resetRow, type Store, writeRow } from '../../components/store.js'
 import { refuse } from '../../src/check.js'
+import { loadScene, type Member as SceneMember, SCENE_COMPONENTS } from '../acoustics.js'
 import type { Audio } from './audio.js'
-import { Ear } from './ear.js'
 import { GroupState } from './mix.js'
 
-/** How one component's comings and goings reach the systems' own state. */
-interface Member {
+interface Member extends SceneMember {
   name: string
   store: Store
-  added(row: number, eid: number): void
-  removed(row: number, eid: number): void
 }
 
+const sceneMembers = (audio: Audio): Member[] => SCENE_COMPONENTS.map((name) => ({
+  name,
+  store: audio.components[name],
+  added: (row, eid) => (audio.acoustics.members ? audio.acoustics.members[name].added!(row, eid) : void loadScene(audio)),
+  removed: (row, eid) => audio.acoustics.members?.[name].removed!(row, eid),
+}))
+
 function members(audio: Audio): Member[] {
-  const {
-    components: { Voice, Group, Listener, Hearer, Occluder, Portal, Room, Zone, Arrival, Space },
-    voices,
-    groups,
-    mix,
-    listeners,
-    hearers,
-    physics,
-    portals,
-    rooms,
-    zones,
-  } = audio
+  const { components: { Voice, Group, Listener, Arrival, Space }, voices, groups, mix, listeners } = audio
   return [
     {
       name: 'Voice',
       store: Voice,
       added: (row, eid) => voices.begin(row, eid),
       removed(row, eid) {
-        zones.forgetVoice(eid)
+        audio.acoustics.members?.Voice.removed!(row, eid)
         voices.end(row, 'removed')
         voices.remove(row)
         resetRow(Arrival, row)
@@ -74,6 +67,7 @@ function members(audio: Audio): Member[] {
       store: Listener,
       added(row, eid) {
         listeners.add(row, eid)
+        if (listeners.count > 1) void loadScene(audio)
         if (listeners.count > MAX_LISTENERS)
           audio.queue.fault(`entity ${eid}: only ${MAX_LISTENERS} listeners hear at once; this one waits`, eid)
         assignEars(audio)
@@ -85,16 +79,6 @@ function members(audio: Audio): Member[] {
         assignEars(audio)
       },
     },
-    { name: 'Hearer', store: Hearer, added: (row, eid) => hearers.add(row, eid), removed: (row) => hearers.remove(row) },
-    {
-      name: 'Occluder',
-      store: Occluder,
-      added: (row, eid) => physics.bindCollider(row, eid, null),
-      removed: (row) => physics.unbind(row),
-    },
-    { name: 'Portal', store: Portal, added: (row, eid) => portals.begin(row, eid), removed: (row) => portals.end(row) },
-    { name: 'Room', store: Room, added: (row, eid) => rooms.begin(row, eid), removed: (row) => rooms.end(row) },
-    { name: 'Zone', store: Zone, added: (row, eid) => zones.begin(row, eid), removed: (row) => zones.end(row) },
   ]
 }
 
@@ -103,7 +87,8 @@ function assignEars(audio: Audio): void {
   const before = [...ears]
   for (let i = ears.length - 1; i >= 0; i--) if (!listeners.has(ears[i].row)) ears.splice(i, 1)[0].dispose()
   for (const row of listeners.list()) {
-    if (ears.length < MAX_LISTENERS && !ears.some((ear) => ear.row === row)) ears.push(new Ear(listeners.names[row], row))
+    if (ears.length < MAX_LISTENERS && !ears.some((ear) => ear.row === row))
+      ears.push(audio.acoustics.createEar(listeners.names[row], row))
   }
   for (const watched of audio.shortlist.members) watched.jump ||= !ears.includes(before[audio.voices.state.ear[watched.row]])
   audio.voices.earsChanged = true
@@ -126,13 +111,15 @@ export class WorldLink {
   private readonly Followed = {}
   private readonly unsubscribers: (() => void)[] = []
   private readonly present = new Map<Member, Set<number>>()
+  private readonly ofScene: Member[]
 
   constructor(private readonly audio: Audio) {
     const index = (this.index = indexOf(audio))
     this.idMask = audio.poses.idMask = index.entityMask
     this.capacity = capacityOf(audio.components)
     this.lives = new Uint32Array(this.capacity + 1)
-    for (const member of members(audio)) this.watch(member)
+    this.ofScene = sceneMembers(audio)
+    for (const member of [...members(audio), ...this.ofScene]) this.watch(member)
     this.unsubscribers.push(observe(audio.world, onRemove(this.Followed), (eid) => {
       this.lives[eid & this.idMask]++
       audio.poses.forget(eid)
@@ -166,6 +153,11 @@ export class WorldLink {
     if (eid === 0 || this.follow(eid)) return life
     this.audio.queue.fault(`entity ${owner}: ${what} (${eid}) is not an entity of this world`, owner)
     return life - 1
+  }
+
+  /** Tells a new scene of the entities that came before it. */
+  introduceScene(): void {
+    for (const member of this.ofScene) for (const eid of this.present.get(member)!) member.added(eid & this.idMask, eid)
   }
 
   /** With `forget`, every entity is treated as removed. */

@@ -1,11 +1,9 @@
-import { checkChoice, messageOf } from '../../src/check.js'
+import { messageOf } from '../../src/check.js'
 import type { Audio } from '../state/audio.js'
 import { AutoChoice } from './auto.js'
 import { offTier } from './off.js'
 import { raycastTier } from './raycast.js'
-import { type Tier, TIER_NAMES, type TierHost, type TierName } from './tier.js'
-
-export type TierChoice = TierName | 'auto'
+import type { Tier, TierChoice, TierHost, TierName } from './tier.js'
 
 type Loader = (host: TierHost) => Tier | Promise<Tier>
 
@@ -17,8 +15,6 @@ const LOADERS: Record<TierName, () => Promise<Loader>> = {
   voxel: async () => (await import('./voxel.js')).loadVoxelTier,
   wave: async () => (await import('./wave.js')).loadWaveTier,
 }
-
-export const checkTier = (call: string, tier: unknown): void => void checkChoice(`${call}: tier`, tier, [...TIER_NAMES, 'auto'])
 
 /** @internal Holds the tier in use, and changes it. The old one serves until the new one has loaded, and the last choice wins. */
 export class TierSwitch {

@@ -1,4 +1,5 @@
 import type { Axes } from '../../src/axes.js'
+import { checkChoice } from '../../src/check.js'
 import type { Rays } from '../../src/geometry/rays.js'
 import type { Bounds, Point } from '../../src/point.js'
 import type { Field } from '../../src/propagation/field.js'
@@ -10,6 +11,10 @@ import type { Target } from './search.js'
 export const TIER_NAMES = ['off', 'raycast', 'navmesh', 'voxel', 'wave'] as const
 
 export type TierName = (typeof TIER_NAMES)[number]
+
+export type TierChoice = TierName | 'auto'
+
+export const checkTier = (call: string, tier: unknown): void => void checkChoice(`${call}: tier`, tier, [...TIER_NAMES, 'auto'])
 
 export interface VoxelOptions {
   /** Metres. Default 0.5, which keeps a 1 m doorway open at any angle. */

@@ -1,0 +1,98 @@
+// The acoustics of a game with walls, portals, zones, fields, hearers or several listeners. This file, with all that it imports,
+// is loaded on use.
+import { capacityOf } from '../components/index.js'
+import { Materials } from '../src/acoustics/materials.js'
+import { type Acoustics, hasScene } from './acoustics.js'
+import { environmentSystem } from './environment.js'
+import { geometrySystem, watchForHearers } from './geometry.js'
+import { hearingSystem } from './hearing.js'
+import { hasWalls } from './measure.js'
+import { propagationSystem } from './propagation.js'
+import { beginClear, dismiss, refineSystem } from './refine.js'
+import { findRooms, writeSends } from './reverb-sends.js'
+import { assignUnits, writeUnits } from './reverb-units.js'
+import type { Audio } from './state/audio.js'
+import { Ear } from './state/ear.js'
+import { Hearers } from './state/hearers.js'
+import { Physics } from './state/physics.js'
+import { Reverbs } from './state/place.js'
+import { Portals } from './state/portals.js'
+import { Rooms } from './state/rooms.js'
+import { Zones } from './state/zones.js'
+import { tierOptionsOf } from './tiers/options.js'
+import { TierSwitch } from './tiers/switch.js'
+import { sumEffects, writeZoneFilters } from './zones.js'
+
+const SCENE: Acoustics = {
+  geometry: geometrySystem,
+  propagation: propagationSystem,
+  environment: environmentSystem,
+  refine: refineSystem,
+  hearing: hearingSystem,
+  createEar: (entity, row) => new Ear(entity, row),
+  dismiss,
+  effectDb: (audio, row) => (audio.zones.count > 0 ? sumEffects(audio, row, 'db') : 0),
+  beginFrame(audio, dt) {
+    if (!audio.reverbs) return
+    findRooms(audio, dt)
+    assignUnits(audio, dt)
+  },
+  writeRow(audio, watched, at, dt) {
+    if (audio.zones.count > 0) writeZoneFilters(audio, watched.row, at)
+    if (audio.reverbs) writeSends(audio, watched, at, dt)
+  },
+  endFrame(audio) {
+    if (audio.reverbs) writeUnits(audio)
+  },
+  working(audio) {
+    const { scout, job, noises } = audio.hearers
+    const ears = [...(hasWalls(audio) ? audio.ears : []), ...(job?.wanted ? [scout] : [])]
+    const searches = ears.flatMap((ear) => [...Object.values(ear.searches), ear.gauge].map((search) => ear.placed && search?.working()))
+    const tiles = [...audio.fields.values()].map((field) => field.pending())
+    return [audio.tiers.changing, noises.some((noise) => noise.wanted), ...searches, ...tiles].filter(Boolean)
+  },
+  dispose({ tiers, ears, hearers, physics, portals }) {
+    tiers.dispose()
+    for (const ear of ears) ear.dispose()
+    hearers.clear()
+    physics.obstacles.watchers.delete(portals.onSwing!)
+    physics.dispose()
+  },
+}
+
+const membersOf = ({ hearers, physics, portals, rooms, zones }: Audio): Acoustics['members'] => ({
+  Voice: { removed: (_, eid) => zones.forgetVoice(eid) },
+  Hearer: { added: (row, eid) => hearers.add(row, eid), removed: (row) => hearers.remove(row) },
+  Occluder: { added: (row, eid) => physics.bindCollider(row, eid, null), removed: (row) => physics.unbind(row) },
+  Portal: { added: (row, eid) => portals.begin(row, eid), removed: (row) => portals.end(row) },
+  Room: { added: (row, eid) => rooms.begin(row, eid), removed: (row) => rooms.end(row) },
+  Zone: { added: (row, eid) => zones.begin(row, eid), removed: (row) => zones.end(row) },
+})
+
+/** Gives an audio its scene, if it has none yet. It throws if the scene's options are bad. */
+export function withScene(audio: Audio): Audio {
+  if (hasScene(audio)) return audio
+  const { options, settings, components, poses, queue, ears } = audio
+  const rows = capacityOf(components) + 1
+  Object.assign(settings, tierOptionsOf(options, settings.axes))
+  audio.materials = new Materials(options.materials)
+  const material = audio.materials.named('createAudio: defaultMaterial', options.defaultMaterial ?? 'concrete')
+  audio.physics = new Physics(components, audio.materials, material, poses, queue)
+  audio.physics.use('createAudio', options.physics)
+  audio.hearers = new Hearers()
+  audio.portals = new Portals(audio, rows)
+  audio.rooms = new Rooms(audio, rows)
+  audio.zones = new Zones(audio, rows)
+  audio.tiers = new TierSwitch(audio)
+  audio.reverbKinds = new Map()
+  audio.reverbs = settings.reverb && !settings.headless ? new Reverbs() : null
+  audio.frame.reverbs = audio.reverbs?.rows
+  watchForHearers(audio)
+  ears.forEach((head, i) => (ears[i] = Object.assign(new Ear(head.entity, head.row), head)))
+  for (const watched of audio.shortlist.members) beginClear(watched)
+  audio.acoustics = { ...SCENE, members: membersOf(audio) }
+  audio.link.introduceScene()
+  // It must not keep a level alive that the game has left.
+  audio.options = {}
+  return audio
+}
