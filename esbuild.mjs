@@ -4,24 +4,13 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { rm, writeFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { basename, resolve } from 'node:path'
-import { build } from 'esbuild'
-import { bundleScript, inlinePlugin, root, sourceAlias } from './scripts/inline.mjs'
+import { bundlePackage } from './scripts/bundle.mjs'
+import { bundleScript, root } from './scripts/inline.mjs'
 
 const dist = resolve(root, 'dist')
 await rm(dist, { recursive: true, force: true })
 
-await build({
-  entryPoints: [...Object.values(sourceAlias), resolve(root, 'api/cli.ts')],
-  outdir: dist,
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  target: 'es2022',
-  // Bundling turns constants into variables. This folds them back into the hot loops, and leaves the code readable.
-  minifySyntax: true,
-  external: ['node:*', 'bitecs', 'howler'],
-  plugins: [inlinePlugin],
-})
+await bundlePackage(dist)
 
 // A page with a strict content security policy serves these itself.
 for (const script of [

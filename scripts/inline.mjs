@@ -17,6 +17,21 @@ export const sourceAlias = {
 /** The files whose text is inlined: `import source from './a-worker.ts?script'`, and any `.wgsl`. */
 export const INLINED = /(\?script|\.wgsl)$/
 
+/**
+ * esbuild keeps the whole of a namespace that is passed on by an index, as gl-matrix's are, and calls its functions through getters.
+ * So each is imported from its own file, and the few functions that are made by a call are marked as safe to drop.
+ */
+function trimGlMatrix(plugin, read = (path) => readFile(path, 'utf8')) {
+  plugin.onLoad({ filter: /\.ts$/, namespace: 'file' }, async ({ path }) => ({
+    loader: 'ts',
+    contents: (await read(path)).replace(/^import \{ (.*) \} from 'gl-matrix'/m, (_, names) =>
+      names.split(', ').map((name) => `import * as ${name} from 'gl-matrix/esm/${name}.js'`).join('; ')),
+  }))
+  plugin.onLoad({ filter: /gl-matrix.esm.\w+\.js$/ }, async ({ path }) => ({
+    contents: (await readFile(path, 'utf8')).replace(/^export var \w+ = (?=function \(\) \{)/gm, '$&/* @__PURE__ */ '),
+  }))
+}
+
 export async function bundleScript(path) {
   const { outputFiles } = await build({
     entryPoints: [path],
@@ -25,6 +40,7 @@ export async function bundleScript(path) {
     format: 'iife',
     target: 'es2022',
     write: false,
+    plugins: [{ name: 'gl-matrix', setup: (plugin) => trimGlMatrix(plugin) }],
   })
   return outputFiles[0].text
 }
@@ -38,7 +54,8 @@ export async function inlinedModule(id) {
 
 export const inlinePlugin = {
   name: 'inline',
-  setup(plugin) {
+  setup(plugin, read) {
+    trimGlMatrix(plugin, read)
     plugin.onResolve({ filter: INLINED }, ({ path, resolveDir }) => ({
       path: resolve(resolveDir, path).slice(root.length + 1),
       namespace: 'inline',
