@@ -29,6 +29,10 @@ const LINK_GAIN = 0.5
 const SECOND_SHARE = 0.5
 const SECOND_CROWDED = 1
 
+/** In a crowded polygon: how many of the latest fans are rivals, and the angle under which a fan is not kept for a second route. */
+const MOST_RIVALS = 48
+const NARROW = 0.2
+
 /** A route from another first corner goes on round a corner if it is within this of the best there: in metres, and as a share. */
 const TIE = 2
 const TIE_SHARE = 0.5
@@ -39,15 +43,17 @@ const point = newPoint(), right = newPoint(), left = newPoint()
 
 /** Whether a fan need not be expanded, because all that it would reach has been reached sooner. */
 export function isOutdone(fans: Fans, fan: number, visit: Visit): boolean {
-  if (!(fans.tags[TAG_STRIDE * fan + FLAGS] & SEED)) return isBehindLeaders(fans, fan, visit)
+  if (!(fans.tags[TAG_STRIDE * fan + FLAGS] & SEED)) return isBehindRivals(fans, fan, visit)
   return fans.links[fans.tags[TAG_STRIDE * fan + ROOT]] !== null && isNeedlessLink(fans, fan, visit)
 }
 
 /**
- * A leader's distance is convex along a fan's window, and the fan's own sags below its chord by a known amount at most.
- * So if the leader is shorter by that much at both ends of the window, it is shorter all along it, and beyond it too.
+ * A rival's distance is convex along a fan's window, and the fan's own sags below its chord by a known amount at most.
+ * So if the rival is shorter by that much at both ends of the window, it is shorter all along it, and beyond it too.
+ * The rivals are the polygon's leaders. Among trees and houses hundreds of thin fans cross one polygon, and most are far
+ * from any leader, so in a crowded polygon its latest fans are rivals as well.
  */
-function isBehindLeaders(fans: Fans, fan: number, { leaders }: Visit): boolean {
+function isBehindRivals(fans: Fans, fan: number, { leaders, heads }: Visit): boolean {
   const { values, tags, roots } = fans, at = FAN_STRIDE * fan, root = tags[TAG_STRIDE * fan + ROOT]
   const first = LEADERS * tags[TAG_STRIDE * fan + POLYGON]
   if (leaders[first] === NONE) return false
@@ -61,14 +67,20 @@ function isBehindLeaders(fans: Fans, fan: number, { leaders }: Visit): boolean {
   const width = Math.sqrt((right[0] - left[0]) ** 2 + (right[2] - left[2]) ** 2)
   const sag = Math.min(width / 2, (width * width) / (4 * Math.max(0, toRight + toLeft - width))) + NO_GAIN
   const byRight = fans.lengthAt(fan, toRight, right[1]) - sag, byLeft = fans.lengthAt(fan, toLeft, left[1]) - sag
-  const spare = leaders[first + LEADERS - 1] === NONE ? (byRight * SECOND_SHARE) / (1 + SECOND_SHARE) : SECOND_CROWDED
-  for (let i = first; i < first + LEADERS && leaders[i] !== NONE; i++) {
-    const leader = leaders[i], its = tags[TAG_STRIDE * leader + ROOT]
-    const slack = fans.branchOf(its) === fans.branchOf(root) || tags[TAG_STRIDE * fan + FLAGS] & ALOFT ? 0 : spare
+  const crowded = leaders[first + LEADERS - 1] !== NONE
+  const mayBeSecond = !(tags[TAG_STRIDE * fan + FLAGS] & ALOFT) && !(crowded && width < NARROW * toRight)
+  const spare = !mayBeSecond ? 0 : crowded ? SECOND_CROWDED : (byRight * SECOND_SHARE) / (1 + SECOND_SHARE)
+  const branch = fans.branchOf(root)
+  let latest = heads[tags[TAG_STRIDE * fan + POLYGON]]
+  for (let i = 0; i < (crowded ? LEADERS + MOST_RIVALS : LEADERS); i++) {
+    const rival = i < LEADERS ? leaders[first + i] : latest
+    if (rival === NONE) break
+    if (i >= LEADERS) latest = tags[TAG_STRIDE * rival + NEXT]
+    const slack = spare > 0 && fans.branchOf(tags[TAG_STRIDE * rival + ROOT]) !== branch ? spare : 0
     fans.limit = byRight - slack
-    if (!fans.reaches(leader, right)) continue
+    if (!fans.reaches(rival, right)) continue
     fans.limit = byLeft - slack
-    if (fans.reaches(leader, left)) return true
+    if (fans.reaches(rival, left)) return true
   }
   return false
 }
