@@ -1,4 +1,4 @@
-import { newPoint, type Point } from './point.js'
+import type { Point } from './point.js'
 
 /** Of each of the three smoothing stages. Together they hide a fixed step under a faster display, and small corrections. */
 const STAGE_SECONDS = 0.075
@@ -23,68 +23,76 @@ const LONGEST_FRAME_SECONDS = 0.25
 
 const AT_REST: Readonly<Point> = [0, 0, 0]
 
-/** Offsets of the points that a `Motion` keeps. They share one array, since every real voice reads all of them in every frame. */
-const enum At { position = 0, lastSpeed = 3, speedBefore = 6, firstStage = 9, secondStage = 12, end = 15 }
+/** Offsets of all that a `Motion` keeps. It is one array, since every real voice reads all of it in every frame, from a cold cache. */
+const enum At {
+  velocity = 0, position = 3, lastSpeed = 6, speedBefore = 9, firstStage = 12, secondStage = 15,
+  steadyFrames = 18, stillSeconds, sinceJump, sinceUneven, end,
+}
+
+/** The share of the way that each stage goes in a frame. Every voice asks with the same `dt`. */
+const stage = { dt: NaN, share: NaN }
 
 const squareFrom = (points: ArrayLike<number>, at: number, x: number, y: number, z: number): number =>
   (points[at] - x) ** 2 + (points[at + 1] - y) ** 2 + (points[at + 2] - z) ** 2
 
 /** Derives a steady velocity from positions that may come in steps, with small corrections and with jumps. */
 export class Motion {
-  /** The last of the smoothing stages. */
-  readonly velocity = newPoint()
-  private readonly points = new Array<number>(At.end).fill(NaN)
-  private steadyFrames = 0
-  private stillSeconds = 0
-  private sinceJump = Infinity
-  private sinceUneven = Infinity
+  private readonly kept = new Array<number>(At.end).fill(NaN)
+  /** The last of the smoothing stages, which is the first three of those numbers. */
+  readonly velocity = this.kept as unknown as Readonly<Point>
 
   constructor() {
+    this.kept[At.sinceJump] = Infinity
+    this.kept[At.steadyFrames] = this.kept[At.stillSeconds] = 0
     this.reset()
   }
 
   /** It is at rest, and its next position is no move. */
   reset(): void {
-    this.points.fill(NaN)
-    this.sinceUneven = Infinity
+    this.kept.fill(NaN, 0, At.steadyFrames)
+    this.kept[At.sinceUneven] = Infinity
     this.believe(AT_REST)
   }
 
   believe(velocity: ArrayLike<number>, at = 0): void {
-    const { points } = this
+    const { kept } = this
     for (let axis = 0; axis < 3; axis++) {
-      points[At.firstStage + axis] = points[At.secondStage + axis] = this.velocity[axis] = velocity[at + axis]
+      kept[At.firstStage + axis] = kept[At.secondStage + axis] = kept[At.velocity + axis] = velocity[at + axis]
     }
   }
 
   track(position: Point, dt: number): void {
-    const { points, velocity } = this
-    if (dt > LONGEST_FRAME_SECONDS || Number.isNaN(velocity[0])) this.reset()
-    const x = (position[0] - points[0]) / dt, y = (position[1] - points[1]) / dt, z = (position[2] - points[2]) / dt
-    for (let axis = 0; axis < 3; axis++) points[At.position + axis] = position[axis]
+    const { kept } = this
+    if (dt > LONGEST_FRAME_SECONDS || Number.isNaN(kept[At.velocity])) this.reset()
+    const x = (position[0] - kept[At.position]) / dt
+    const y = (position[1] - kept[At.position + 1]) / dt
+    const z = (position[2] - kept[At.position + 2]) / dt
+    for (let axis = 0; axis < 3; axis++) kept[At.position + axis] = position[axis]
     const square = x * x + y * y + z * z, agreement = AGREEMENT * AGREEMENT * square
     if (!(square < Infinity)) return
-    this.stillSeconds = square === 0 ? this.stillSeconds + dt : 0
-    this.steadyFrames = squareFrom(points, At.lastSpeed, x, y, z) < agreement ? this.steadyFrames + 1 : 0
-    this.sinceUneven = this.steadyFrames === 0 && squareFrom(points, At.speedBefore, x, y, z) < agreement ? 0 : this.sinceUneven + dt
-    this.sinceJump += dt
-    for (let axis = 0; axis < 3; axis++) points[At.speedBefore + axis] = points[At.lastSpeed + axis]
-    points[At.lastSpeed] = x
-    points[At.lastSpeed + 1] = y
-    points[At.lastSpeed + 2] = z
-    const error = Math.sqrt(squareFrom(velocity, 0, x, y, z))
-    const steady = this.steadyFrames >= STEADY_FRAMES && this.sinceUneven > UNEVEN_SECONDS
-    if (this.stillSeconds > LONGEST_STEP_SECONDS || (steady && error > FAR_OUT)) return this.believe(points, At.lastSpeed)
+    kept[At.stillSeconds] = square === 0 ? kept[At.stillSeconds] + dt : 0
+    kept[At.steadyFrames] = squareFrom(kept, At.lastSpeed, x, y, z) < agreement ? kept[At.steadyFrames] + 1 : 0
+    const uneven = kept[At.steadyFrames] === 0 && squareFrom(kept, At.speedBefore, x, y, z) < agreement
+    kept[At.sinceUneven] = uneven ? 0 : kept[At.sinceUneven] + dt
+    kept[At.sinceJump] += dt
+    for (let axis = 0; axis < 3; axis++) kept[At.speedBefore + axis] = kept[At.lastSpeed + axis]
+    kept[At.lastSpeed] = x
+    kept[At.lastSpeed + 1] = y
+    kept[At.lastSpeed + 2] = z
+    const error = Math.sqrt(squareFrom(kept, At.velocity, x, y, z))
+    const steady = kept[At.steadyFrames] >= STEADY_FRAMES && kept[At.sinceUneven] > UNEVEN_SECONDS
+    if (kept[At.stillSeconds] > LONGEST_STEP_SECONDS || (steady && error > FAR_OUT)) return this.believe(kept, At.lastSpeed)
     if (square > 0 && error > JUMP_SPEED && error * dt > JUMP_METRES) {
-      const lone = this.sinceJump > LONGEST_STEP_SECONDS
-      this.sinceJump = 0
+      const lone = kept[At.sinceJump] > LONGEST_STEP_SECONDS
+      kept[At.sinceJump] = 0
       if (lone) return
     }
-    const share = 1 - Math.exp(-dt / STAGE_SECONDS)
+    if (dt !== stage.dt) stage.share = 1 - Math.exp(-(stage.dt = dt) / STAGE_SECONDS)
+    const { share } = stage
     for (let axis = 0; axis < 3; axis++) {
-      const first = (points[At.firstStage + axis] += (points[At.lastSpeed + axis] - points[At.firstStage + axis]) * share)
-      const second = (points[At.secondStage + axis] += (first - points[At.secondStage + axis]) * share)
-      velocity[axis] += (second - velocity[axis]) * share
+      const first = (kept[At.firstStage + axis] += (kept[At.lastSpeed + axis] - kept[At.firstStage + axis]) * share)
+      const second = (kept[At.secondStage + axis] += (first - kept[At.secondStage + axis]) * share)
+      kept[At.velocity + axis] += (second - kept[At.velocity + axis]) * share
     }
   }
 }

@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix'
 import { dopplerRatio } from '../src/acoustics/doppler.js'
 import { newPoint } from '../src/point.js'
-import { isAmbient } from './guides.js'
+import { isAmbient } from './ambient.js'
 import type { Audio } from './state/audio.js'
 import type { Watched } from './state/shortlist.js'
 import { UNPLACED } from './state/voices.js'

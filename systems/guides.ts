@@ -14,9 +14,6 @@ function guideOf({ fields, queue }: Audio, id: number): Guide | undefined {
   return guide
 }
 
-export const isAmbient = ({ fields, components: { Voice } }: Audio, row: number): boolean =>
-  Voice.field[row] !== 0 && fields.get(Voice.field[row])?.kind === 'ambient'
-
 /** What a voice's field says for a listener at this point. False if it does not know. */
 export function hearField(audio: Audio, row: number, [x, y, z]: Point, out: Heard): boolean {
   const swap = swapsGround(audio)

@@ -4,6 +4,7 @@ import { sizeSpread } from '../src/acoustics/distance.js'
 import { glideShare } from '../src/acoustics/glide.js'
 import type { Acoustics } from './acoustics.js'
 import { shiftPitch } from './doppler.js'
+import { chooseReal } from './priority.js'
 import { reshape } from './shape.js'
 import type { Audio } from './state/audio.js'
 import type { Ear } from './state/ear.js'
@@ -47,15 +48,18 @@ export const OPEN_AIR: Acoustics = {
   refine(audio, dt) {
     const { ears, voices: { state }, shortlist: { members } } = audio
     const share = glideShare(dt)
+    let jumped = false
     for (const watched of members) {
       if (state.ear[watched.row] < UNPLACED) {
         followLine(audio, watched)
+        jumped ||= watched.jump
         watched.jump = false
       }
       shiftPitch(audio, watched, share, dt)
       reshape(audio, watched)
     }
     for (const ear of ears) ear.teleported = false
+    if (jumped) chooseReal(audio)
   },
   // Only a scene reads the rest of an ear, and it makes them anew when it comes.
   createEar: (entity, row) => new Head(entity, row) as Ear,

@@ -1,7 +1,7 @@
 // How voices lie for their listeners.
 import { vec3 } from 'gl-matrix'
 import type { Point } from '../src/point.js'
-import { isAmbient } from './guides.js'
+import { isAmbient } from './ambient.js'
 import type { Audio } from './state/audio.js'
 import type { Ear } from './state/ear.js'
 import { UNPLACED } from './state/voices.js'

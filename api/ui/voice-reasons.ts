@@ -3,7 +3,7 @@ import { VoiceState } from '../../components/arrival.js'
 import { MAX_RATE, MAX_VOLUME_DB, Priority } from '../../components/voice.js'
 import { distanceDb } from '../../src/acoustics/distance.js'
 import { SILENCE_DB } from '../../src/output/output.js'
-import { isAmbient } from '../../systems/guides.js'
+import { isAmbient } from '../../systems/ambient.js'
 import type { Audio } from '../../systems/state/audio.js'
 import { UNHEARD } from '../../systems/state/voices.js'
 

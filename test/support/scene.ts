@@ -69,6 +69,7 @@ export async function createScene({
   colliders = [],
   world = createWorld(),
   physics: physicsOptions,
+  noPhysics = false,
   source = 'tone',
   ...options
 } = {}) {
@@ -80,7 +81,7 @@ export async function createScene({
   const audio = await createAudio(world, {
     position: Position,
     rotation: Rotation,
-    physics: { rapier: RAPIER, world: physics, ...physicsOptions },
+    physics: noPhysics ? undefined : { rapier: RAPIER, world: physics, ...physicsOptions },
     capacity: rows - 1,
     ...options,
   })

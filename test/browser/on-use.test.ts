@@ -1,0 +1,27 @@
+import { afterEach, beforeEach, expect, test } from 'vitest'
+import { describeInBrowser } from '../support/browser.js'
+import { openSmallGame } from '../support/small-game.js'
+
+describeInBrowser('a bundled game with no walls', () => {
+  let game
+  beforeEach(async () => {
+    game = await openSmallGame()
+    await game.heard()
+  }, 60_000)
+  afterEach(() => game.close())
+
+  test("is heard before the scene's code is fetched, which is most of the package", async () => {
+    const first = game.take()
+    await game.page.evaluate('game.addHearer(), game.audio.loading')
+    expect(game.take()).toBeGreaterThan(first)
+    expect(await game.page.evaluate('game.faults')).toEqual([])
+  })
+
+  test('plays on and says so if that code cannot be fetched', async () => {
+    game.offline = true
+    expect(await game.page.evaluate("game.setTier(game.audio, 'navmesh')")).toBe('raycast')
+    await game.page.waitForFunction('game.faults.length > 0')
+    expect(await game.page.evaluate('game.faults')).toEqual([{ type: 'fault', message: expect.stringMatching(/could not load.*open air/) }])
+    expect(await game.heard()).toBe(true)
+  })
+})
