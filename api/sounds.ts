@@ -41,13 +41,18 @@ async function load(audio: Audio, source: SoundSource, hold: (sound: Sound) => v
 
 /** Ends the voices that play the sound, and frees it, with every sprite, chain, set or granular sound made from it. */
 export function unloadSound(audio: Audio, sound: number): void {
-  const { sounds, voices, output, components: { Voice } } = audio
-  const gone = sounds.get(sound)
-  if (!gone) return
-  sounds.delete(sound)
-  for (const [other, { madeOf }] of sounds) if (madeOf?.includes(sound)) unloadSound(audio, other)
-  for (const row of voices.list()) if (Voice.sound[row] === sound) voices.end(row, 'unloaded')
-  if (!gone.pick) output.unload(sound)
+  unload(audio, [sound])
+}
+
+function unload({ sounds, voices, output, components: { Voice } }: Audio, ids: number[]): void {
+  const gone = new Set(ids.filter((id) => sounds.has(id)))
+  // A sound comes later in the map than all that it is made of.
+  sounds.forEach(({ madeOf }, id) => madeOf?.some((part) => gone.has(part)) && gone.add(id))
+  for (const row of gone.size > 0 ? voices.list() : []) if (gone.has(Voice.sound[row])) voices.end(row, 'unloaded')
+  for (const id of [...gone].reverse()) {
+    if (!sounds.get(id)!.pick) output.unload(id)
+    sounds.delete(id)
+  }
 }
 
 export interface BankOptions {
@@ -82,8 +87,8 @@ const unloaded = new WeakSet<object>()
 export function unloadBank(audio: Audio, bank: Record<string, number>): void {
   if (unloaded.has(bank)) return
   unloaded.add(bank)
-  for (const id of Object.values(bank)) {
+  unload(audio, Object.values(bank).filter((id) => {
     const sound = audio.sounds.get(id)
-    if (sound?.banks && --sound.banks === 0 && !sound.kept) unloadSound(audio, id)
-  }
+    return sound?.banks && --sound.banks === 0 && !sound.kept
+  }))
 }

@@ -39,6 +39,12 @@ function checkedFields(call: string, audio: Audio, sound: number | undefined, op
   return fields
 }
 
+/** Either entity may be gone by the next update, as one that explodes is, and another may have its id. */
+function takeUpEntities(audio: Audio, row: number, { follow, source }: VoiceFields): void {
+  if (follow) placeVoice(audio, row)
+  if (source) audio.voices.state.sourceLife[row] = audio.link.lifeOf('Voice.source', audio.voices.names[row], source)
+}
+
 /** Gives an entity a voice. On an entity that has one, the voice starts again with these options. */
 export function addVoice(audio: Audio, eid: number, options: VoiceOptions = {}): void {
   const { link, voices, components: { Voice } } = usable('addVoice', audio)
@@ -48,7 +54,7 @@ export function addVoice(audio: Audio, eid: number, options: VoiceOptions = {}):
   resetRow(Voice, row)
   writeRow(Voice, row, fields)
   addComponent(audio.world, eid, Voice)
-  if (fields.follow && voices.has(row)) placeVoice(audio, row)
+  if (voices.has(row)) takeUpEntities(audio, row, fields)
 }
 
 /** Plays a sound with no entity. The handle is safe to keep: once the voice has ended, it names nothing. */
@@ -66,8 +72,7 @@ export function playSound(audio: Audio, sound: number, options: PlayOptions = {}
   writeRow(Voice, row, fields)
   if (facing) voices.facing.set(row, vec3.normalize(facing, facing) as Point)
   if (at) writeRow(voices.state, row, { x: at[0], y: at[1], z: at[2] })
-  // The entity may be gone by the next update, as one that explodes is.
-  else if (fields.follow) placeVoice(audio, row)
+  takeUpEntities(audio, row, fields)
   return voices.names[row]
 }
 

@@ -19,19 +19,32 @@ export const ids = (rows: number): Uint32Array => new Uint32Array(rows)
 /** Entity ids, 0 for none. Marked so that bitecs's deserialisers map them to the ids of the new world. */
 export const entities = (rows: number): Int32Array => Object.assign(new Int32Array(rows), { [Symbol.for('bitecs-ref')]: true })
 
-const plans = new WeakMap<Store, { columns: Column[], initials: number[] }>()
+/** A store's columns of one width, and their defaults. A loop that sees one kind of array is several times faster. */
+interface Plan<Kind> { columns: Kind[], initials: number[] }
+
+type Plans = [Plan<Uint8Array>, Plan<Int32Array>, Plan<Float64Array>]
+
+const plansOf = new WeakMap<Store, Plans>()
+
+function plan(store: Store): Plans {
+  const plans = [Uint8Array, Int32Array, Float64Array].map((View) => {
+    const columns = Object.values(store).filter((each) => each.BYTES_PER_ELEMENT === View.BYTES_PER_ELEMENT)
+    const view = ({ buffer }: Column): Column => new View(buffer as ArrayBuffer)
+    return { columns: columns.map(view), initials: columns.map((each) => view(each.slice(0, 1).fill(defaults.get(each) ?? 0))[0]) }
+  }) as Plans
+  plansOf.set(store, plans)
+  return plans
+}
 
 /**
  * A row holds its defaults whenever no entity has it. So a reused id inherits nothing, and a game may write to the
  * arrays before or after a plain `addComponent`.
  */
 export function resetRow(store: Store, row: number): void {
-  let plan = plans.get(store)
-  if (!plan) {
-    const columns = Object.values(store)
-    plans.set(store, (plan = { columns, initials: columns.map((each) => defaults.get(each) ?? 0) }))
-  }
-  for (let i = 0; i < plan.columns.length; i++) plan.columns[i][row] = plan.initials[i]
+  const [narrow, middle, wide] = plansOf.get(store) ?? plan(store)
+  for (let i = 0; i < narrow.columns.length; i++) narrow.columns[i][row] = narrow.initials[i]
+  for (let i = 0; i < middle.columns.length; i++) middle.columns[i][row] = middle.initials[i]
+  for (let i = 0; i < wide.columns.length; i++) wide.columns[i][row] = wide.initials[i]
 }
 
 export function readRow(store: Store, row: number): Record<string, number> {

@@ -101,6 +101,7 @@ function readNoise(audio: Audio, noise: Noise): void {
   noise.rolloff = voice.rolloff
   noise.sound = voices.state.asked[row]
   noise.source = Voice.source[row] || voices.carrierOf(row)
+  noise.sourceLife = Voice.source[row] ? voices.state.sourceLife[row] : Voice.follow[row] ? voices.state.followedLife[row] : -1
   noise.loop = Voice.loop[row] !== 0
   noise.cone = hasCone(Voice, row) ? readCone(audio, row, noise.cone ?? new Cone()) : null
   vec3.zero(db)
@@ -119,6 +120,10 @@ function coneDbOf({ cone, position }: Noise, hearer: Hearer, { bent, departure }
   return overallDb(db)
 }
 
+/** A hearer does not hear itself. It does hear what was made by an entity that had its id before it. */
+const isOwn = ({ link }: Audio, { source, sourceLife, voice }: Noise, { entity, row }: Hearer): boolean =>
+  entity === voice || (entity === source && (sourceLife < 0 || sourceLife === link.lives[row]))
+
 /** Passes a noise on to every hearer that it reaches. True if any of them waits for a route. */
 function spread(audio: Audio, noise: Noise): boolean {
   const { hearers: { list }, time, components: { Hearer: { thresholdDb, channels } } } = audio
@@ -126,8 +131,7 @@ function spread(audio: Audio, noise: Noise): boolean {
   let wanted = false
   for (let place = 0; place < list.length; place++) {
     const hearer = list[place]
-    if (!hearer || (channels[hearer.row] & noise.channelBit) === 0 || hearer.entity === noise.source || hearer.entity === noise.voice)
-      continue
+    if (!hearer || (channels[hearer.row] & noise.channelBit) === 0 || isOwn(audio, noise, hearer)) continue
     const leastDb = thresholdDb[hearer.row]
     let reception = noise.receptions[place]
     const openDb = Math.max(noise.over ? -Infinity : openDbAt(noise, hearer.position), reception?.owedDb ?? -Infinity)

@@ -23,6 +23,7 @@ export function lifecycleSystem(audio: Audio, dt: number): void {
   audio.caughtUp = Math.max(0, elapsed - dt)
   audio.clock = clock
   audio.time += elapsed
+  audio.voices.victims.size = 0
   for (let i = 0, count = advancePlayheads(audio, elapsed); i < count; i++) advance(audio, audio.voices.aside[i], elapsed)
   advanceFades(audio, elapsed)
 }

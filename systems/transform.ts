@@ -28,21 +28,25 @@ export function transformSystem(audio: Audio, dt = 0): void {
   aimVoices(audio)
 }
 
-/** Most voices sit on their own entity, and are read straight from the game's arrays. Returns how many others it has put aside. */
+/**
+ * Most voices sit on their own entity, and are read straight from the game's arrays; or are of the pool, and stay where they were
+ * played. Returns how many others it has put aside.
+ */
 function readPlainVoices({ voices, ears, poses: { stores, idMask, axes }, components: { Voice, Group } }: Audio): number {
   const { rows, count, aside, firstPoolRow, state: { x, y, z, followed, ear, measured } } = voices
   const { spatial, group, follow, field, offsetX, offsetY, offsetZ } = Voice
   const groupSpatial = Group.spatial
   const { x: storeX, y: storeY, z: storeZ } = stores ?? voices.state
-  const lastPlainRow = stores ? firstPoolRow - 1 : -1
+  const firstPlainRow = stores ? 0 : firstPoolRow
   const scale = axes.metresPerUnit
   // On a server no voice has a listener.
   const idle = ears.length === 0 ? UNHEARD : 0
   let setAside = 0
   for (let i = 0; i < count; i++) {
     const row = rows[i]
-    if (row <= lastPlainRow && (ear[row] < UNPLACED || ear[row] === idle) && spatial[row] !== 0 && groupSpatial[group[row] & idMask] !== 0
+    if (row >= firstPlainRow && (ear[row] < UNPLACED || ear[row] === idle) && spatial[row] !== 0 && groupSpatial[group[row] & idMask] !== 0
       && (follow[row] | followed[row] | field[row]) === 0 && offsetX[row] === 0 && offsetY[row] === 0 && offsetZ[row] === 0) {
+      if (row >= firstPoolRow) continue
       const px = scale * storeX[row], py = scale * storeY[row], pz = scale * storeZ[row]
       if (px === x[row] && py === y[row] && pz === z[row]) continue
       if (Math.abs(px) + Math.abs(py) + Math.abs(pz) < FARTHEST) {

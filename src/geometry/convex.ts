@@ -68,16 +68,19 @@ export function faceOf(face: Plane, planes: Plane[], near: Point): Point[] {
   const along = vec3.cross(newPoint(), normal, across)
   let corners = [[1, 1], [-1, 1], [-1, -1], [1, -1]].map(([u, v]) =>
     vec3.scaleAndAdd(newPoint(), vec3.scaleAndAdd(newPoint(), centre, across, u * HUGE), along, v * HUGE) as Point)
-  for (const plane of planes) {
-    if (plane === face) continue
-    corners = corners.flatMap((corner, i, all) => {
-      const next = all[(i + 1) % all.length]
-      const here = above(plane, corner) - TOLERANCE, there = above(plane, next) - TOLERANCE
-      const crossing = here <= 0 === there <= 0 ? [] : [vec3.lerp(newPoint(), corner, next, here / (here - there)) as Point]
-      return here <= 0 ? [corner, ...crossing] : crossing
-    })
-  }
+  for (const plane of planes) if (plane !== face) corners = clip(corners, plane)
   return corners
+}
+
+function clip(corners: Point[], plane: Plane): Point[] {
+  const kept: Point[] = []
+  for (let i = 0; i < corners.length; i++) {
+    const corner = corners[i], next = corners[(i + 1) % corners.length]
+    const here = above(plane, corner) - TOLERANCE, there = above(plane, next) - TOLERANCE
+    if (here <= 0) kept.push(corner)
+    if (here <= 0 !== there <= 0) kept.push(vec3.lerp(newPoint(), corner, next, here / (here - there)) as Point)
+  }
+  return kept
 }
 
 /** Queries on the space inside a set of planes, for solids that Rapier does not hold. */
@@ -138,7 +141,7 @@ export class ConvexCaster implements Caster {
 /** A solid that fills the space inside these planes, or null if they leave next to none. `near` is any point close to it. */
 export function convexSolid(planes: Plane[], material: Material, near: Point): Solid | null {
   const faces = planes.map((plane) => faceOf(plane, planes, near))
-  const corners = faces.flat()
+  const corners = ([] as Point[]).concat(...faces)
   const kept = planes.filter((_, i) => faces[i].length >= 3)
   if (kept.length < 4 || kept.some((plane) => corners.every((corner) => above(plane, corner) > -2 * SEAM))) return null
   const indices: number[] = []
@@ -148,8 +151,9 @@ export function convexSolid(planes: Plane[], material: Material, near: Point): S
     first += face.length
   }
   const solid = new Solid(new ConvexCaster(kept), material)
-  const vertices = Float32Array.from(corners.flatMap((corner) => corner.map((value, axis) => value - near[axis])))
-  solid.setShape({ type: ShapeKind.ConvexPolyhedron, vertices, indices: Uint32Array.from(indices) } as unknown as Shape)
+  const vertices = new Float32Array(3 * corners.length)
+  for (let i = 0; i < vertices.length; i++) vertices[i] = corners[Math.floor(i / 3)][i % 3] - near[i % 3]
+  solid.setShape({ type: ShapeKind.ConvexPolyhedron, vertices, indices: new Uint32Array(indices) } as unknown as Shape)
   solid.moveTo(near, [0, 0, 0, 1])
   return solid
 }

@@ -25,6 +25,8 @@ export class Noise {
   readonly position = newPoint()
   sound = 0
   source = 0
+  /** How many times its source's id had been removed when it took that entity; −1 if that is not known. */
+  sourceLife = -1
   /** The row of the entity that it follows, while that exists. */
   follow = 0
   channelBit = 0

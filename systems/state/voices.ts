@@ -1,8 +1,9 @@
 import { type ArrivalStore, VoiceState } from '../../components/arrival.js'
 import { type AudioComponents, capacityOf, POOL_SIZE } from '../../components/index.js'
 import { Roster } from '../../components/roster.js'
-import { bytes, doubles, floats, ids, resetRow } from '../../components/store.js'
+import { bytes, doubles, floats, ids, ints, resetRow } from '../../components/store.js'
 import type { Axes } from '../../src/axes.js'
+import { MinHeap } from '../../src/min-heap.js'
 import { SILENCE_DB } from '../../src/output/output.js'
 import type { Point } from '../../src/point.js'
 import type { EndReason, EventQueue } from './events.js'
@@ -58,6 +59,8 @@ const createVoiceState = (rows: number) => ({ // eslint-disable-line @typescript
   /** The `Voice.follow` that has been taken up, and how many times that id had been removed by then. */
   followed: new Int32Array(rows),
   followedLife: ids(rows),
+  /** The same count for the `Voice.source` that a call gave it, or −1. */
+  sourceLife: ints(rows, -1),
   ear: bytes(rows, UNHEARD),
   /** The `epoch` that its geometry was measured in; 0 once it moves. */
   measured: ids(rows),
@@ -108,6 +111,9 @@ export class Voices extends Roster {
   earshot = 0
   /** Where each walk over the voices goes on from, and which lap the first is on. */
   readonly walks = { contender: 0, lap: 0, crowd: 0, shape: 0, contest: 0, memberContest: 0 }
+  /** The pool's voices by their worth, from the first theft in a frame until a row is free again. */
+  readonly victims = new MinHeap()
+  private lastPooled = 0
   private readonly freeRows: number[]
   private handles = 0
 
@@ -172,22 +178,20 @@ export class Voices extends Roster {
   /** Begins a voice of the pool and returns its row. When none is free, the least of the playing ones gives way. */
   beginPooled(): number {
     if (this.freeRows.length === 0) this.end(this.leastPooled(), 'stolen')
-    const row = this.freeRows.pop()!
+    else this.victims.size = 0
+    const row = (this.lastPooled = this.freeRows.pop()!)
     this.begin(row, FIRST_HANDLE + POOL_SIZE * this.handles++ + row - this.firstPoolRow)
     return row
   }
 
   private leastPooled(): number {
-    const { Voice, Arrival } = this.components
-    let least = Infinity, found = this.firstPoolRow
-    for (let row = this.firstPoolRow; row < this.firstPoolRow + POOL_SIZE; row++) {
+    const { victims, firstPoolRow, lastPooled, components: { Voice, Arrival } } = this
+    const [first, count] = victims.size > 0 ? [lastPooled, 1] : [firstPoolRow, POOL_SIZE]
+    for (let row = first; row < first + count; row++) {
       const level = Arrival.state[row] === VoiceState.waiting ? 0 : Arrival.levelDb[row]
-      const worth = 1000 * Voice.priority[row] + 100 * Voice.loop[row] + level
-      if (worth >= least) continue
-      least = worth
-      found = row
+      victims.push(row, 1000 * Voice.priority[row] + 100 * Voice.loop[row] + level)
     }
-    return found
+    return victims.pop()
   }
 
   /** The row of a voice's entity or handle, or −1 if that voice is gone. */

@@ -203,3 +203,19 @@ it.each(ROUTING_TIERS)('needs no new search for a hidden step because a crate mo
     expect(read(1)?.pathLength).toBeLessThan(25)
   }
 })
+
+it.each(['source', 'follow'])('a hearer hears a sound whose %s had its id before it, and not its own', async (option) => {
+  const scene = await createScene(), barrel = scene.entity([0, 0, 0])
+  const play = () => playSound(scene.audio, scene.sound, { [option]: barrel, at: option === 'source' ? [0, 0, 0] : undefined })
+  const blast = play()
+  removeEntity(scene.world, barrel)
+  const guard = scene.entity([3, 0, 0])
+  expect(guard).toBe(barrel)
+  addHearer(scene.audio, guard)
+  scene.step()
+  expect(readHearing(scene.audio, guard)?.voice).toBe(blast)
+  stopVoice(scene.audio, blast)
+  play()
+  scene.step(2)
+  expect(readHearing(scene.audio, guard)).toBe(null)
+})

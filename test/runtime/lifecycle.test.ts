@@ -198,6 +198,16 @@ describe('playSound', () => {
     scene.step()
     expect(scene.ends()).toEqual([[handles[77], 'stolen']])
   })
+
+  it('takes the places of many in one frame from the quietest up, and a new optional one before any', async () => {
+    const scene = await recorded(), play = (options) => playSound(scene.audio, scene.sound, { at: NEAR, ...options })
+    const handles = Array.from({ length: 8192 }, (_, i) => play({ volumeDb: -i / 200 }))
+    scene.step()
+    const optional = play({ priority: 'optional' })
+    for (let i = 0; i < 3; i++) play()
+    scene.step()
+    expect(scene.ends()).toEqual([handles[8191], optional, handles[8190], handles[8189]].map((handle) => [handle, 'stolen']))
+  })
 })
 
 describe('a reused id (L8)', () => {
