@@ -13,7 +13,7 @@ import { scramble } from '../random.js'
 const BOUNCES = 6
 
 /** A short ray meets fewer boxes, and indoors it is nearly always enough. */
-const REACHES = [12, 200]
+const REACHES = [12, 600]
 
 const STAND_OFF = 0.01
 
