@@ -3,4 +3,4 @@ export { closeField, openField, type OpenOptions, preloadField, sampleEffect, sa
 export { bakeSoundMap, type SoundMapOptions } from './fields/sound-map.js'
 export type { FieldSample } from '../src/fields/ambient.js'
 export type { Field } from '../src/fields/field.js'
-export type { GeoJson, ShapeStyle } from '../src/fields/geojson.js'
+export type { GeoJson } from '../src/fields/geojson.js'

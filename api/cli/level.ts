@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { messageOf } from '../../src/check.js'
 import type { Audio } from '../../systems/state/audio.js'
-import type { TierChoice } from '../../systems/tiers/switch.js'
+import type { TierChoice } from '../../systems/tiers/tier.js'
 import { setTier } from '../tiers.js'
 import type { Option, Values } from './command.js'
 

@@ -1,4 +1,4 @@
-// The file's header and its blocks. docs/field-format.md describes both.
+// The file's header and its blocks. docs/formats.md describes both.
 import CRC32 from 'crc-32'
 
 const MAGIC = 'EARSHOTF'

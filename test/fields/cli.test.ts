@@ -1,29 +1,22 @@
-import { spawn, spawnSync } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { bakeField, openField, sampleEffect, sampleField } from 'bitecs-earshot/fields'
-import { build } from 'esbuild'
 import { decode } from 'fast-png'
 import { afterAll, beforeAll, expect, it } from 'vitest'
-import { inlinePlugin, root } from '../../scripts/inline.mjs'
 import { Heard } from '../../src/acoustics/model.js'
+import { blocks } from '../docs/blocks.js'
+import { installCli } from '../support/cli.js'
 import { feature, line, point, polygon, ring, river } from './shapes.js'
 
-const folder = mkdtempSync(join(tmpdir(), 'earshot-cli-')), cli = join(folder, 'dist/cli.mjs')
-const run = (...args) => spawnSync(process.execPath, [cli, ...args], { cwd: folder, encoding: 'utf8' })
+const { folder, cli, run } = await installCli()
 const read = (name) => readFileSync(join(folder, name))
 const write = (name, content) => writeFileSync(join(folder, name), content.type ? JSON.stringify(content) : content)
 
 const stream = line([0, 0], [400, 0])
 
-beforeAll(async () => {
-  symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'), 'junction')
-  await build({
-    entryPoints: ['api/cli.ts', 'api/index.ts'], absWorkingDir: root, outdir: join(folder, 'dist'), outExtension: { '.js': '.mjs' },
-    bundle: true, splitting: true, format: 'esm', external: ['node:*', 'bitecs'], plugins: [inlinePlugin],
-  })
+beforeAll(() => {
   write('stream.geojson', `\ufeff${JSON.stringify({ type: 'FeatureCollection', features: [feature(stream, { name: 'Avon' })] })}`)
   write('degrees.geojson', line([-3.2, 55.95], [-3.19, 55.95]))
   write('long.geojson', line(...river([0, 0], [400_000, 0], 20, 1)))
@@ -58,8 +51,7 @@ it('bakes degrees from an origin, and effects from properties', () => {
 })
 
 it('bakes a sound map from the documented module', () => {
-  const [, module] = /```js\n(\/\/ level\.mjs.*?)```/s.exec(readFileSync(join(root, 'docs/fields.md'), 'utf8'))
-  write('level.mjs', module.replace("'bitecs-earshot'", "'./dist/index.mjs'"))
+  write('level.mjs', blocks.find(({ file }) => file === 'level.mjs').code)
   const { status, stderr } = run('map', 'level.mjs', '--at', '-4,1.5,-4', '--tier', 'navmesh', '--cell-size', '1', '--preview', 'map.png')
   expect(status, stderr).toBe(0)
   const heard = new Heard()

@@ -1,4 +1,4 @@
-// The file as docs/field-format.md lays it out, whole and spoiled.
+// The file as docs/formats.md lays it out, whole and spoiled.
 import { inflateRawSync } from 'node:zlib'
 import { bakeEffectField, bakeField, bakeSoundMap, openField, sampleField } from 'bitecs-earshot/fields'
 import CRC32 from 'crc-32'

@@ -91,6 +91,6 @@ it('reads a table at its limit of size, and refuses one past it', () => {
 })
 
 it('reads the example in the docs as the docs say', () => {
-  const [, table, result] = /```csv\n(.*?)```.*?\n\/\/ (\{.*?)\n```/s.exec(readFileSync('docs/mix-table.md', 'utf8'))
+  const [, table, result] = /```csv\n(.*?)```.*?\n\/\/ (\{.*?)\n```/s.exec(readFileSync('docs/formats.md', 'utf8'))
   expect(parseMixTable(table)).toEqual(new Function(`return ${result}`)())
 })

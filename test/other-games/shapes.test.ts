@@ -1,6 +1,3 @@
-import { readFileSync } from 'node:fs'
-import { mkdir, writeFile } from 'node:fs/promises'
-import { resolve } from 'node:path'
 import { removeEntity } from 'bitecs'
 import { addOccluder, addPortal, addVoice, materialId, setTier } from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
@@ -167,12 +164,4 @@ describe('bad shapes', () => {
     const game = await createGame('z up')
     expect(() => addOccluder(game.audio, game.entity(FROM), { shape: { circle: 1 } })).toThrow('is for 2D games')
   })
-})
-
-it('runs the 2D example in the docs, whose own assertions hold', async () => {
-  const [, example] = /```js\n(.*?)```/s.exec(readFileSync('docs/other-games.md', 'utf8'))
-  expect(example).toContain('assert(')
-  await mkdir('test/.generated', { recursive: true })
-  await writeFile('test/.generated/top-down.js', example)
-  await import(resolve('test/.generated/top-down.js'))
 })

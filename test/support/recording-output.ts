@@ -1,6 +1,5 @@
-import {
-  headlessOutput, REVERB_STRIDE, REVERB_UNITS, ReverbField, TAP_STRIDE, TapField, TAPS, VOICE_STRIDE, VoiceField,
-} from 'bitecs-earshot'
+import { headlessOutput, REVERB_STRIDE, ReverbField, TAP_STRIDE, TapField, VOICE_STRIDE, VoiceField } from 'bitecs-earshot'
+import { REVERB_UNITS, TAPS } from '../../src/output/reverb-frame.js'
 
 const recordOf = (fields, numbers, at) => Object.fromEntries(Object.entries(fields).map(([name, offset]) => [name, numbers[at + offset]]))
 

@@ -1,25 +1,22 @@
-import { spawn, spawnSync } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { openField } from 'bitecs-earshot/fields'
-import { build } from 'esbuild'
 import { afterAll, beforeAll, expect, it } from 'vitest'
-import { inlinePlugin, root } from '../../scripts/inline.mjs'
 import { Heard } from '../../src/acoustics/model.js'
+import { installCli } from '../support/cli.js'
 import { expectNear } from '../support/expect.js'
 import { depthFor, halfPlaneLoss } from './screen.js'
 
-const folder = mkdtempSync(join(tmpdir(), 'earshot-wave-')), cli = join(folder, 'dist/cli.mjs')
-const run = (...args) => spawnSync(process.execPath, [cli, ...args], { cwd: folder, encoding: 'utf8' })
+const { folder, cli, run } = await installCli()
 const read = (name) => readFileSync(join(folder, name))
 
 /** A level of one cuboid, by its half extents and its middle. */
 const writeLevel = (name, halves, middle, options = {}) => writeFileSync(join(folder, name), `
   import RAPIER from '@dimforge/rapier3d-compat'
   import { createWorld } from 'bitecs'
-  import { createAudio } from './dist/index.mjs'
+  import { createAudio } from 'bitecs-earshot'
   export default async function setUp() {
     await RAPIER.init()
     const world = new RAPIER.World({ x: 0, y: 0, z: 0 })
@@ -28,12 +25,7 @@ const writeLevel = (name, halves, middle, options = {}) => writeFileSync(join(fo
     return { audio, ...${JSON.stringify(options)} }
   }`)
 
-beforeAll(async () => {
-  symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'), 'junction')
-  await build({
-    entryPoints: ['api/cli.ts', 'api/index.ts'], absWorkingDir: root, outdir: join(folder, 'dist'), outExtension: { '.js': '.mjs' },
-    bundle: true, splitting: true, format: 'esm', external: ['node:*', 'bitecs'], plugins: [inlinePlugin],
-  })
+beforeAll(() => {
   writeLevel('floor.mjs', [30, 0.5, 30], [0, -0.5, 0], { from: [0, 2, 0], sampleRate: 8000 })
   writeLevel('screen.mjs', [20, 30, 0.02], [20, 0, 0], { bounds: { min: [0, 0, 2], max: [4, 3, 6] } })
 })

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { createAudioComponents } from 'bitecs-earshot'
+import { expect, it } from 'vitest'
+import { root, sourceAlias } from '../../scripts/inline.mjs'
+import { blocks, pages, textOf } from './blocks.js'
+import { exportedNames } from './compiler.js'
+
+const linksOf = (page) => [...textOf(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)]
+  .map(([link, file, anchor]) => ({ link, anchor, path: file ? join(dirname(page), file).replaceAll('\\', '/') : page }))
+
+const anchorsOf = (page) => [...textOf(page).matchAll(/^#+ (.*)/gm)]
+  .map(([, heading]) => heading.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'))
+
+/** The words that a page sets as code, in its blocks or its lines. */
+const codeWordsOf = (page) => [
+  ...blocks.filter((block) => block.page === page).map(({ code }) => code),
+  ...textOf(page).replace(/```.*?```/gs, '').match(/`.*?`/g) ?? [],
+].join(' ').split(/\W+/)
+
+it('links only to pages and headings that exist', () => {
+  const broken = pages.flatMap((page) => linksOf(page)
+    .filter(({ path, anchor }) => !existsSync(join(root, path)) || (anchor && !anchorsOf(path).includes(anchor)))
+    .map(({ link }) => `${page} ${link}`))
+  expect(broken).toEqual([])
+})
+
+it('links to every page from another', () => {
+  const linked = pages.flatMap((page) => linksOf(page).map(({ path }) => path).filter((path) => path !== page))
+  expect(pages.slice(1).filter((page) => !linked.includes(page))).toEqual([])
+})
+
+it('names every value and type that the entry points export', () => {
+  const named = new Set(pages.flatMap(codeWordsOf)), exported = Object.values(exportedNames(Object.keys(sourceAlias))).flat()
+  expect(exported).toEqual(expect.arrayContaining(['createAudio', 'AudioOptions', 'parseMixTable']))
+  expect(exported.filter((name) => !named.has(name))).toEqual([])
+})
+
+it('names every field of every store', () => {
+  const named = new Set(['docs/components.md', 'docs/reverb.md'].flatMap(codeWordsOf))
+  const fields = Object.entries(createAudioComponents(1)).flatMap(([name, store]) => Object.keys(store).map((field) => [name, field]))
+  expect(fields.filter(([, field]) => !named.has(field))).toEqual([])
+})
