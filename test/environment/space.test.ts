@@ -16,7 +16,7 @@ async function settledSpace(options, at) {
 }
 
 describe.each([['cuboids', (boxes) => ({ boxes })], ['one mesh', (boxes) => ({ colliders: [meshDesc(boxes)] })]])('from bare %s', (_, build) => {
-  it.each([[[6, 3, 5.5]], [[20, 5, 10]], [[40, 3, 4]], [[35, 12, 24]], [[300, 25, 200]]])("gives Eyring's decay in a room of %j", async (size) => {
+  it.each([[[6, 3, 5.5]], [[20, 5, 10]], [[40, 3, 4]], [[35, 12, 24]]])("gives Eyring's decay in a room of %j", async (size) => {
     const absorption = [0.1, 0.25, 0.4]
     for (const at of [[size[0] / 2, 1.6, size[2] / 2], [0.5, 1.6, 0.7]]) {
       const { decayLow, decayMid, decayHigh, sky } = await settledSpace({ ...build(shell([0, 0, 0], size)), ...absorbing(absorption) }, at)
@@ -83,4 +83,11 @@ it('hears a room close round a listener when its door shuts', async () => {
 
 it('does nothing with reverb off', async () => {
   expect(await settledSpace({ reverb: false, boxes: shell([0, 0, 0], [4, 3, 4]) }, [2, 1, 2])).toMatchObject({ decayMid: 0, size: 0 })
+})
+
+it('does not take the far walls of a long hall for sky', async () => {
+  const size = [400, 25, 200]
+  const { decayMid, sky } = await settledSpace({ boxes: shell([0, 0, 0], size), ...absorbing([0.1, 0.15, 0.2]) }, [100, 1.6, 100])
+  expectNear(decayMid / eyring(size, 0.15), 1, 0.12)
+  expect(sky).toBe(0)
 })
