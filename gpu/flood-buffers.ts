@@ -1,5 +1,5 @@
 import type { CellBox, VoxelGrid } from '../src/geometry/voxel-grid.js'
-import { forEachRow } from '../src/propagation/flood-box.js'
+import { forEachRow } from '../src/geometry/cell-box.js'
 import { FLOOD, PROGRESS, WAVE, WORD_BYTES } from './flood-kernels.js'
 
 const LISTS = 3

@@ -1,5 +1,5 @@
 import type { CellBox } from '../src/geometry/voxel-grid.js'
-import { cellsIn } from '../src/propagation/flood-box.js'
+import { cellsIn } from '../src/geometry/cell-box.js'
 import { createFieldPool, returnField, takeField } from '../src/propagation/flood-fields.js'
 import { metresPerStep } from '../src/propagation/flood-range.js'
 import type { FloodField, FloodRequest, FloodSolver, OnSolverFailure } from '../src/propagation/flood.js'
@@ -123,9 +123,7 @@ export async function createGpuFlood(device: GPUDevice, onFailure: OnSolverFailu
       const running = buffers ? flood(kernels, buffers, request) : Promise.reject(new Error('it has no grid; call setGrid first'))
       running.then((field) => stopped || done(field), fail)
     },
-    advance() {
-      // The GPU needs no time from this thread.
-    },
+    advance: () => 0,
     recycle: (field) => returnField(pool, field),
     dispose: stop,
   }

@@ -1,7 +1,7 @@
 import { messageOf } from '../src/check.js'
 import type { CellBox } from '../src/geometry/voxel-grid.js'
 import type { Point } from '../src/point.js'
-import { cellsIn } from '../src/propagation/flood-box.js'
+import { cellsIn } from '../src/geometry/cell-box.js'
 import type { OnSolverFailure } from '../src/propagation/flood.js'
 import { hasDiedAway, tilesOf, type WaveEngine, type WaveGrid, type WaveJob, type WaveResult } from '../src/propagation/wave/job.js'
 import { TILE } from '../src/propagation/wave/scheme.js'

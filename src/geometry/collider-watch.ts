@@ -12,8 +12,8 @@ import { type Caster, Solid } from './solid.js'
 /** What a collider is made of, or null if sound does not see it. */
 export type Classify = (collider: Collider) => Material | null
 
-/** Up to this many colliders, the whole list is compared in every frame; it costs a few nanoseconds each. */
-const ALWAYS_LISTED = 1024
+/** While its length stays the same, the whole list is compared at this many colliders a frame, for a few nanoseconds each. */
+const COMPARED = 4096
 
 /** How many colliders a frame reads near a listener, reads anywhere, and glances at. */
 const NEAR_READS = 48
@@ -66,7 +66,11 @@ export class ColliderWatch {
   /** Colliders that are switched off, as doors and pooled walls are. They take their turn with the near ones, wherever they are. */
   private readonly disabled = new Set<Collider>()
   private near: Collider[] = []
-  private compared = 0
+  /** The last list but one, whose memory serves for the next; and how far `relist` has come in the old list and the new. */
+  private spare: Collider[] = []
+  private passed = 0
+  private listed = 0
+  private owed = 0
   private differs = false
 
   constructor(
@@ -92,7 +96,7 @@ export class ColliderWatch {
   /** With `everything`, every collider is read. `nearby` gives the spaces in which a change would be heard soonest. */
   update(everything: boolean, nearby: () => Bounds[]): void {
     const count = this.world.colliders.len()
-    if (everything || this.differs || count <= ALWAYS_LISTED || count !== this.colliders.length) this.relist()
+    if (everything || this.differs || count !== this.colliders.length || (this.owed += COMPARED) >= count) this.relist()
     this.rota.update(this.colliders, count, everything)
     if (count <= FAR_READS) return
     if (this.near.length === 0) {
@@ -163,31 +167,32 @@ export class ColliderWatch {
     return this.space?.caster(caster) ?? caster
   }
 
-  private readonly compare = (collider: Collider): void => {
-    if (this.colliders[this.compared++] !== collider) this.differs = true
+  /** Both lists are in the order of Rapier's slots, so one pass tells those that have gone and those that are new. */
+  private relist(): void {
+    this.passed = this.listed = this.owed = 0
+    this.world.colliders.forEach(this.list)
+    this.passGone()
+    const old = this.colliders
+    this.colliders = this.spare
+    this.colliders.length = this.listed
+    this.spare = old
+    this.differs = false
   }
 
-  private relist(): void {
-    this.compared = 0
-    this.world.colliders.forEach(this.compare)
-    if (!this.differs && this.compared === this.colliders.length) return
-    const survivors: Collider[] = []
-    for (const collider of this.colliders) {
-      if (this.home.has(collider)) survivors.push(collider)
-      else {
-        this.drop(collider)
-        this.rota.forget(collider)
-        this.disabled.delete(collider)
-      }
+  private readonly list = (collider: Collider): void => {
+    this.spare[this.listed++] = collider
+    if (this.colliders[this.passed] !== collider) this.passGone()
+    if (this.colliders[this.passed] === collider) this.passed++
+    else this.read(collider)
+  }
+
+  private passGone(): void {
+    for (const { colliders } = this; this.passed < colliders.length && !this.home.has(colliders[this.passed]); this.passed++) {
+      const collider = colliders[this.passed]
+      this.drop(collider)
+      this.rota.forget(collider)
+      this.disabled.delete(collider)
     }
-    // Both lists are in the order of Rapier's slots, so one pass tells the newcomers.
-    this.colliders = this.world.colliders.getAll()
-    let survivor = 0
-    for (const collider of this.colliders) {
-      if (survivors[survivor] === collider) survivor++
-      else this.read(collider)
-    }
-    this.differs = false
   }
 
   private drop(collider: Collider): boolean {

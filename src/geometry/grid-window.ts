@@ -1,6 +1,8 @@
 import { type Bounds, boundsAround, boundsContain, boundsOverlap, emptyBounds, growBounds, type Point } from '../point.js'
+import { cellsIn } from './cell-box.js'
 import type { Obstacles } from './obstacles.js'
-import { rasterise } from './rasterise.js'
+import { indexShapes } from './raster/shape-index.js'
+import { countParts, rasterise } from './rasterise.js'
 import type { Solid } from './solid.js'
 import type { CellBox, VoxelGrid } from './voxel-grid.js'
 
@@ -24,13 +26,27 @@ const GROWTH_CELLS = 6
 /** Past this many separate changes, rewriting everything is cheaper. */
 const MOST_CHANGES = 4096
 
-const cellsIn = ({ min, max }: CellBox): number => (max[0] - min[0]) * (max[1] - min[1]) * (max[2] - min[2])
+/** In cells: what drawing a triangle or a simple shape costs, and a step of indexing a large shape. */
+const COST_OF_PART = 8
+const COST_OF_INDEX_STEP = 3
+
+/** A box is not halved below this, since each is drawn with a margin. */
+const LEAST_BOX_CELLS = 512
+
 const eachAxis = (value: (axis: number) => number): Point => [value(0), value(1), value(2)]
 
 const overlap = (a: CellBox, b: CellBox): CellBox => ({
   min: eachAxis((axis) => Math.max(a.min[axis], b.min[axis])),
   max: eachAxis((axis) => Math.max(a.min[axis], b.min[axis], Math.min(a.max[axis], b.max[axis]))),
 })
+
+/** Cuts a box across its longest side, and returns the half that it loses. Rows along x are quick to write, so they stay long. */
+function halve(box: CellBox): CellBox {
+  const sides = eachAxis((axis) => (box.max[axis] - box.min[axis] - 1) / (axis === 0 ? 4 : 1)), axis = sides.indexOf(Math.max(...sides))
+  const half: CellBox = { min: [...box.min], max: [...box.max] }
+  half.max[axis] = box.min[axis] = (box.min[axis] + box.max[axis]) >> 1
+  return half
+}
 
 /**
  * The voxel grid round one origin, kept equal to the obstacles. It covers the game's `bounds` if there are any; else the
@@ -46,7 +62,9 @@ export class GridWindow {
   private readonly anchor: Point
   /** Parts of the grid still to be rewritten. */
   private queue: CellBox[] = []
+  /** The changes that are not in the queue yet: where each solid has lately been, and the spaces that it left before that. */
   private readonly changes = new Map<Solid, Bounds>()
+  private left: Bounds[] = []
 
   constructor(
     private readonly obstacles: Obstacles,
@@ -64,8 +82,14 @@ export class GridWindow {
     this.obstacles.watchers.delete(this.noteChange)
   }
 
-  get upToDate(): boolean {
-    return this.queue.length === 0 && this.changes.size === 0
+  /** Whether it shows every change from before its rewriting began. Later ones wait, or a ship that sails on would never be drawn. */
+  get ready(): boolean {
+    return this.queue.length === 0
+  }
+
+  /** Whether there are such later changes. */
+  get behind(): boolean {
+    return this.changes.size > 0
   }
 
   /** Notes the space that a solid holds. Its small moves until the next `rewrite` become one region. */
@@ -73,8 +97,8 @@ export class GridWindow {
     if ((solid.isPortal && !this.shutPortals) || !boundsOverlap(solid.bounds, this.extent)) return
     const earlier = this.changes.get(solid)
     if (earlier && boundsOverlap(earlier, solid.bounds)) return void growBounds(earlier, solid.bounds)
-    if (earlier) this.enqueue(earlier)
-    this.changes.set(solid, [...solid.bounds])
+    if (earlier && this.left.length <= MOST_CHANGES) this.left.push(earlier)
+    if (earlier || this.changes.size <= MOST_CHANGES) this.changes.set(solid, [...solid.bounds])
   }
 
   /** Makes the grid cover all that a flood can reach of the colliders and of `asked`. True if that took a new grid. */
@@ -107,23 +131,31 @@ export class GridWindow {
     return !this.fixed || boundsContain(this.fixed, point)
   }
 
-  /** Rewrites about `budget` cells, and tells `rewritten` of each box. */
-  rewrite(budget: number, rewritten: (box: CellBox) => void): void {
+  /** Does about `budget` of work, in cells, and returns how much. It tells `rewritten` of each box. */
+  rewrite(budget: number, rewritten: (box: CellBox) => void): number {
     const grid = this.grid!
-    for (const bounds of this.changes.values()) this.enqueue(bounds)
-    this.changes.clear()
-    if (this.queue.length > MOST_CHANGES) this.queue = [{ min: [0, 0, 0], max: [...grid.size] }]
-    for (let left = budget; left > 0 && this.queue.length > 0;) {
-      const box = this.queue.pop()!
-      const layers = Math.max(1, Math.floor((left * (box.max[2] - box.min[2])) / cellsIn(box)))
-      if (box.min[2] + layers < box.max[2]) {
-        this.queue.push({ min: [box.min[0], box.min[1], box.min[2] + layers], max: [...box.max] })
-        box.max[2] = box.min[2] + layers
+    if (this.ready || budget === Infinity) this.takeChanges()
+    const { queue } = this
+    let spent = 0
+    while (spent < budget && queue.length > 0) {
+      const box = queue.at(-1)!
+      if (cellsIn(box) > Math.max(budget, LEAST_BOX_CELLS)) {
+        queue.push(halve(box))
+        continue
       }
-      rasterise(grid, box, this.solidsRound(box))
-      rewritten(box)
-      left -= cellsIn(box)
+      const solids = this.solidsRound(box)
+      spent += COST_OF_INDEX_STEP * indexShapes(solids, (budget - spent) / COST_OF_INDEX_STEP)
+      if (spent >= budget) break
+      const cost = cellsIn(box) + COST_OF_PART * countParts(grid, box, solids)
+      if (cost > budget - spent / 2 && cellsIn(box) > LEAST_BOX_CELLS) {
+        queue.push(halve(box))
+        continue
+      }
+      rasterise(grid, box, solids)
+      rewritten(queue.pop()!)
+      spent += cost
     }
+    return spent
   }
 
   /** All that may cut a link of these cells. */
@@ -131,6 +163,14 @@ export class GridWindow {
     const space = this.spaceOf(box, 1)
     const shut = this.shutPortals ? this.obstacles.portalsWithin(space).filter((opening) => opening.shut) : []
     return this.obstacles.listWithin(space).concat(shut)
+  }
+
+  private takeChanges(): void {
+    const spaces = [...this.left, ...this.changes.values()]
+    if (spaces.length > MOST_CHANGES) this.queue = [{ min: [0, 0, 0], max: [...this.grid!.size] }]
+    else for (const bounds of spaces) this.enqueue(bounds)
+    this.changes.clear()
+    this.left = []
   }
 
   private enqueue(bounds: Bounds): void {
@@ -151,6 +191,7 @@ export class GridWindow {
     this.queue = [{ min: [0, 0, 0], max: [...size] }]
     this.extent = this.spaceOf(this.queue[0], 0)
     this.changes.clear()
+    this.left = []
     return true
   }
 

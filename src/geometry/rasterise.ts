@@ -1,14 +1,15 @@
-import type { Ball, Compound, HalfSpace, Heightfield, Shape, Triangle, TriMesh, Voxels } from '@dimforge/rapier3d-compat'
+import type { Ball, Compound, HalfSpace, Heightfield, Shape, Triangle, TriMesh } from '@dimforge/rapier3d-compat'
 import type { PlacedShape } from './placed-shape.js'
 import { clearCanvas, createCanvas, type Canvas } from './raster/canvas.js'
 import { drawBorderedTriangle, drawCurved } from './raster/curved.js'
-import { drawCuboid, drawHalfSpace } from './raster/flat.js'
+import { drawCuboid, drawHalfSpace, drawTriangle } from './raster/flat.js'
 import { createFrame, placeChildFrame, placeFrame, type Frame } from './raster/frame.js'
 import { boxGap, coneGap, cylinderGap } from './raster/gaps.js'
-import { buildPartTree, drawPartTree, type Parts, type PartTree } from './raster/part-tree.js'
-import { heightfieldParts, meshParts, voxelParts } from './raster/parts.js'
-import { readTriangle, TRIANGLE_STRIDE } from './raster/triangles.js'
-import { borderRadius, BOUNDS_STRIDE, childBounds, coreBounds, growBounds, unknownShape } from './shape-bounds.js'
+import { countTrianglesUnder, eachTriangleNear } from './raster/heightfield.js'
+import { countPartsNear, eachPartNear } from './raster/part-tree.js'
+import { treeOf } from './raster/shape-index.js'
+import { readMeshTriangle, readTriangle, TRIANGLE_STRIDE } from './raster/triangles.js'
+import { borderRadius, BOUNDS_STRIDE, coreBounds, growBounds, unknownShape } from './shape-bounds.js'
 import { ShapeKind } from './shape-type.js'
 import type { CellBox, VoxelGrid } from './voxel-grid.js'
 
@@ -28,6 +29,18 @@ export function rasterise(grid: VoxelGrid, box: CellBox, shapes: Iterable<Placed
     placeFrame(frame, grid, placed)
     drawShape(canvas, frame, placed.shape)
   }
+}
+
+/** About how many triangles and simple shapes `rasterise` would draw. */
+export function countParts(grid: VoxelGrid, box: CellBox, shapes: Iterable<PlacedShape>): number {
+  const canvas = createCanvas(grid, box), frame = createFrame(grid.cellSize)
+  let count = 0
+  for (const placed of shapes) {
+    const { shape } = placed, tree = treeOf(shape), isField = shape.type === ShapeKind.HeightField
+    if (tree || isField) placeFrame(frame, grid, placed)
+    count += tree ? countPartsNear(canvas, frame, tree) : isField ? countTrianglesUnder(canvas, frame, shape as Heightfield) : 1
+  }
+  return count
 }
 
 const core = new Float64Array(BOUNDS_STRIDE)
@@ -62,38 +75,33 @@ function drawShape(canvas: Canvas, frame: Frame, shape: Shape): void {
       return drawHalfSpace(canvas, frame, (shape as HalfSpace).normal)
     case ShapeKind.TriMesh:
     case ShapeKind.ConvexPolyhedron:
-    case ShapeKind.RoundConvexPolyhedron:
-      return drawPartTree(canvas, frame, treeOf(shape as TriMesh, meshParts))
+    case ShapeKind.RoundConvexPolyhedron: {
+      const { vertices, indices } = shape as TriMesh, border = borderRadius(shape)
+      return eachPartNear(canvas, frame, treeOf(shape)!, (part) => {
+        readMeshTriangle(vertices, indices, part, corners)
+        drawBorderedTriangle(canvas, frame, corners, border)
+      })
+    }
     case ShapeKind.HeightField:
-      return drawPartTree(canvas, frame, treeOf(shape as Heightfield, heightfieldParts))
-    case ShapeKind.Voxels:
-      return drawPartTree(canvas, frame, treeOf(shape as Voxels, voxelParts))
-    case ShapeKind.Compound:
-      return drawPartTree(canvas, frame, treeOf(shape as Compound, compoundParts))
+      return eachTriangleNear(canvas, frame, shape as Heightfield, corners, () => drawTriangle(canvas, frame, corners))
+    case ShapeKind.Voxels: {
+      const tree = treeOf(shape)!
+      return eachPartNear(canvas, frame, tree, (part) => {
+        tree.parts.bounds(part, core)
+        drawCuboid(canvas, frame, core)
+      })
+    }
+    case ShapeKind.Compound: {
+      const childFrame = createFrame(1)
+      return eachPartNear(canvas, frame, treeOf(shape)!, (part) => {
+        placeChildFrame(childFrame, frame, shape as Compound, part)
+        drawShape(canvas, childFrame, (shape as Compound).shapes[part])
+      })
+    }
     case ShapeKind.Segment:
     case ShapeKind.Polyline:
       return
     default:
       throw unknownShape(shape)
-  }
-}
-
-const trees = new WeakMap<Shape, PartTree>()
-
-function treeOf<Kind extends Shape>(shape: Kind, partsOf: (shape: Kind) => Parts): PartTree {
-  let tree = trees.get(shape)
-  if (!tree) trees.set(shape, tree = buildPartTree(partsOf(shape)))
-  return tree
-}
-
-function compoundParts(compound: Compound): Parts {
-  const childFrame = createFrame(1)
-  return {
-    count: compound.shapes.length,
-    bounds: (part, out) => childBounds(compound, part, out),
-    draw(canvas, frame, part) {
-      placeChildFrame(childFrame, frame, compound, part)
-      drawShape(canvas, childFrame, compound.shapes[part])
-    },
   }
 }

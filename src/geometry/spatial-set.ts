@@ -1,17 +1,27 @@
 import type { Bounds, Point } from '../point.js'
 import { type Bounded, BoundsTree, type Visitor } from './bounds-tree.js'
 
+interface Level<Item extends Bounded> {
+  tree: BoundsTree<Item>
+  /** Some may have left since. */
+  items: Item[]
+  /** The work that rebuilding it has cost, beyond the changes themselves, since it last joined the next. */
+  carried: number
+}
+
+const newLevel = <Item extends Bounded>(): Level<Item> => ({ tree: new BoundsTree(), items: [], carried: 0 })
+
 /**
- * Things indexed by place. Those that were added or moved lately sit in a small tree of their own, so a swinging door
- * does not rebuild the level's tree. They rejoin it once carrying them has cost as much as that would.
+ * Things indexed by place, in three trees. What was added or moved lately is in the smallest, so a swinging door rebuilds
+ * only that. A tree's items join the next once carrying them has cost as much as that would. So the streets that a game
+ * streams in gather in the middle tree, and the whole world is rebuilt only when much of it is new.
  */
 export class SpatialSet<Item extends Bounded> {
   readonly items = new Set<Item>()
-  private readonly settled = new BoundsTree<Item>()
-  private readonly recent = new BoundsTree<Item>()
-  private recentItems: Item[] = []
+  private readonly recent = newLevel<Item>()
+  private readonly middle = newLevel<Item>()
+  private readonly settled = newLevel<Item>()
   private changes = 0
-  private carried = 0
 
   get size(): number {
     return this.items.size
@@ -20,7 +30,7 @@ export class SpatialSet<Item extends Bounded> {
   /** Its bounds must be up to date. To move an item, remove it, move it and add it again. */
   add(item: Item): void {
     this.items.add(item)
-    this.recentItems.push(item)
+    this.recent.items.push(item)
     this.changes++
   }
 
@@ -33,28 +43,31 @@ export class SpatialSet<Item extends Bounded> {
 
   /** Makes additions visible to searches. True if that rebuilt the whole index. */
   commit(): boolean {
-    if (this.changes === 0) return false
-    const { items } = this
-    this.recentItems = [...new Set(this.recentItems)].filter((item) => items.has(item))
-    this.carried += Math.max(1, this.recentItems.length - this.changes)
-    const whole = 2 * this.recentItems.length >= items.size || this.carried > 4 * items.size
-    if (whole) {
-      this.settled.build([...items])
-      this.recentItems = []
-      this.carried = 0
-    }
-    this.recent.build(this.recentItems)
+    const { items, recent, middle, settled, changes } = this
+    if (changes === 0) return false
     this.changes = 0
+    recent.items = [...new Set(recent.items)].filter((item) => items.has(item))
+    const joins = outgrows(recent, changes, recent.items.length + middle.items.length)
+    if (joins) middle.items = middle.items.filter((item) => item.tree === middle.tree).concat(empty(recent))
+    const whole = (joins && outgrows(middle, changes, items.size)) || settled.items.length > 2 * items.size
+    if (whole) {
+      for (const level of [recent, middle]) empty(level)
+      settled.tree.build((settled.items = [...items]))
+    }
+    if (whole || joins) middle.tree.build(middle.items)
+    recent.tree.build(recent.items)
     return whole
   }
 
   alongSegment(from: Point, to: Point, margin: number, visit: Visitor<Item>): boolean {
-    return this.settled.alongSegment(from, to, margin, visit)
-      || (this.recentItems.length > 0 && this.recent.alongSegment(from, to, margin, visit))
+    const { recent, middle, settled } = this
+    return settled.tree.alongSegment(from, to, margin, visit)
+      || (middle.items.length > 0 && middle.tree.alongSegment(from, to, margin, visit))
+      || (recent.items.length > 0 && recent.tree.alongSegment(from, to, margin, visit))
   }
 
   within(bounds: Bounds, visit: Visitor<Item>): boolean {
-    return this.settled.within(bounds, visit) || this.recent.within(bounds, visit)
+    return this.settled.tree.within(bounds, visit) || this.middle.tree.within(bounds, visit) || this.recent.tree.within(bounds, visit)
   }
 
   listWithin(bounds: Bounds): Item[] {
@@ -62,4 +75,15 @@ export class SpatialSet<Item extends Bounded> {
     this.within(bounds, (item) => found.push(item) < 0)
     return found
   }
+}
+
+/** Charges a level for being rebuilt, and says whether it should join the next, which would make `together` items. */
+function outgrows(level: { items: unknown[], carried: number }, changes: number, together: number): boolean {
+  level.carried += Math.max(1, level.items.length - changes)
+  return 2 * level.items.length >= together || level.carried > 4 * together
+}
+
+function empty<Item extends Bounded>(level: Level<Item>): Item[] {
+  level.carried = 0
+  return level.items.splice(0)
 }

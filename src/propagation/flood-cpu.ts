@@ -30,9 +30,9 @@ export function createCpuFlood(): FloodSolver {
       onDone = done
     },
     advance(cells) {
-      if (!march || !onDone) return
-      const budget = advanceMarch(march, cells)
-      if (!isSettled(march) || !(budget > 0)) return
+      if (!march || !onDone) return 0
+      const visited = advanceMarch(march, cells), budget = cells - visited
+      if (!isSettled(march) || !(budget > 0)) return visited
 
       const shift = stepShift(march.full - march.floor - 1)
       if (!field) {
@@ -44,14 +44,16 @@ export function createCpuFlood(): FloodSolver {
       const width = field.box.max[0] - field.box.min[0]
       const rows = field.steps.length / width
       const end = Math.min(rows, rowsPacked + Math.ceil((budget * PACKED_FOR_EACH_VISIT) / width))
+      const spent = visited + ((end - rowsPacked) * width) / PACKED_FOR_EACH_VISIT
       for (; rowsPacked < end; rowsPacked++) packRow(march, field.steps, rowsPacked, shift)
-      if (rowsPacked < rows) return
+      if (rowsPacked < rows) return spent
 
       // The callback may start the next flood.
       const done = onDone
       const finished = field
       onDone = field = undefined
       done(finished)
+      return spent
     },
     recycle: (spent) => returnField(pool, spent),
     dispose() {

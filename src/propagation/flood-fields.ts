@@ -1,5 +1,5 @@
 import type { CellBox } from '../geometry/voxel-grid.js'
-import { cellsIn } from './flood-box.js'
+import { cellsIn } from '../geometry/cell-box.js'
 import type { FloodField } from './flood.js'
 
 /** Published fields, reused. Each has room for the whole grid, so none ever grows; pages that are never written cost nothing. */

@@ -1,6 +1,6 @@
 import type { VoxelGrid } from '../geometry/voxel-grid.js'
 import { startWorker } from '../start-worker.js'
-import { cellsIn, forEachRow } from './flood-box.js'
+import { cellsIn, forEachRow } from '../geometry/cell-box.js'
 import type { FromFloodWorker, ToFloodWorker } from './flood-messages.js'
 import source from './flood-worker.ts?script'
 import type { FloodField, FloodSolver, OnSolverFailure } from './flood.js'
@@ -32,9 +32,7 @@ export function createWorkerFlood(onFailure: OnSolverFailure, workerUrl?: string
       onDone = done
       send({ type: 'start', request })
     },
-    advance() {
-      // The worker needs no time from this thread.
-    },
+    advance: () => 0,
     recycle(field) {
       // A field that was handed back already has lost its buffer.
       if (field.steps.length > 0) send({ type: 'recycle', field }, [field.steps.buffer])

@@ -64,16 +64,17 @@ export function beginMarch(march: March, request: FloodRequest): void {
 
 export const isSettled = (march: March): boolean => march.head === march.tail && march.heldCount === 0
 
-/** Visits up to `budget` cells, and returns how much of the budget is left. */
+/** Visits up to `budget` cells, and returns how many it did. */
 export function advanceMarch(march: March, budget: number): number {
-  while (budget > 0 && !isSettled(march)) {
+  let visited = 0
+  while (visited < budget && !isSettled(march)) {
     if (march.head === march.tail) openNextBand(march)
-    const count = Math.min(Math.ceil(budget), RUN, march.tail - march.head)
+    const count = Math.min(Math.ceil(budget - visited), RUN, march.tail - march.head)
     makeRoom(march, count)
     visit(march, count)
-    budget -= count
+    visited += count
   }
-  return budget
+  return visited
 }
 
 function openNextBand(march: March): void {

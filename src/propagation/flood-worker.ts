@@ -1,6 +1,6 @@
 // The worker's entry: the CPU flood, run to its end for each request. What it throws reaches the page as an error event.
 import type { VoxelGrid } from '../geometry/voxel-grid.js'
-import { forEachRow } from './flood-box.js'
+import { forEachRow } from '../geometry/cell-box.js'
 import { createCpuFlood } from './flood-cpu.js'
 import type { FromFloodWorker, ToFloodWorker } from './flood-messages.js'
 
@@ -19,7 +19,7 @@ self.onmessage = ({ data }: MessageEvent<ToFloodWorker>): void => {
       return solver.updateWalls(data.box)
     case 'start':
       solver.start(data.request, (field) => reply({ type: 'field', field }, [field.steps.buffer]))
-      return solver.advance(Infinity)
+      return void solver.advance(Infinity)
     case 'recycle':
       return solver.recycle(data.field)
   }

@@ -33,8 +33,8 @@ export interface FloodSolver {
   updateWalls(box: CellBox): void
   /** Begins a flood and returns at once. `done` is called once, unless the solver fails or is disposed first. */
   start(request: FloodRequest, done: (field: FloodField) => void): void
-  /** Lets a solver on the calling thread visit about this many cells; `done` is called from here. Others ignore it. */
-  advance(cells: number): void
+  /** Lets a solver on the calling thread visit about this many cells, and returns how many it did. `done` is called from here. */
+  advance(cells: number): number
   /** Hands back a field that is no longer read, so that its memory can serve the next. */
   recycle(field: FloodField): void
   dispose(): void

@@ -5,11 +5,12 @@ import { tileDistance, type Want } from '../../src/geometry/navmesh/tile-store.j
 import { type Bounds, emptyBounds, newPoint, type Point } from '../../src/point.js'
 import type { Field } from '../../src/propagation/field.js'
 import { MeshField } from '../../src/propagation/navmesh/mesh-field.js'
+import { Budget } from './pace.js'
 import { Effort, type Solver, type SolverSignals } from './tier.js'
 
-/** By effort: the cells that one frame may build on this thread, and the fans that it may expand. */
-const BUILD_BUDGET = [5_000, 30_000, Infinity]
-const SEARCH_BUDGET = [2_000, 16_000, Infinity]
+/** The cells that one frame may build on this thread, and the fans that it may expand. */
+const BUILD_BUDGET = new Budget(5_000, 24_000)
+const SEARCH_BUDGET = new Budget(2_000, 10_000)
 
 /** A new tier has every tile to join up, in code that is not yet compiled. So its budget starts small, and grows by this a frame. */
 const FIRST_BUDGET = 1_000
@@ -73,7 +74,8 @@ export class NavmeshSolver implements Solver {
     if (!(vec3.distance(origin, this.sweptAt) < SWEEP)) this.sweep()
 
     if (this.waited++ === 0 || effort === Effort.All) this.asOf = store.clock
-    const ready = store.build(want, this.asOf, BUILD_BUDGET[effort])
+    const ready = store.build(want, this.asOf, BUILD_BUDGET.at(effort))
+    BUILD_BUDGET.spend(store.spent)
     if (!ready && (effort === Effort.All || this.waited < PATIENCE || store.nearestMissing < LEAST_PART)) return false
     // Their own searches may not be run again for a while, so this one finishes them.
     if (view.heldBack) for (const peer of this.peers) if (peer.view === view) peer.advance(effort)
@@ -94,8 +96,10 @@ export class NavmeshSolver implements Solver {
     const { done, fields, view } = this
     if (!done) return
     if (effort === Effort.All) view.framesSearched = Infinity
-    const budget = Math.min(SEARCH_BUDGET[effort], FIRST_BUDGET + BUDGET_GROWTH * view.framesSearched++)
-    if (!fields[0].advance(budget, this.want.world)) return
+    const budget = Math.min(SEARCH_BUDGET.at(effort), FIRST_BUDGET + BUDGET_GROWTH * view.framesSearched++)
+    const finished = fields[0].advance(budget, this.want.world)
+    SEARCH_BUDGET.spend(fields[0].spent)
+    if (!finished) return
     this.done = null
     view.release()
     fields.reverse()

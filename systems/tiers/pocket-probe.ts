@@ -1,6 +1,6 @@
 import type { Rays } from '../../src/geometry/rays.js'
 import { boundsAround, type Point } from '../../src/point.js'
-import { Effort, type Solver, type SolverSignals } from './tier.js'
+import type { Solver, SolverSignals } from './tier.js'
 
 /** A pocket is no longer than this. */
 const REACH = 24
@@ -22,11 +22,11 @@ export class PocketProbe {
     this.point ??= [...point]
   }
 
-  advance(listener: Point): void {
+  advance(listener: Point, effort: number): void {
     const { point } = this
     if (!point) return
     const solver = (this.solver ??= this.createSolver({ wake() {}, restart: () => void (this.solving = false) }))
-    if (!this.solving && solver.prepare(point, REACH, boundsAround(point, 0), Effort.Urgent)) {
+    if (!this.solving && solver.prepare(point, REACH, boundsAround(point, 0), effort)) {
       this.solving = true
       solver.start(point, REACH, (field) => {
         this.solving = false
@@ -34,7 +34,7 @@ export class PocketProbe {
         this.found(point, field.exhausted && field.enter(this.rays, listener, 0) === Infinity)
       })
     }
-    if (this.solving) solver.advance(Effort.Urgent)
+    if (this.solving) solver.advance(effort)
   }
 
   dispose(): void {

@@ -3,13 +3,14 @@ import type { Point } from '../../src/point.js'
 import type { Field } from '../../src/propagation/field.js'
 import type { Gates } from '../../src/propagation/gates.js'
 import { PortalGraph } from '../../src/propagation/portal-graph.js'
+import { Budget } from './pace.js'
 import type { Solver, Tier } from './tier.js'
 
 /** The rays and the portal graph, which every tier has, and no search of its own. */
 export const raycastTier: Tier = { name: 'raycast', device: 'cpu', dispose() {} }
 
-/** By effort: the rays that the graph's search may cast in one frame. */
-const RAY_BUDGET = [150, 2500, Infinity]
+/** The rays that the graph's search may cast in one frame. */
+const RAY_BUDGET = new Budget(150, 2500)
 
 /** @internal */
 export class PortalSolver implements Solver {
@@ -32,7 +33,8 @@ export class PortalSolver implements Solver {
     // The search has its own budget, like any tier's.
     const { rays } = this
     const { spent } = rays
-    if (this.graph.advance(rays, RAY_BUDGET[effort])) this.done(this.graph)
+    if (this.graph.advance(rays, RAY_BUDGET.at(effort))) this.done(this.graph)
+    RAY_BUDGET.spend(rays.spent - spent)
     rays.spent = spent
   }
 

@@ -7,8 +7,9 @@ import { HeavySearches } from '../../src/propagation/heavy-searches.js'
 import type { Path } from '../../src/propagation/path.js'
 import { Reach } from '../../src/propagation/reach.js'
 import type { Tautener } from '../../src/propagation/taut.js'
+import { Budget, Pace } from './pace.js'
 import { PocketProbe } from './pocket-probe.js'
-import { Effort, type Solver, type SolverSignals } from './tier.js'
+import type { Solver, SolverSignals } from './tier.js'
 
 /** A voice, as a search sees it. */
 export interface Target {
@@ -36,8 +37,8 @@ const LATE_SECONDS = 0.4
 /** How far along a route a listener that has moved looks for a place to join it, in metres. */
 const JOIN_REACH = 12
 
-/** By effort: what a frame of a solve is worth, in frames of urgent work. Settling tells nothing. */
-const WORK = [1 / 8, 1, 0]
+/** What a frame of a solve is worth, in frames of urgent work. Settling tells nothing. */
+const WORK = new Budget(1 / 8, 1, 0)
 
 const spot = emptyBounds()
 
@@ -53,6 +54,7 @@ export class Search {
   private readonly reach = new Reach()
   private readonly heavy: HeavySearches
   private readonly pocket: PocketProbe
+  private readonly pace = new Pace()
   private settling = false
   /** What the solve under way is worth so far. */
   private work = 0
@@ -116,16 +118,22 @@ export class Search {
     const lagging =
       this.field !== null &&
       (vec3.distance(origin, this.field.origin) > FAR_BEHIND || (this.solving && this.sinceSolve > LATE_SECONDS))
-    const effort = settling ? Effort.All : this.unsure || lagging ? Effort.Urgent : Effort.Calm
+    const { pace, unsure } = this
+    pace.tick()
     if ((this.needed || this.behind) && !this.solving && this.sinceSolve >= interval) {
       const reach = Math.min(this.reach.wanted, light)
-      if (solver.prepare(origin, reach, this.asked, effort)) this.start([...origin], reach)
+      const ready = solver.prepare(origin, reach, this.asked, pace.grant(settling, unsure, lagging))
+      pace.charge()
+      if (ready) this.start([...origin], reach)
     }
     if (this.solving) {
-      this.work += WORK[effort]
+      const effort = pace.grant(settling, unsure, lagging)
+      this.work += WORK.at(effort)
       solver.advance(effort)
+      pace.charge()
     }
-    this.pocket.advance(origin)
+    this.pocket.advance(origin, pace.grant(false, true, false))
+    pace.charge()
     this.rays.shutPortals = false
   }
 

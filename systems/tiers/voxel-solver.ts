@@ -4,11 +4,12 @@ import { type Bounds, boundsContain, type Point } from '../../src/point.js'
 import { DistanceField, seedFlood } from '../../src/propagation/distance-field.js'
 import type { Field } from '../../src/propagation/field.js'
 import type { FloodField, FloodSolver } from '../../src/propagation/flood.js'
+import { Budget } from './pace.js'
 import type { Solver, SolverSignals, TierHost } from './tier.js'
 
-/** By effort: the cells that one frame may rasterise, and that it may flood on this thread. */
-const REWRITE_BUDGET = [150_000, 300_000, Infinity]
-const FLOOD_BUDGET = [12_000, 120_000, Infinity]
+/** The cells that one frame may rasterise, and that it may flood on this thread. */
+const REWRITE_BUDGET = new Budget(150_000, 300_000)
+const FLOOD_BUDGET = new Budget(12_000, 120_000)
 
 /** The flood from an origin that can see no cell: it is buried, or outside the bounds. */
 const NOWHERE: FloodField = { box: { min: [0, 0, 0], max: [0, 0, 0] }, steps: new Uint16Array(0), metresPerStep: 1, exhausted: true }
@@ -59,18 +60,19 @@ export class VoxelSolver implements Solver {
   prepare(origin: Point, reach: number, asked: Bounds, effort: number): boolean {
     if (!this.flooder) return false
     this.window.cover(origin, reach, asked)
-    this.window.rewrite(REWRITE_BUDGET[effort], this.upload)
-    return this.window.upToDate
+    REWRITE_BUDGET.spend(this.window.rewrite(REWRITE_BUDGET.at(effort), this.upload))
+    return this.window.ready
   }
 
   start(origin: Point, reach: number, done: (field: Field) => void): void {
-    const flooder = this.flooder!, grid = this.window.grid!
+    const flooder = this.flooder!, grid = this.window.grid!, { behind } = this.window
     if (this.uploaded !== grid) flooder.setGrid((this.uploaded = grid))
     const publish = (flood: FloodField): void => {
       if (this.last !== NOWHERE) flooder.recycle(this.last)
       this.last = flood
       this.flooding = false
       done(new DistanceField(grid, flood, origin, reach))
+      if (behind) this.signals.restart()
     }
     const request = seedFlood(grid, this.host.rays, origin, reach)
     this.flooding = true
@@ -79,7 +81,7 @@ export class VoxelSolver implements Solver {
   }
 
   advance(effort: number): void {
-    this.flooder?.advance(FLOOD_BUDGET[effort])
+    FLOOD_BUDGET.spend(this.flooder?.advance(FLOOD_BUDGET.at(effort)) ?? 0)
   }
 
   dispose(): void {

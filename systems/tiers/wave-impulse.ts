@@ -136,8 +136,7 @@ export async function simulateImpulse(audio: Audio, options: ImpulseOptions): Pr
   const window = new WaveWindow(obstacles, true, cellSize, space, own, axes.flat), grid = window.waveGrid
   try {
     // What moves meanwhile is caught up with in the last part, so a level that never stands still is finished too.
-    for (let cells = 0; cells < grid.walls.length && !window.update(REWRITTEN_AT_ONCE); cells += REWRITTEN_AT_ONCE)
-      await pause().then(check)
+    for (; !window.ready; await pause().then(check)) window.update(REWRITTEN_AT_ONCE)
     window.update(Infinity)
   } finally {
     window.dispose()

@@ -2,7 +2,7 @@
 import { BAND_HZ, SPEED_OF_SOUND } from '../../src/acoustics/bands.js'
 import { checkChoice, checkName, checkRange, refuse } from '../../src/check.js'
 import type { Bounds } from '../../src/point.js'
-import { cellsIn } from '../../src/propagation/flood-box.js'
+import { cellsIn } from '../../src/geometry/cell-box.js'
 import { cellSizeFor, courantLimit, defaultCourant, MAX_WAVE_CELLS } from '../../src/propagation/wave/scheme.js'
 import { cellsFor } from '../../src/propagation/wave/wave-window.js'
 import type { WaveOptions } from './tier.js'

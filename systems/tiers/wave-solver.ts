@@ -5,17 +5,18 @@ import type { WaveEngine, WaveResult } from '../../src/propagation/wave/job.js'
 import { Pulse, spotAt } from '../../src/propagation/wave/pulse.js'
 import { WaveField } from '../../src/propagation/wave/wave-field.js'
 import { WaveWindow } from '../../src/propagation/wave/wave-window.js'
+import { Budget } from './pace.js'
 import type { Solver, SolverSignals, TierHost } from './tier.js'
 import type { WaveEngines } from './wave-engines.js'
 import type { WavePlan } from './wave-options.js'
 
 /**
- * By effort: the cells that one frame may rasterise, and the updates that it may do on this thread for a slice and for a volume.
+ * The cells that one frame may rasterise, and the updates that it may do on this thread for a slice and for a volume.
  * A volume takes seconds, so even settling does it in parts, between which a bake can give way or be stopped.
  */
-const REWRITE_BUDGET = [100_000, 200_000, 1_000_000]
-const SLICE_BUDGET = [60_000, 300_000, 4_000_000]
-const VOLUME_BUDGET = [30_000, 60_000, 4_000_000]
+const REWRITE_BUDGET = new Budget(100_000, 200_000, 1_000_000)
+const SLICE_BUDGET = new Budget(60_000, 300_000, 4_000_000)
+const VOLUME_BUDGET = new Budget(30_000, 60_000, 4_000_000)
 
 /** A volume keeps this much air above and below the level, for sound that goes over or under it. */
 const HEADROOM = 3
@@ -75,17 +76,19 @@ export class WaveSolver implements Solver {
       const space = this.spaceRound(origin, plan.slack)
       this.window = new WaveWindow(rays.obstacles, this.shutPortals, plan.cellSize, space, own, options.axes.flat)
     }
-    return this.window!.update(REWRITE_BUDGET[effort] / this.sharers)
+    REWRITE_BUDGET.spend(this.window!.update(REWRITE_BUDGET.at(effort) / this.sharers))
+    return this.window!.ready
   }
 
   start(origin: Point, _reach: number, done: (field: Field) => void): void {
     const { host: { rays }, plan, needs } = this
-    const window = this.window!, grid = window.waveGrid, pulse = new Pulse(grid, plan.courant)
+    const window = this.window!, grid = window.waveGrid, pulse = new Pulse(grid, plan.courant), { behind } = window
     const reach = (this.reach = Math.max(plan.sliced ? LEAST_SLICE_REACH : 0, ...needs))
     if (++this.runs % MEMORY === 0) needs.splice(0, 2, 0, needs[0])
     const publish = (result: WaveResult): void => {
       this.running = false
       done(new WaveField(grid, result, pulse, window.space, origin, reach))
+      if (behind) this.signals.restart()
     }
     const source = spotAt(grid, origin, (centre) => !rays.blocked(origin, centre))
     if (!source) return publish(NOTHING)
@@ -97,7 +100,8 @@ export class WaveSolver implements Solver {
   }
 
   advance(effort: number): void {
-    this.engine?.advance((this.plan.sliced ? SLICE_BUDGET : VOLUME_BUDGET)[effort] / this.sharers)
+    const budget = this.plan.sliced ? SLICE_BUDGET : VOLUME_BUDGET
+    budget.spend(this.engine?.advance(budget.at(effort) / this.sharers) ?? 0)
   }
 
   dispose(): void {

@@ -1,5 +1,6 @@
 import type { Bounds } from '../../point.js'
 import type { Obstacles } from '../obstacles.js'
+import { indexShapes } from '../raster/shape-index.js'
 import { BOUNDS_STRIDE } from '../shape-bounds.js'
 import { buildTile } from './build-tile.js'
 import { TILE, tileBounds } from './patch.js'
@@ -10,6 +11,9 @@ import { TileWorker } from './tile-worker.js'
 /** What handing a tile to the worker costs this thread, in cells: for the tile, and for each shape. */
 const COST_OF_MESSAGE = 200
 const COST_OF_SHAPE = 20
+
+/** Building a cell takes as long as this many steps of indexing a shape. */
+const STEPS_IN_CELL = 4
 
 function piecesOf(x: number, z: number, boxes: number[]): Piece[] {
   const pieces: Piece[] = [], cornerX = x * TILE, cornerZ = z * TILE
@@ -44,6 +48,10 @@ export class ColliderSource implements TileSource {
 
   get full(): boolean {
     return this.worker?.full ?? false
+  }
+
+  prepare(x: number, z: number, budget: number): number {
+    return this.worker ? 0 : indexShapes(this.obstacles.listWithin(tileBounds(x, z)), budget * STEPS_IN_CELL) / STEPS_IN_CELL
   }
 
   make(x: number, z: number, done: (pieces: Piece[] | null) => void): number {

@@ -1,11 +1,12 @@
-import type { Compound, HalfSpace, Heightfield, Shape, Triangle, TriMesh, Voxels } from '@dimforge/rapier3d-compat'
+import type { Compound, HalfSpace, Heightfield, Shape, Triangle, TriMesh } from '@dimforge/rapier3d-compat'
 import type { PlacedShape } from '../placed-shape.js'
 import type { Canvas } from '../raster/canvas.js'
 import { createFrame, type Frame, placeChildFrame, placeFrame, toGrid } from '../raster/frame.js'
-import { buildPartTree, drawPartTree, type Parts, type PartTree } from '../raster/part-tree.js'
-import { meshParts, voxelParts } from '../raster/parts.js'
-import { CORNER_B, CORNER_C, readHeightfieldTriangle, readMeshTriangle, readTriangle, TRIANGLE_STRIDE } from '../raster/triangles.js'
-import { BOUNDS_STRIDE, childBounds, coreBounds, MAX, transformBounds, unknownShape } from '../shape-bounds.js'
+import { eachTriangleNear } from '../raster/heightfield.js'
+import { eachPartNear } from '../raster/part-tree.js'
+import { treeOf } from '../raster/shape-index.js'
+import { CORNER_B, CORNER_C, readMeshTriangle, readTriangle, TRIANGLE_STRIDE } from '../raster/triangles.js'
+import { BOUNDS_STRIDE, coreBounds, MAX, transformBounds, unknownShape } from '../shape-bounds.js'
 import { ShapeKind } from '../shape-type.js'
 import type { VoxelGrid } from '../voxel-grid.js'
 import { TILE } from './patch.js'
@@ -33,14 +34,8 @@ const OVER_TILE = { first: Int32Array.of(2, -SKY, 2), last: Int32Array.of(TILE -
 
 const local = new Float64Array(BOUNDS_STRIDE), placed = new Float64Array(BOUNDS_STRIDE)
 const corners = new Float64Array(TRIANGLE_STRIDE)
-const trees = new WeakMap<Shape, PartTree>()
 const roundedMeshes = new WeakMap<Shape, TriMesh>()
-const heightfieldBounds = new WeakMap<Shape, Float64Array>()
-
-function cached<Value>(cache: WeakMap<Shape, Value>, shape: Shape, make: () => Value): Value {
-  if (!cache.has(shape)) cache.set(shape, make())
-  return cache.get(shape)!
-}
+const fieldBounds = new WeakMap<Shape, Float64Array>()
 
 const onTile = (bounds: Float64Array): boolean => bounds[0] <= TILE && bounds[MAX] >= 0 && bounds[2] <= TILE && bounds[MAX + 2] >= 0
 
@@ -55,15 +50,15 @@ export function gatherTile(x: number, z: number, shapes: PlacedShape[]): TileGeo
 }
 
 function addShape(out: TileGeometry, frame: Frame, shape: Shape): void {
-  const eachPart = (partsOf: () => Omit<Parts, 'draw'>, add: (part: number, parts: Parts) => void): void => {
-    const tree = cached(trees, shape, () => buildPartTree(partsOf() as Parts))
-    drawPartTree(OVER_TILE, frame, { ...tree, parts: { ...tree.parts, draw: (_canvas, _frame, part) => add(part, tree.parts) } })
-  }
-  const addFaces = (): void => eachPart(() => meshParts(shape as TriMesh), (part) => {
+  const eachPart = (add: (part: number) => void): void => eachPartNear(OVER_TILE, frame, treeOf(shape)!, add)
+  const addFaces = (): void => eachPart((part) => {
     readMeshTriangle((shape as TriMesh).vertices, (shape as TriMesh).indices, part, corners)
     addTriangle(out, frame)
   })
-  const addRounded = (): void => addShape(out, frame, cached(roundedMeshes, shape, () => roundedMesh(shape) as TriMesh))
+  const addRounded = (): void => {
+    if (!roundedMeshes.has(shape)) roundedMeshes.set(shape, roundedMesh(shape) as TriMesh)
+    addShape(out, frame, roundedMeshes.get(shape)!)
+  }
 
   switch (shape.type as number) {
     case ShapeKind.Cuboid:
@@ -92,17 +87,18 @@ function addShape(out: TileGeometry, frame: Frame, shape: Shape): void {
       return addHalfSpace(out, frame, shape as HalfSpace)
     case ShapeKind.HeightField:
       return addHeightfield(out, frame, shape as Heightfield)
-    case ShapeKind.Voxels:
-      return eachPart(() => voxelParts(shape as Voxels), (part, parts) => {
+    case ShapeKind.Voxels: {
+      const { parts } = treeOf(shape)!
+      return eachPart((part) => {
         parts.bounds(part, local)
         addCuboid(out, frame)
       })
+    }
     case ShapeKind.Compound: {
-      const compound = shape as Compound, childFrame = createFrame(1)
-      const bounds = (part: number, to: Float64Array): void => childBounds(compound, part, to)
-      return eachPart(() => ({ count: compound.shapes.length, bounds }), (part) => {
-        placeChildFrame(childFrame, frame, compound, part)
-        addShape(out, childFrame, compound.shapes[part])
+      const childFrame = createFrame(1)
+      return eachPart((part) => {
+        placeChildFrame(childFrame, frame, shape as Compound, part)
+        addShape(out, childFrame, (shape as Compound).shapes[part])
       })
     }
     case ShapeKind.Segment:
@@ -159,29 +155,12 @@ function addHalfSpace(out: TileGeometry, { basis, offset }: Frame, { normal: { x
   }
 }
 
-/** The cells under a tile follow from the tile's corners in the field's own frame, so a heightfield needs no index. */
+/** The tile is cut to the heights that the field has, or all of a tilted field would lie under it. */
 function addHeightfield(out: TileGeometry, frame: Frame, field: Heightfield): void {
-  const { basis, offset } = frame
-  const own = cached(heightfieldBounds, field, () => {
-    coreBounds(field, local)
-    return local.slice()
-  })
-  transformBounds(own, 0, basis, offset, placed)
-  const middle = [TILE / 2, (placed[1] + placed[MAX + 1]) / 2, TILE / 2]
-  const half = [TILE / 2, (placed[MAX + 1] - placed[1]) / 2, TILE / 2]
-  const cellsAlong = (axis: number, size: number, count: number): number[] => {
-    const centre = middle.reduce((sum, value, i) => sum + basis[3 * axis + i] * (value - offset[i]), 0) / size + 0.5
-    const reach = half.reduce((sum, value, i) => sum + Math.abs(basis[3 * axis + i] / size) * value, 0)
-    return [Math.max(0, Math.floor((centre - reach) * count)), Math.min(count - 1, Math.floor((centre + reach) * count))]
-  }
-  const [firstColumn, lastColumn] = cellsAlong(0, field.scale.x, field.ncols)
-  const [firstRow, lastRow] = cellsAlong(2, field.scale.z, field.nrows)
-  for (let column = firstColumn; column <= lastColumn; column++) {
-    for (let row = firstRow; row <= lastRow; row++) {
-      for (let cellHalf = 0; cellHalf < 2; cellHalf++) {
-        readHeightfieldTriangle(field, row, column, cellHalf, corners)
-        addTriangle(out, frame)
-      }
-    }
-  }
+  if (!fieldBounds.has(field)) coreBounds(field, fieldBounds.set(field, new Float64Array(BOUNDS_STRIDE)).get(field)!)
+  transformBounds(fieldBounds.get(field)!, 0, frame.basis, frame.offset, placed)
+  const over = { first: OVER_TILE.first.slice(), last: OVER_TILE.last.slice() } as Canvas
+  over.first[1] = Math.floor(placed[1])
+  over.last[1] = Math.ceil(placed[MAX + 1])
+  eachTriangleNear(over, frame, field, corners, () => addTriangle(out, frame))
 }

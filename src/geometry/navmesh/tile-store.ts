@@ -11,6 +11,8 @@ export interface TileSource {
   readonly bounds: Bounds
   /** True while it can take no more work. */
   readonly full: boolean
+  /** Does what must come before `make`, and returns its cost. If that is less than `budget`, it is finished. */
+  prepare?(x: number, z: number, budget: number): number
   /** Calls `done` now or later, with null if the work was lost. Returns what it cost this thread, in cells. */
   make(x: number, z: number, done: (pieces: Piece[] | null) => void): number
   dispose(): void
@@ -68,6 +70,8 @@ export class TileStore {
   /** Left by `build`: how far off the nearest tile is that has never been built, and whether any is out of date at all. */
   nearestMissing = Infinity
   anyStale = false
+  /** And what it took of its budget. */
+  spent = 0
   private readonly turns = new MinHeap()
 
   constructor(readonly source: TileSource, private readonly replaced: (x: number, z: number) => void) {}
@@ -109,10 +113,12 @@ export class TileStore {
       }
     }
     let ready = true
-    for (let left = budget; turns.size > 0 && (this.nearestMissing === Infinity || (left > 0 && !source.full));) {
+    const mayBegin = (): boolean => this.spent < budget && !source.full
+    for (this.spent = 0; turns.size > 0 && (this.nearestMissing === Infinity || mayBegin());) {
       const distance = turns.scores[0], place = turns.pop()
       const tile = this.tileAt(firstX + (place % wide), firstZ + Math.floor(place / wide))
-      if (!tile.building && left > 0 && !source.full) left -= this.begin(tile)
+      if (!tile.building && mayBegin()) this.spent += source.prepare?.(tile.x, tile.z, budget - this.spent) ?? 0
+      if (!tile.building && mayBegin()) this.spent += this.begin(tile)
       if (tile.staleSince <= asOf) ready = false
       if (!tile.patch) this.nearestMissing = Math.min(this.nearestMissing, distance)
     }

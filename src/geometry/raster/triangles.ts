@@ -31,7 +31,7 @@ export function readMeshTriangle(vertices: Float32Array, indices: Uint32Array, t
 }
 
 /** Writes a heightfield's vertex at `at`. Rows run along z and columns along x, and heights are stored column by column. */
-export function readHeightfieldVertex(field: Heightfield, row: number, column: number, out: Float64Array, at: number): void {
+function readHeightfieldVertex(field: Heightfield, row: number, column: number, out: Float64Array, at: number): void {
   const { nrows, ncols, heights, scale } = field
   out[at] = (column / ncols - 0.5) * scale.x
   out[at + 1] = heights[row + column * (nrows + 1)] * scale.y

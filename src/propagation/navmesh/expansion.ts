@@ -41,6 +41,7 @@ const spot = newPoint()
 export class Expansion {
   /** Whether anything was left out for being beyond the reach. */
   cut = false
+  spent = 0
   private reach = NaN
   private originY = NaN
   /** The tiles that have been looked over for polygons that were missed, and how many in a row had none. */
@@ -70,7 +71,7 @@ export class Expansion {
   advance(budget: number): boolean {
     const { open, visits } = this, { view } = visits
     const { work } = view
-    for (let done = 0; done + COST_OF_WORK * (view.work - work) < budget; done++) {
+    for (let done = 0; (this.spent = done + COST_OF_WORK * (view.work - work)) < budget; done++) {
       if (open.size > 0) this.expand(open.pop())
       else if (this.sound >= visits.count) return true
       else {

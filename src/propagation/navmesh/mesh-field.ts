@@ -80,6 +80,11 @@ export class MeshField implements Field {
     return this.fan !== NONE && this.bestWay().level
   }
 
+  /** What the last `advance` took of its budget. */
+  get spent(): number {
+    return this.expansion.spent
+  }
+
   begin(origin: Point, reach: number): void {
     const { onMesh, view: { rays, fit } } = this
     this.body = null

@@ -4,7 +4,7 @@ import { rasterise } from '../../geometry/rasterise.js'
 import type { Solid } from '../../geometry/solid.js'
 import type { CellBox } from '../../geometry/voxel-grid.js'
 import { type Bounds, emptyBounds, type Point } from '../../point.js'
-import { cellsIn, forEachRow } from '../flood-box.js'
+import { cellsIn, forEachRow } from '../../geometry/cell-box.js'
 import type { WaveGrid } from './job.js'
 import { admittanceCode, LAYER_CELLS, TILE } from './scheme.js'
 
@@ -50,10 +50,9 @@ export class WaveWindow extends GridWindow {
     this.waveGrid = { ...this.grid!, admittance: new Uint8Array(this.grid!.walls.length), layer: LAYER_CELLS }
   }
 
-  /** Rewrites about this many cells, and says whether the grid is now up to date. */
-  update(cells: number): boolean {
-    this.rewrite(cells, this.paint)
-    return this.upToDate
+  /** Rewrites about this many cells, and returns what that took. */
+  update(cells: number): number {
+    return this.rewrite(cells, this.paint)
   }
 
   protected override solidsRound(box: CellBox): Solid[] {

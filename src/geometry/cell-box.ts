@@ -1,4 +1,4 @@
-import type { CellBox } from '../geometry/voxel-grid.js'
+import type { CellBox } from './voxel-grid.js'
 import type { Point } from '../point.js'
 
 export const cellsIn = ({ min, max }: CellBox): number =>

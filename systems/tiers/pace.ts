@@ -1,0 +1,55 @@
+// How much work the searches may do on this thread. It is counted and never timed, so a headless run repeats.
+import { Effort } from './tier.js'
+
+/** In frames of urgent work: how much may be done in a row, and how much each frame gives back. */
+const BURST = 30
+const SUSTAINED = 0.15
+
+/** Catching up with a listener leaves this much of the burst for when a voice is waiting. */
+const RESERVE = 20
+
+/** The effort that solvers have used since a `Pace` last looked. */
+let used = 0
+
+/** One kind of a solver's work, in a count of its own: what a frame may do when calm, when urgent, and when settling. */
+export class Budget {
+  constructor(private readonly calm: number, private readonly urgent: number, private readonly all = Infinity) {}
+
+  at(effort: number): number {
+    return effort > Effort.Urgent ? this.all : this.calm + effort * (this.urgent - this.calm)
+  }
+
+  spend(count: number): void {
+    used += Math.max(0, count - this.calm) / (this.urgent - this.calm)
+  }
+}
+
+/**
+ * Every search may always work calmly. What is urgent comes out of one allowance, so that a frame has no more of it with four
+ * listeners than with one, and a level where something is always urgent settles to a pace that a game can carry.
+ */
+export class Pace {
+  private credit = BURST
+  private settling = false
+  private leftInFrame: number = Effort.Urgent
+
+  /** Once a frame. */
+  tick(): void {
+    this.credit = Math.min(BURST, this.credit + SUSTAINED)
+    this.leftInFrame = Effort.Urgent
+  }
+
+  /** The effort for a search that a voice waits for, or that has only fallen behind. `charge` follows the work. */
+  grant(settling: boolean, waitedFor: boolean, lagging: boolean): number {
+    used = 0
+    this.settling = settling
+    if (settling) return Effort.All
+    return waitedFor || lagging ? Math.max(0, Math.min(this.leftInFrame, this.credit - (waitedFor ? 0 : RESERVE))) : Effort.Calm
+  }
+
+  charge(): void {
+    if (this.settling) return
+    this.credit = Math.max(0, this.credit - used)
+    this.leftInFrame -= used
+  }
+}
