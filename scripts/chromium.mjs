@@ -2,7 +2,7 @@
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { createServer } from 'node:http'
-import { delimiter, join } from 'node:path'
+import { basename, delimiter, join } from 'node:path'
 import { build } from 'esbuild'
 import { chromium } from 'playwright-core'
 import { inlinePlugin, root, sourceAlias } from './inline.mjs'
@@ -12,7 +12,8 @@ const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAM
 
 export const chromiumPath = (process.env.CHROMIUM_PATH ? [process.env.CHROMIUM_PATH] : onPath).find(existsSync)
 
-export const NO_BROWSER = `No Chromium ${process.env.CHROMIUM_PATH ? `at ${process.env.CHROMIUM_PATH}` : 'on the PATH'}: install it (apt-get install chromium) or set CHROMIUM_PATH to a Chromium or Chrome.`
+export const NO_BROWSER = `No Chromium ${process.env.CHROMIUM_PATH ? `at ${process.env.CHROMIUM_PATH}` : 'on the PATH'}: `
+  + 'install it (apt-get install chromium) or set CHROMIUM_PATH to a Chromium or Chrome.'
 
 export function launchChromium(args = []) {
   if (!chromiumPath) throw new Error(NO_BROWSER)
@@ -29,36 +30,58 @@ export function launchChromium(args = []) {
 }
 
 /**
- * Bundles `entry` (a path from the project's root) and opens it on a page of its own.
- * `call(name, ...args)` runs one of its exports there; `errors` collects what the page threw.
- * `files` adds addresses to the server, and `headers` go with the page.
+ * Bundles `entry` (a path from the project's root) as `/entry.js`, and serves it with an empty page. `files` adds addresses, each
+ * with its content or a function that answers, and `headers` go with every answer. With `split`, code that loads on use has files of
+ * its own, and those whose names match `missing` are not there.
  */
-export async function openModule(entry, { files = {}, headers = {}, args = [] } = {}) {
+export async function serveModule(entry, { files = {}, headers = {}, split = false, missing } = {}) {
   const { outputFiles } = await build({
     absWorkingDir: root,
-    entryPoints: [entry],
+    entryPoints: { entry },
     bundle: true,
+    splitting: split,
+    outdir: 'out',
     format: 'esm',
     write: false,
     alias: sourceAlias,
     plugins: [inlinePlugin],
   })
-  const served = { '/': '<!doctype html><link rel="icon" href="data:,">', '/entry.js': outputFiles[0].text, ...files }
-  const server = createServer(({ url }, response) => {
+  const scripts = outputFiles.map(({ path, text }) => [`/${basename(path)}`, text]).filter(([name]) => !missing?.test(name))
+  const served = { '/': '<!doctype html><link rel="icon" href="data:,">', ...Object.fromEntries(scripts), ...files }
+  const requests = []
+  const server = createServer(async (request, response) => {
+    const { url } = request
+    requests.push(url)
+    const body = typeof served[url] === 'function' ? await served[url](request) : served[url]
     const type = url === '/' ? 'text/html' : url.endsWith('.js') ? 'text/javascript' : 'application/octet-stream'
-    response.writeHead(url in served ? 200 : 404, { 'content-type': type, ...headers }).end(served[url])
+    response.writeHead(url in served ? 200 : 404, { 'content-type': type, ...headers }).end(body)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
+  return { server, served, requests, port: server.address().port }
+}
 
-  const browser = await launchChromium(args)
+/** The source of an expression that calls one of the entry's exports. */
+export const callSource = (name, values) => `import('/entry.js').then((entry) => entry.${name}(...${JSON.stringify(values)}))`
+
+/** A name for this machine that browsers do not trust as they do localhost. */
+export const INSECURE_HOST = 'insecure.test'
+
+/**
+ * Opens what `serveModule` serves on a page of its own, which is not a secure context if `insecure`. `call(name, ...args)` runs one
+ * of the entry's exports there; `errors` collects what the page threw, and `requests` what it fetched.
+ */
+export async function openModule(entry, { args = [], insecure = false, ...options } = {}) {
+  const { server, requests, port } = await serveModule(entry, options)
+  const browser = await launchChromium(insecure ? [...args, `--host-resolver-rules=MAP ${INSECURE_HOST} 127.0.0.1`] : args)
   const page = await browser.newPage()
   const errors = []
   page.on('pageerror', (error) => errors.push(error.message))
-  await page.goto(`http://127.0.0.1:${server.address().port}/`)
+  await page.goto(`http://${insecure ? INSECURE_HOST : '127.0.0.1'}:${port}/`)
   return {
     page,
     errors,
-    call: (name, ...values) => page.evaluate(`import('/entry.js').then((entry) => entry.${name}(...${JSON.stringify(values)}))`),
+    requests,
+    call: (name, ...values) => page.evaluate(callSource(name, values)),
     async close() {
       await browser.close()
       server.close()

@@ -1,7 +1,7 @@
 import { decodedBuffer, type Howl, playThrough, rateOf } from './howler-adapter.js'
-import { RAMP_SECONDS } from './mixer/controls.js'
-import { joinPieces, loopPoint, loudestOf, type Piece, secondsOf, speedOf } from './pieces.js'
-import { BED_CHANNELS, createFeed, type Cue, lapOf, type Playable, type Playback, type Start, wrap } from './playable.js'
+import { BED_CHANNELS, RAMP_SECONDS } from './mixer/controls.js'
+import { loopPoint, loudestOf, type Piece, secondsOf, speedOf } from './pieces.js'
+import { createFeed, type Cue, lapOf, type Playable, type Playback, type Start, wrap } from './playable.js'
 
 /** A cent. While the pitch moves, smaller changes are not worth an automation event; once it rests, it is made exact. */
 const SAME_RATE = 6e-4
@@ -37,9 +37,9 @@ class ClipPlayback implements Playback {
   private loopEnd = 0
   private playsOut = false
 
-  constructor(private readonly piece: Piece, mixer: AudioNode, input: number, start: Start) {
+  constructor(private readonly piece: Piece, start: Start) {
     const { howl, buffer, baseRate, from, to } = piece
-    const { context } = mixer
+    const { context } = start
     const source = (this.source = context.createBufferSource())
     this.playbackRate = source.playbackRate
     this.speed = speedOf(piece)
@@ -57,7 +57,7 @@ class ClipPlayback implements Playback {
     this.writeLap()
     const fits = start.bed ? buffer.numberOfChannels === BED_CHANNELS : buffer.numberOfChannels <= 2
     this.feed = fits ? undefined : createFeed(context, start.bed)
-    ;(this.feed ? source.connect(this.feed) : source).connect(mixer, 0, input)
+    start.plug(this.feed ? source.connect(this.feed) : source)
     const offset = this.position / buffer.sampleRate
     const duration = this.endsEarly && !this.loop ? Math.max(0, to - this.position - HAIR) / buffer.sampleRate : undefined
     this.retire = playThrough(howl, source, { when: start.at > start.now ? start.at : 0, offset, duration, rate: start.rate * baseRate })
@@ -132,20 +132,20 @@ class ClipPlayback implements Playback {
   }
 }
 
-/** The pieces, back to back. */
-export function clipOf(pieces: Piece[], dispose = (): void => {}): Playable {
-  const joined = joinPieces(pieces)
+/** The pieces, back to back. `joined` gives them as one. */
+export function clipOf(pieces: Piece[], joined: (bed: boolean) => Piece, dispose = (): void => {}): Playable {
   return {
     kind: 'clip',
     duration: pieces.reduce((sum, piece) => sum + secondsOf(piece), 0),
     pieces,
     gain: () => loudestOf(pieces),
-    play: (mixer, input, start) => new ClipPlayback(joined(start.bed), mixer, input, start),
+    play: (start) => new ClipPlayback(joined(start.bed), start),
     dispose,
   }
 }
 
 export async function loadClip(howl: Howl, dispose: () => void): Promise<Playable> {
   const buffer = await decodedBuffer(howl)
-  return clipOf([{ howl, buffer, baseRate: rateOf(howl), from: 0, to: buffer.length }], dispose)
+  const whole = { howl, buffer, baseRate: rateOf(howl), from: 0, to: buffer.length }
+  return clipOf([whole], () => whole, dispose)
 }

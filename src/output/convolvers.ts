@@ -1,8 +1,10 @@
 // Convolution is the browser's, which does the long part of a response on another thread. A unit's send leaves the mixer
 // by its second output, and comes back into an input of its own to be placed.
-import { BLOCK, convolverChannelOf, RETURN_CHANNELS, RETURN_PAIR, returnInput, SIDE_CHANNELS } from './mixer/controls.js'
+import { messageOf } from '../check.js'
+import type { MixerNode } from './mixer-node.js'
+import { BED_CHANNELS, BLOCK, convolverChannelOf, RETURN_CHANNELS, RETURN_PAIR, returnInput, SIDE_CHANNELS } from './mixer/controls.js'
 import { type Piece, speedOf } from './pieces.js'
-import { BED_CHANNELS, type Playable } from './playable.js'
+import type { Playable } from './playable.js'
 import { REVERB_UNITS } from './reverb-frame.js'
 
 /** Readying a response holds up the page, so some are kept ready. */
@@ -69,25 +71,33 @@ function build(context: BaseAudioContext, piece: Piece, ambix: boolean): Pick<Co
 const fits = (convolver: Convolver | undefined, sound: Playable, ambix: boolean): boolean =>
   convolver?.sound === sound && convolver.ambix === ambix
 
-export function createConvolvers(mixer: AudioNode, slots: number, onFault: (message: string) => void): Convolvers {
+export function createConvolvers(mixer: MixerNode, slots: number, onFault: (message: string) => void): Convolvers {
   const { context } = mixer
   const fed = new Array<Convolver | undefined>(REVERB_UNITS).fill(undefined)
   /** By unit: the convolver that its send is connected to. */
   const wired = [...fed]
-  const refused = new WeakSet<Playable>()
+  /** The sounds that a fault has named, and those of them that are not tried again. */
+  const refused = new WeakSet<Playable>(), failed = new WeakSet<Playable>()
   let ringing: Convolver[] = [], kept: Convolver[] = []
   let splitter: AudioNode | undefined
 
   function wire(unit: number, convolver: Convolver | undefined): void {
-    splitter ??= mixer.connect(context.createChannelSplitter(SIDE_CHANNELS), 1)
+    if (!splitter) mixer.feed((splitter = context.createChannelSplitter(SIDE_CHANNELS)), 1)
     splitter.disconnect(convolverChannelOf(unit))
     if (convolver) splitter.connect(convolver.input, convolverChannelOf(unit))
     wired[unit] = convolver
   }
 
   function make(id: number, sound: Playable, ambix: boolean): Convolver | undefined {
-    const piece = sound.pieces?.[0], cause = whyUnfit(piece, ambix)
-    if (!cause) return { id, sound, ambix, seconds: sound.duration, unit: 0, endsAt: 0, ...build(context, piece!, ambix) }
+    const piece = sound.pieces?.[0]
+    let cause = whyUnfit(piece, ambix)
+    if (failed.has(sound)) return undefined
+    try {
+      if (!cause) return { id, sound, ambix, seconds: sound.duration, unit: 0, endsAt: 0, ...build(context, piece!, ambix) }
+    } catch (error) {
+      cause = `could not be readied (${messageOf(error)})`
+      failed.add(sound)
+    }
     if (!refused.has(sound)) onFault(`howlerOutput: a reverb's impulse ${cause}. That reverb plays without it.`)
     return void refused.add(sound)
   }
@@ -102,7 +112,7 @@ export function createConvolvers(mixer: AudioNode, slots: number, onFault: (mess
     if (!convolver) return undefined
     ringing = ringing.filter((each) => each !== known)
     kept = kept.filter((each) => each !== known)
-    convolver.output.connect(mixer, 0, returnInput(slots, unit))
+    mixer.plug(convolver.output, returnInput(slots, unit))
     return Object.assign(convolver, { unit, endsAt: Infinity })
   }
 

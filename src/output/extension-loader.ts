@@ -1,6 +1,7 @@
 // Fetches the mixer's extension when something first needs it, and stands in for it until it is there.
 import { messageOf } from '../check.js'
 import type { ControlPage } from './control-sender.js'
+import type { MixerNode } from './mixer-node.js'
 import { Placing, VoiceField } from './output.js'
 import type { ReverbLink } from './reverb-link.js'
 import type { Routes } from './routes.js'
@@ -8,20 +9,22 @@ import type { Routes } from './routes.js'
 export interface ExtensionLoader {
   /** After a failure, another call tries again. */
   load(): Promise<void>
+  /** Tries once, and reports a failure as a fault. */
+  ask(): Promise<void>
   writeExtras: NonNullable<ControlPage['writeExtras']>
   /** @internal Nothing until the code has come. */
-  linkReverbs(mixer: AudioNode, slots: number): ReverbLink | undefined
+  linkReverbs(mixer: MixerNode, slots: number): ReverbLink | undefined
 }
 
-export function createExtensionLoader(context: BaseAudioContext, routes: Routes, workletUrl?: string | URL): ExtensionLoader {
+/** `whole` if the mixer has its side of the extension already. */
+export function createExtensionLoader(context: BaseAudioContext, routes: Routes, whole: boolean): ExtensionLoader {
   let loaded: typeof import('./extra-controls.js') | undefined
-  let asked = false
+  let asked: Promise<void> | undefined
   let failed = false
 
   async function load(): Promise<void> {
     const module = await import('./extra-controls.js')
-    // The file that a page serves itself holds both scripts.
-    if (!workletUrl) await module.loadExtensionModule(context)
+    if (!whole) await module.loadExtensionModule(context)
     loaded = module
   }
 
@@ -31,20 +34,18 @@ export function createExtensionLoader(context: BaseAudioContext, routes: Routes,
     routes.onFault(`howlerOutput: the code for reverb, filters, beds and endpoints did not load. ${outcome} ${messageOf(cause)}`)
   }
 
-  function ask(): void {
-    if (!asked) load().catch(giveUp)
-    asked = true
-  }
+  const ask = (): Promise<void> => (asked ??= load().catch(giveUp))
 
   return {
     load,
+    ask,
     linkReverbs(mixer, slots) {
-      if (!loaded) ask()
+      if (!loaded) void ask()
       return loaded?.createReverbLink(mixer, slots, routes.onFault)
     },
     writeExtras(page, column, voices, row) {
       if (loaded) loaded.writeExtras(routes, page, column, voices, row)
-      else ask()
+      else void ask()
       // A voice can do without its filter or its sends for a moment, but not play in the wrong place.
       return !!loaded || (voices[row + VoiceField.spatial] <= Placing.panned && (failed || voices[row + VoiceField.endpoint] === 0))
     },

@@ -1,6 +1,6 @@
 // The page's side of the mixer's extension: it loads the script, and writes the controls that the script reads.
 import { type ControlPage, writeControl } from './control-sender.js'
-import { moduleLoader } from './mixer-node.js'
+import { addModule } from './mixer-node.js'
 import { Control, MAIN_ROUTE, NO_ROUTE, packRoutes } from './mixer/controls.js'
 import { Placing, VoiceField } from './output.js'
 import { createEndpoint, type Routes } from './routes.js'
@@ -8,7 +8,7 @@ import extensionScript from './worklet/extension-script.ts?script'
 
 export { createReverbLink } from './reverb-link.js'
 
-export const loadExtensionModule = moduleLoader(extensionScript)
+export const loadExtensionModule = (context: BaseAudioContext): Promise<void> => addModule(context, extensionScript)
 
 /** The mixer reads corners in whole hertz, and takes 0 for no filter. */
 const cornerOf = (hz: number): number => (hz > 0 ? Math.max(1, hz) : 0)

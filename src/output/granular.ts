@@ -6,8 +6,9 @@
 import { matchGrain, scattered } from './grain-match.js'
 import { isOffline } from './mixer-node.js'
 import { BLOCK } from './mixer/controls.js'
-import { joinPieces, loopPoint, loudestOf, type Piece, speedOf } from './pieces.js'
+import { loopPoint, loudestOf, type Piece, speedOf } from './pieces.js'
 import { createFeed, type Playable, type Playback, type Start, wrap } from './playable.js'
+import { joinPieces } from './splice.js'
 
 const LEAD_SECONDS = 0.02
 /** Grains go on at this pace when frames stop, as in a hidden tab. */
@@ -31,14 +32,14 @@ function crossFade(incoming: AudioParam, outgoing: AudioParam, at: number, secon
   }
 }
 
-function playGrains(piece: Piece, grainSeconds: number, mixer: AudioNode, input: number, start: Start): Playback {
+function playGrains(piece: Piece, grainSeconds: number, start: Start): Playback {
   const { buffer, baseRate, from, to } = piece
-  const { context } = mixer
+  const { context } = start
   const blockSeconds = BLOCK / context.sampleRate
   const speed = speedOf(piece)
   const samples = buffer.getChannelData(0)
   const feed = createFeed(context, start.bed)
-  feed.connect(mixer, 0, input)
+  start.plug(feed)
   const windows = [context.createGain(), context.createGain()]
   for (const each of windows) each.connect(feed)
 
@@ -126,7 +127,7 @@ export function granularOf(pieces: Piece[], grainSeconds: number): Playable {
     kind: 'granular',
     duration: Infinity,
     gain: () => loudestOf(pieces),
-    play: (mixer, input, start) => playGrains(joined(start.bed), grainSeconds, mixer, input, start),
+    play: (start) => playGrains(joined(start.bed), grainSeconds, start),
     dispose() {},
   }
 }

@@ -49,6 +49,13 @@ export type { Howl, HowlOptions }
 /** Where the mix goes now. `Howler.unload()` replaces it, context and all. */
 export const masterGain = (): GainNode => Howler.masterGain
 
+/** For a context that has been closed. Unlike `Howler.unload()`, it spares the game's Howls. */
+export function replaceContext(): void {
+  const volume = Howler.volume()
+  Object.assign(Howler, { ctx: null })
+  Howler.volume(volume)
+}
+
 let holders = 0
 let gameAutoSuspend = true
 

@@ -1,29 +1,28 @@
-import { checkChoice, messageOf, refuse } from '../check.js'
+import { checkChoice, checkName, messageOf, refuse } from '../check.js'
 import { nameId } from '../name-id.js'
 import type { Capture, CaptureOptions } from './capture.js'
-import { clockOf, closeContextWatch, type ContextWatch, createContextWatch, stateOf, watchContext } from './context-state.js'
+import { connect, type Connection, followHowler, tearDown } from './connection.js'
+import { clockOf, closeContextWatch, createContextWatch, stateOf } from './context-state.js'
 import type { EndpointTarget } from './endpoint-targets.js'
 import type { EndpointOptions } from './endpoints.js'
 import type { Head } from './head/own-head.js'
 import { holdHowler, masterGain } from './howler-adapter.js'
-import { closeMixerLink, type MixerLink } from './mixer-link.js'
+import type { MixerLink } from './mixer-link.js'
 import { isRunning } from './mixer-node.js'
 import { channelsOf, MAIN_ROUTE, NO_ROUTE, OUTPUT_MODES, type OutputMode } from './mixer/controls.js'
-import { bestMode, channelsOfDevice, listModes, type MixerPlan, type ModeChoice, openMixer, switchMode } from './modes.js'
+import { bestMode, channelsOfDevice, listModes, type MixerPlan, type ModeChoice, switchMode } from './modes.js'
 import type { AudioOutput } from './output.js'
 import { anyUnitInUse } from './reverb-frame.js'
 import { closeEndpoint, createEndpoint } from './routes.js'
 import { closeLibrary, createLibrary, deriveInto, loadInto, type SoundLibrary, takeStoppedFrom, unloadFrom } from './sound-library.js'
-import {
-  closeVoiceSlots, createVoiceSlots, cutVoices, fadeVoices, playFrame, slotsFor, TAIL_SECONDS, type VoiceSlots,
-} from './voice-slots.js'
+import { cutVoices, fadeVoices, playFrame, slotsFor, TAIL_SECONDS } from './voice-slots.js'
 
 export interface HowlerOutputOptions {
   /** `'binaural'` (the default) for headphones; `'stereo'`, `'mono'`, `'5.1'`, `'7.1'` or `'3d7.1'` for speakers. */
   mode?: OutputMode
   /** The game's own head filters for binaural mode, in place of the browser's. */
   head?: Head
-  /** Loads the code for reverb, pass filters, beds and sends with the mixer, so that the first voice to use them has them from its start. */
+  /** Loads the code for reverb, pass filters, beds, sends and grains at once, so that their first voice has them from its start. */
   eager?: boolean
   /** Where the page serves `bitecs-earshot/mixer-worklet.js`, if its content security policy forbids blobs. */
   workletUrl?: string | URL
@@ -44,24 +43,12 @@ export interface HowlerOutput extends AudioOutput {
 }
 
 /** No frame follows `close`, so a timer ends the last fade, with time to spare. */
-const LAST_FADE_MS = 2 * TAIL_SECONDS * 1000
+const LAST_FADE_SECONDS = 2 * TAIL_SECONDS
 
 /** What exists between `open` and `close`. */
-interface OpenOutput extends MixerPlan {
-  onFault: (message: string) => void
+interface OpenOutput extends Connection {
   releaseHowler: () => void
   library: SoundLibrary
-  watch: ContextWatch
-  /** The master gain that the mixer feeds, or is being built for. */
-  master?: GainNode
-  connecting?: Promise<void>
-  link?: MixerLink
-  voices?: VoiceSlots
-}
-
-function tearDown({ link, voices }: Pick<OpenOutput, 'link' | 'voices'>): void {
-  if (voices) closeVoiceSlots(voices)
-  if (link) closeMixerLink(link)
 }
 
 const reverbsOf = (link: MixerLink, slots: number): MixerLink['reverbs'] => (link.reverbs ??= link.extension.linkReverbs(link.node, slots))
@@ -83,41 +70,10 @@ function deviceChannels(): number {
   }
 }
 
-/** The mode to play, with a fault if it is not the one wanted. */
-function chooseMode({ master, onFault }: OpenOutput, wanted: OutputMode): OutputMode {
-  const channels = channelsOfDevice(master!.context)
-  const mode = bestMode(wanted, channels)
-  if (mode === wanted) return mode
-  onFault(`howlerOutput: "${wanted}" needs ${channelsOf(wanted)} channels and the device has ${channels}, so "${mode}" plays.`)
-  return mode
-}
-
-/** Builds a mixer on Howler's present context, in place of any earlier one. */
-async function connect(opened: OpenOutput, wanted: () => OutputMode): Promise<void> {
-  const master = (opened.master = masterGain())
-  tearDown(opened)
-  opened.link = opened.voices = undefined
-  watchContext(opened.watch, master.context)
-  try {
-    const link = await openMixer(master, chooseMode(opened, wanted()), opened)
-    if (opened.master !== master) return closeMixerLink(link)
-    link.node.onprocessorerror = () => opened.onFault('howlerOutput: the mixer worklet crashed, and the voices are silent.')
-    opened.link = link
-    opened.voices = createVoiceSlots(link.node, opened.slots, opened.onFault)
-    for (const page of opened.voices.pages) page.writeExtras = link.extension.writeExtras
-    for (const endpoint of opened.routes.byId.values()) endpoint.relink?.(link)
-    // The game may have asked for another while this mixer was being built.
-    await switchMode(link, bestMode(wanted(), channelsOfDevice(master.context)))
-  } catch (error) {
-    // If the context was replaced meanwhile, the next frame builds on the new one.
-    if (masterGain() === master) throw error
-  }
-}
-
 /** The head's code is loaded on use. This rejects if the game's own head is not well formed. */
 async function readHead(head: Head | undefined): Promise<(sampleRate: number) => Promise<Float64Array[]>> {
-  if (head !== undefined) return (await import('./head/own-head.js')).readHead(head)
-  return async (sampleRate) => (await import('./head/filters.js')).browserHeadFilters(sampleRate)
+  if (head === undefined) return async (sampleRate) => (await import('./head/filters.js')).browserHeadFilters(sampleRate)
+  return import('./head/own-head.js').then((code) => code.readHead(head), (cause) => () => Promise.reject(cause))
 }
 
 /** The output for browsers: pass it to `createAudio` as `output`. */
@@ -144,14 +100,15 @@ export function howlerOutput({ mode: wanted = 'binaural', head, eager = false, w
     routes.byId.forEach(closeEndpoint)
     link?.reverbs?.hush()
     const sounding = voices && (fadeVoices(voices) || link?.reverbs)
-    if (sounding && voices.mixer.context.state === 'running') setTimeout(tearDown, LAST_FADE_MS, { link, voices })
-    else tearDown({ link, voices })
+    if (sounding && voices.mixer.context.state === 'running') {
+      setTimeout(tearDown, 1000 * (LAST_FADE_SECONDS + voices.mixer.lag), { link, voices })
+    } else tearDown({ link, voices })
   }
 
   async function addEndpoint(name: string, target: EndpointTarget, options: EndpointOptions = {}): Promise<MediaStream | undefined> {
     const owner = whileOpen('addEndpoint')
     const { routes } = owner
-    if (typeof name !== 'string' || !name) refuse('addEndpoint: name', name, 'must be a string that is not empty')
+    checkName('addEndpoint: name', name)
     const taken = routes.byId.get(nameId(name))
     if (taken && taken.route !== MAIN_ROUTE) refuse('addEndpoint: name', name, `is taken: call removeEndpoint("${taken.name}") first`)
     const endpoint = createEndpoint(NO_ROUTE, name)
@@ -175,11 +132,11 @@ export function howlerOutput({ mode: wanted = 'binaural', head, eager = false, w
       }), () => undefined)
       opened = {
         slots: slotsFor(maxRealVoices), eager, workletUrl, loadHead, onFault, releaseHowler,
-        watch: createContextWatch(), routes: { byId: new Map(), onFault },
-        library: createLibrary((sound) => opened?.voices && fadeVoices(opened.voices, sound)),
+        wanted: () => wanted, crashes: 0, watch: createContextWatch(), routes: { byId: new Map(), onFault },
+        library: createLibrary((sound) => opened?.voices && fadeVoices(opened.voices, sound), onFault),
       }
       try {
-        await Promise.all([reading, (opened.connecting = connect(opened, () => wanted))])
+        await Promise.all([reading, connect(opened)])
       } catch (error) {
         close()
         throw error
@@ -198,8 +155,7 @@ export function howlerOutput({ mode: wanted = 'binaural', head, eager = false, w
 
     render(frame) {
       if (!opened) return
-      const { onFault } = opened
-      if (masterGain() !== opened.master) opened.connecting = connect(opened, () => wanted).catch((error) => onFault(error.message))
+      followHowler(opened)
       const { link, voices, library, routes, slots } = opened
       if (!link || !voices) return
       const { reverbs } = frame
@@ -218,10 +174,7 @@ export function howlerOutput({ mode: wanted = 'binaural', head, eager = false, w
     async setMode(mode) {
       checkChoice('setMode: mode', mode, OUTPUT_MODES)
       wanted = mode
-      if (opened) {
-        const chosen = chooseMode(opened, mode)
-        if (opened.link) await switchMode(opened.link, chosen)
-      }
+      if (opened?.link) await switchMode(opened.link, mode, opened)
       return modeInUse()
     },
     listModes: () => listModes(deviceChannels()),

@@ -1,4 +1,9 @@
+import { isOffline } from './mixer-node.js'
 import { createFeed, type Playable } from './playable.js'
+
+export function requireLiveContext(context: BaseAudioContext): void {
+  if (isOffline(context)) throw new Error('An OfflineAudioContext cannot play streams.')
+}
 
 /** A sound with no playhead: each voice taps it as it is. */
 function liveSource(nodeIn: (context: BaseAudioContext) => AudioNode, dispose: () => void): Playable {
@@ -6,12 +11,12 @@ function liveSource(nodeIn: (context: BaseAudioContext) => AudioNode, dispose: (
     kind: 'live',
     duration: Infinity,
     gain: () => 1,
-    play(mixer, input, { at, now, bed }) {
-      const node = nodeIn(mixer.context)
-      const tap = createFeed(mixer.context, bed)
+    play({ context, plug, at, now, bed }) {
+      const node = nodeIn(context)
+      const tap = createFeed(context, bed)
       node.connect(tap)
       if (at > now) tap.gain.setValueAtTime(0, 0).setValueAtTime(1, at)
-      tap.connect(mixer, 0, input)
+      plug(tap)
       return {
         update() {},
         playOut: (time) => time,
@@ -29,7 +34,7 @@ function liveSource(nodeIn: (context: BaseAudioContext) => AudioNode, dispose: (
   }
 }
 
-export function loadNode(node: AudioNode, context: BaseAudioContext): Playable {
+function loadNode(node: AudioNode, context: BaseAudioContext): Playable {
   const checked = (present: BaseAudioContext): AudioNode => {
     if (node.context !== present) throw new Error('It belongs to another AudioContext. Create it on Howler.ctx.')
     return node
@@ -39,7 +44,8 @@ export function loadNode(node: AudioNode, context: BaseAudioContext): Playable {
   return liveSource(checked, () => {})
 }
 
-export function loadMediaStream(stream: MediaStream): Playable {
+function loadMediaStream(stream: MediaStream, context: BaseAudioContext): Playable {
+  requireLiveContext(context)
   if (stream.getAudioTracks().length === 0) throw new Error('It has no audio track.')
   // Chromium feeds a remote WebRTC track to Web Audio only while some element is playing it.
   const element = new Audio()
@@ -55,3 +61,7 @@ export function loadMediaStream(stream: MediaStream): Playable {
     () => (element.srcObject = null),
   )
 }
+
+export const loadLive = (source: AudioNode | MediaStream, context: BaseAudioContext): Playable => (
+  source instanceof AudioNode ? loadNode(source, context) : loadMediaStream(source, context)
+)

@@ -2,15 +2,14 @@ import { loadClip } from './clip.js'
 import {
   addressesOf, createHowl, type Howl, type HowlOptions, isHowl, isStreamed, masterGain, type OnStop, shareHowl,
 } from './howler-adapter.js'
-import { loadMediaStream, loadNode } from './live-source.js'
-import { isOffline } from './mixer-node.js'
 import type { SoundSource } from './output.js'
 import type { Playable } from './playable.js'
 import { sourceSprites } from './source-name.js'
-import { loadStream } from './stream.js'
 
 /** A data address can run to megabytes. */
 const LONGEST_NAME = 200
+
+const isLive = (source: SoundSource): source is AudioNode | MediaStream => source instanceof AudioNode || source instanceof MediaStream
 
 function addressesIn(source: SoundSource): unknown[] {
   if (typeof source !== 'object' || source === null) return [source]
@@ -19,12 +18,8 @@ function addressesIn(source: SoundSource): unknown[] {
 
 /** How a message names the source. */
 export function describeSource(source: SoundSource): string {
-  if (source instanceof AudioNode || source instanceof MediaStream) return `the ${source.constructor.name}`
+  if (isLive(source)) return `the ${source.constructor.name}`
   return addressesIn(source).map((address) => `"${String(address).slice(0, LONGEST_NAME)}"`).join(' or ') || 'a sound with no src'
-}
-
-function requireLiveContext(): void {
-  if (isOffline(masterGain().context)) throw new Error('An OfflineAudioContext cannot play streams.')
 }
 
 async function loadHowl(howl: Howl, onStop: OnStop, disposeHowl: () => void, toldSeconds?: number): Promise<Playable> {
@@ -34,9 +29,7 @@ async function loadHowl(howl: Howl, onStop: OnStop, disposeHowl: () => void, tol
     disposeHowl()
   }
   try {
-    if (!isStreamed(howl)) return await loadClip(howl, dispose)
-    requireLiveContext()
-    return await loadStream(howl, dispose, toldSeconds)
+    return await (isStreamed(howl) ? (await import('./stream.js')).loadStream(howl, dispose, toldSeconds) : loadClip(howl, dispose))
   } catch (error) {
     dispose()
     throw error
@@ -45,11 +38,7 @@ async function loadHowl(howl: Howl, onStop: OnStop, disposeHowl: () => void, tol
 
 /** Rejects with the bare cause. */
 export async function loadPlayable(source: SoundSource, onStop: OnStop): Promise<Playable> {
-  if (source instanceof AudioNode) return loadNode(source, masterGain().context)
-  if (source instanceof MediaStream) {
-    requireLiveContext()
-    return loadMediaStream(source)
-  }
+  if (isLive(source)) return (await import('./stream.js')).loadLive(source, masterGain().context)
   const addresses = addressesIn(source)
   if (addresses.length === 0 || addresses.some((address) => typeof address !== 'string' || address === '')) {
     throw new Error("Give an address, Howler's options with src, a Howl, a MediaStream or an AudioNode.")

@@ -1,12 +1,13 @@
 // The page's hold on one mixer: its node, and the requests that go to it. It lasts as long as Howler's context does.
 import type { ExtensionLoader } from './extension-loader.js'
-import { isOffline, isRunning } from './mixer-node.js'
+import { isOffline, isRunning, type MixerNode } from './mixer-node.js'
 import type { MixerMessage, MixerReply, MixerRequest, OutputMode, RouteSetting } from './mixer/controls.js'
 import type { ReverbLink } from './reverb-link.js'
 
 export interface MixerLink {
-  node: AudioWorkletNode
+  node: MixerNode
   master: GainNode
+  unfeed(): void
   extension: ExtensionLoader
   /** @internal Absent until a reverb has been used. */
   reverbs?: ReverbLink
@@ -27,10 +28,10 @@ export interface MixerLink {
   onClose: Set<() => void>
 }
 
-export function createMixerLink(node: AudioWorkletNode, master: GainNode, extension: ExtensionLoader, mode: OutputMode): MixerLink {
+export function createMixerLink(node: MixerNode, master: GainNode, extension: ExtensionLoader, mode: OutputMode): MixerLink {
   const link: MixerLink = {
     node, master, extension, closed: false, mode,
-    requests: 0, untaken: new Map(), unsettled: new Map(), onBlock: new Set(), onClose: new Set(),
+    unfeed: node.feed(master, 0), requests: 0, untaken: new Map(), unsettled: new Map(), onBlock: new Set(), onClose: new Set(),
   }
   node.port.onmessage = ({ data }: MessageEvent<MixerReply>) => {
     if ('block' in data) for (const listener of link.onBlock) listener(data.block)
@@ -42,7 +43,6 @@ export function createMixerLink(node: AudioWorkletNode, master: GainNode, extens
       if (unsettled && unsettled.id === data.settled) unsettled.then?.()
     }
   }
-  node.connect(master)
   return link
 }
 
@@ -82,5 +82,5 @@ export function closeMixerLink(link: MixerLink): void {
   node.port.onmessage = null
   node.port.close()
   for (const then of [...untaken.values(), ...onClose]) then()
-  node.disconnect()
+  link.unfeed()
 }

@@ -1,50 +1,61 @@
-import { messageOf } from '../check.js'
 import { inputCount, type MixerOptions, PROCESSOR_NAME, SIDE_CHANNELS } from './mixer/controls.js'
 import mixerScript from './worklet/mixer-script.ts?script'
+
+/** A running mixer, as the page's graph sees it. */
+export interface MixerNode {
+  context: BaseAudioContext
+  port: MessagePort
+  /** The seconds by which it plays later than a worklet would. */
+  lag: number
+  /** `source.disconnect()` undoes it. */
+  plug(source: AudioNode, input: number, bed?: boolean): void
+  /** Connects one of its two outputs, and returns what undoes that. */
+  feed(target: AudioNode, output: number): () => void
+}
+
+/** Where mixers can run. */
+export interface MixerHost {
+  /** Whether the mixer's extension is there already. */
+  whole: boolean
+  start(options: MixerOptions, onCrash: () => void): MixerNode
+}
 
 export const isOffline = (context: BaseAudioContext): boolean => 'startRendering' in context
 
 /** An offline context is 'suspended' whenever the game gets to run, but nothing sent to it then is late. */
 export const isRunning = (context: BaseAudioContext): boolean => context.state === 'running' || isOffline(context)
 
-async function addModule(context: BaseAudioContext, script: string, workletUrl?: string | URL): Promise<void> {
-  if (!context.audioWorklet) throw new Error('howlerOutput: this page has no AudioWorklet. Serve it over https, or from localhost.')
-  const address = workletUrl ?? URL.createObjectURL(new Blob([script], { type: 'text/javascript' }))
-  try {
-    await context.audioWorklet.addModule(address)
-  } catch (cause) {
-    const cure = workletUrl
-      ? `from "${workletUrl}". Serve bitecs-earshot/mixer-worklet.js there, as JavaScript.`
-      : 'from a blob. If a content security policy forbids that, serve bitecs-earshot/mixer-worklet.js and pass workletUrl.'
-    throw new Error(`howlerOutput: the mixer worklet did not load ${cure}`, { cause })
-  } finally {
-    if (!workletUrl) URL.revokeObjectURL(address as string)
-  }
+const modules = new WeakMap<BaseAudioContext, Set<string>>()
+
+/** Adds a script to the worklet, from `address` if there is one. A context keeps every module, so it gets each only once. */
+export async function addModule(context: BaseAudioContext, script: string, address?: string | URL): Promise<void> {
+  const added = modules.get(context) ?? new Set(), name = String(address ?? script)
+  modules.set(context, added)
+  if (added.has(name)) return
+  const blob = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }))
+  await context.audioWorklet.addModule(address ?? blob).finally(() => URL.revokeObjectURL(blob))
+  added.add(name)
 }
 
-/** Gives what adds a script to a context. It does so once, since a processor's name cannot be registered twice. */
-export function moduleLoader(script: string): (context: BaseAudioContext, workletUrl?: string | URL) => Promise<void> {
-  const modules = new WeakMap<BaseAudioContext, Promise<void>>()
-  return (context, workletUrl) => {
-    const module = modules.get(context) ?? addModule(context, script, workletUrl).catch((error) => {
-      modules.delete(context)
-      throw error
-    })
-    modules.set(context, module)
-    return module
-  }
-}
-
-export const loadMixerModule = moduleLoader(mixerScript)
-
-/** The worklet's node, not yet connected. */
-export function createMixerNode(context: BaseAudioContext, processorOptions: MixerOptions, workletUrl?: string | URL): AudioWorkletNode {
-  const { slots } = processorOptions
-  try {
-    const options = { numberOfInputs: inputCount(slots), numberOfOutputs: 2, outputChannelCount: [2, SIDE_CHANNELS], processorOptions }
-    return new AudioWorkletNode(context, PROCESSOR_NAME, options)
-  } catch (cause) {
-    const from = workletUrl ? ` Check that "${workletUrl}" is bitecs-earshot/mixer-worklet.js.` : ''
-    throw new Error(`howlerOutput: the mixer did not start: ${messageOf(cause)}${from}`, { cause })
+/** It and its `start` throw the bare cause. */
+export async function workletHost(context: BaseAudioContext, workletUrl?: string | URL): Promise<MixerHost> {
+  await addModule(context, mixerScript, workletUrl)
+  return {
+    // The file that a page serves itself holds both scripts.
+    whole: !!workletUrl,
+    start(processorOptions, onCrash) {
+      const node = new AudioWorkletNode(context, PROCESSOR_NAME, {
+        numberOfInputs: inputCount(processorOptions.slots), numberOfOutputs: 2, outputChannelCount: [2, SIDE_CHANNELS], processorOptions,
+      })
+      node.onprocessorerror = onCrash
+      return {
+        context, port: node.port, lag: 0,
+        plug: (source, input) => source.connect(node, 0, input),
+        feed(target, output) {
+          node.connect(target, output)
+          return () => node.disconnect(target)
+        },
+      }
+    },
   }
 }

@@ -1,9 +1,11 @@
 // Which modes the device can play, and the switch from one to another.
+import { messageOf } from '../check.js'
 import { createExtensionLoader, type ExtensionLoader } from './extension-loader.js'
 import { createMixerLink, type MixerLink, sendHead, tellRoute } from './mixer-link.js'
-import { createMixerNode, isOffline, loadMixerModule } from './mixer-node.js'
+import { isOffline, type MixerHost } from './mixer-node.js'
 import { channelsOf, MAIN_ROUTE, OUTPUT_MODES, type OutputMode } from './mixer/controls.js'
 import type { Routes } from './routes.js'
+import { loadDerive } from './sound-library.js'
 
 /** One line of a settings menu. */
 export interface ModeChoice {
@@ -32,10 +34,6 @@ export const bestMode = (wanted: OutputMode, channels: number): OutputMode => (
   channelsOf(wanted) <= channels ? wanted : channelsOf('5.1') <= channels ? '5.1' : 'stereo'
 )
 
-async function loadSurround(mode: OutputMode, extension: ExtensionLoader): Promise<typeof import('./surround.js') | undefined> {
-  return channelsOf(mode) > 2 ? (await Promise.all([import('./surround.js'), extension.load()]))[0] : undefined
-}
-
 export interface MixerPlan {
   slots: number
   routes: Routes
@@ -43,20 +41,41 @@ export interface MixerPlan {
   workletUrl?: string | URL
   /** Never rejects. */
   loadHead(sampleRate: number): Promise<Float64Array[] | undefined>
+  onFault(message: string): void
+}
+
+interface Playing {
+  mode: OutputMode
+  surround?: typeof import('./surround.js')
+}
+
+/** The mode that can play, with its code. A fault says why if it is not the one wanted. */
+async function readyMode(wanted: OutputMode, context: BaseAudioContext, extension: ExtensionLoader, plan: MixerPlan): Promise<Playing> {
+  const channels = channelsOfDevice(context), mode = bestMode(wanted, channels)
+  const needs = `howlerOutput: "${wanted}" needs`
+  if (mode !== wanted) plan.onFault(`${needs} ${channelsOf(wanted)} channels and the device has ${channels}, so "${mode}" plays.`)
+  try {
+    return channelsOf(mode) > 2 ? { mode, surround: (await Promise.all([import('./surround.js'), extension.load()]))[0] } : { mode }
+  } catch (cause) {
+    plan.onFault(`${needs} code that did not load, so "stereo" plays. ${messageOf(cause)}`)
+    return { mode: 'stereo' }
+  }
 }
 
 /** A mixer that feeds `master`. */
-export async function openMixer(master: GainNode, mode: OutputMode, plan: MixerPlan): Promise<MixerLink> {
-  const { slots, routes, eager, workletUrl, loadHead } = plan
+export async function openMixer(
+  host: MixerHost, master: GainNode, wanted: OutputMode, plan: MixerPlan, onCrash: () => void,
+): Promise<MixerLink> {
+  const { slots, routes, eager, loadHead } = plan
   const { context } = master
-  const extension = createExtensionLoader(context, routes, workletUrl)
-  await loadMixerModule(context, workletUrl)
+  const extension = createExtensionLoader(context, routes, host.whole)
   // An offline render would outrun a load on use.
-  const [surround] = await Promise.all([loadSurround(mode, extension), (eager || isOffline(context)) && extension.load()])
+  if (eager || isOffline(context)) await Promise.all([extension.ask(), loadDerive().catch(() => {})])
+  const { mode, surround } = await readyMode(wanted, context, extension, plan)
   // Not as a request, since a browser need not answer one before an offline render has started.
   const withHead = mode === 'binaural' && isOffline(context)
   const headFilters = withHead ? await loadHead(context.sampleRate) : undefined
-  const node = createMixerNode(context, { mode, speakers: surround?.speakersOf(mode), slots, headFilters }, workletUrl)
+  const node = host.start({ mode, speakers: surround?.speakersOf(mode), slots, headFilters }, onCrash)
   const link = createMixerLink(node, master, extension, mode)
   if (!withHead) link.loadHead = () => loadHead(context.sampleRate)
   if (mode === 'binaural') void sendHead(link)
@@ -65,9 +84,9 @@ export async function openMixer(master: GainNode, mode: OutputMode, plan: MixerP
 }
 
 /** Of calls that overlap, the last wins, and all resolve with it. */
-export function switchMode(link: MixerLink, mode: OutputMode): Promise<void> {
-  const ready = Promise.all([loadSurround(mode, link.extension), mode === 'binaural' && sendHead(link)])
-  const switching: Promise<void> = ready.then(([surround]) => {
+export function switchMode(link: MixerLink, wanted: OutputMode, plan: MixerPlan): Promise<void> {
+  const ready = Promise.all([readyMode(wanted, link.node.context, link.extension, plan), wanted === 'binaural' && sendHead(link)])
+  const switching: Promise<void> = ready.then(([{ mode, surround }]) => {
     if (link.switching !== switching) return link.switching
     if (link.closed || link.mode === mode) return
     surround?.widen(link, mode)

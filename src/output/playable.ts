@@ -1,3 +1,4 @@
+import { BED_CHANNELS } from './mixer/controls.js'
 import type { Piece } from './pieces.js'
 import type { SoundInfo } from './recipe.js'
 
@@ -9,8 +10,7 @@ export interface Playable extends SoundInfo {
   excerpt?(from: number, to: number): Playable
   /** A gain that comes with the sound itself, such as a Howl's volume. */
   gain(): number
-  /** Starts one voice into an input of the mixer. Trouble that comes later goes to `onFault`. */
-  play(mixer: AudioNode, input: number, start: Start, onFault: (message: string) => void): Playback
+  play(start: Start): Playback
   dispose(): void
 }
 
@@ -30,6 +30,11 @@ export interface Start extends Cue {
   at: number
   offsetSeconds: number
   bed: boolean
+  context: BaseAudioContext
+  /** Connects a node to the voice's input of the mixer. */
+  plug(node: AudioNode): void
+  /** For trouble that comes after the start. */
+  onFault(message: string): void
 }
 
 /** One voice of a `Playable`. */
@@ -40,8 +45,6 @@ export interface Playback {
   playOut(now: number): number
   stop(): void
 }
-
-export const BED_CHANNELS = 4
 
 /** Makes `node` pass what the mixer reads: a bed's first four channels as they are, or else at most two, by the standard rules. */
 export function setFeed(node: GainNode, bed: boolean): GainNode {

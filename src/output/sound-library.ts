@@ -1,18 +1,15 @@
 // The sounds that a Howler output has loaded, by id.
-import { refuse } from '../check.js'
-import { clipOf } from './clip.js'
-import { granularOf } from './granular.js'
+import { messageOf } from '../check.js'
 import { masterGain } from './howler-adapter.js'
 import { describeSource, loadPlayable } from './load-playable.js'
 import type { Recipe, SoundSource } from './output.js'
-import { cutPieces } from './pieces.js'
 import type { Playable } from './playable.js'
 import { checkRecipe, type SoundInfo } from './recipe.js'
 
 export interface SoundLibrary {
   sounds: Map<number, Playable>
   /** The latest load of each sound that is still under way. */
-  loads: Map<number, Promise<Playable>>
+  loads: Map<number, Promise<unknown>>
   /** The sounds that each derived one is made of. */
   parts: Map<number, number[]>
   /** The sounds whose Howls the game has stopped, and has unloaded, since `takeStopped`. */
@@ -20,10 +17,16 @@ export interface SoundLibrary {
   unloaded: Set<number>
   /** Fades the voices of a sound. */
   fade: (sound: Playable) => void
+  onFault: (message: string) => void
 }
 
-export function createLibrary(fade: (sound: Playable) => void): SoundLibrary {
-  return { sounds: new Map(), loads: new Map(), parts: new Map(), stopped: new Set(), unloaded: new Set(), fade }
+let derive: typeof import('./derive.js').derive | undefined
+
+/** Fetches the code for sprites, chains and granular sounds. */
+export const loadDerive = async (): Promise<unknown> => (derive ??= (await import('./derive.js')).derive)
+
+export function createLibrary(fade: SoundLibrary['fade'], onFault: SoundLibrary['onFault']): SoundLibrary {
+  return { sounds: new Map(), loads: new Map(), parts: new Map(), stopped: new Set(), unloaded: new Set(), fade, onFault }
 }
 
 function derivedFrom({ parts }: SoundLibrary, sound: number): number[] {
@@ -62,6 +65,8 @@ export async function loadInto(library: SoundLibrary | undefined, sound: number,
     if (loads.get(sound) === loading) loads.delete(sound)
     throw new Error(`loadSound: cannot play ${describeSource(source)}. ${cause.message}`, { cause })
   })
+  // Sprites, or several sounds to chain, may be asked for and played in one frame. If the code does not come, `deriveInto` says so.
+  if (playable.sprites || loads.size + sounds.size > 1) await loadDerive().catch(() => {})
   if (loads.get(sound) === loading) {
     unloadFrom(library, sound)
     sounds.set(sound, playable)
@@ -69,27 +74,21 @@ export async function loadInto(library: SoundLibrary | undefined, sound: number,
   return { duration: playable.duration, sprites: playable.sprites, kind: playable.kind }
 }
 
-function cook(recipe: Recipe, sounds: Map<number, Playable>): Playable {
-  const kind = checkRecipe(recipe, sounds)
-  const { parts, grainSeconds } = recipe
-  parts.forEach(({ sound, from }, index) => {
-    const { duration } = sounds.get(sound)!
-    if (from >= duration) refuse(`derive: the start of part ${index + 1}`, from, `must come before its sound's end (${duration})`)
-  })
-  if (kind === 'stream') return sounds.get(parts[0].sound)!.excerpt!(parts[0].from, parts[0].to)
-  const pieces = parts.flatMap(({ sound, from, to }) => cutPieces(sounds.get(sound)!.pieces!, from, to))
-  if (pieces.length === 0) refuse('derive: the length', parts[0].to - parts[0].from, 'must be at least one sample')
-  return kind === 'granular' ? granularOf(pieces, grainSeconds) : clipOf(pieces)
-}
-
 export function deriveInto(library: SoundLibrary | undefined, sound: number, recipe: Recipe): void {
   if (!library) throw new Error('derive: the output is closed. Make sounds between createAudio and disposeAudio.')
-  const playable = cook(recipe, library.sounds)
-  const used = recipe.parts.map((part) => part.sound)
-  if (used.includes(sound)) refuse('derive: sound', sound, 'is one of its own parts: give it another id')
-  unloadFrom(library, sound)
-  library.sounds.set(sound, playable)
-  library.parts.set(sound, used)
+  const { loads, sounds, parts, onFault } = library
+  if (derive) {
+    const playable = derive(sound, recipe, sounds)
+    unloadFrom(library, sound)
+    sounds.set(sound, playable)
+    parts.set(sound, recipe.parts.map((part) => part.sound))
+    return
+  }
+  checkRecipe(recipe, sounds)
+  const loading: Promise<unknown> = loadDerive()
+    .then(() => loads.get(sound) === loading && deriveInto(library, sound, recipe))
+    .catch((cause) => onFault(`howlerOutput: sound ${sound} could not be made of its parts, and is silent. ${messageOf(cause)}`))
+  loads.set(sound, loading)
 }
 
 /** `master` is the gain that the mixer feeds. */

@@ -35,13 +35,10 @@ export interface Stream {
   giveBack(player: Player): void
 }
 
-interface StreamVoice {
+interface StreamVoice extends Pick<Start, 'context' | 'plug' | 'onFault'> {
   stream: Stream
   from: number
   to: number
-  mixer: AudioNode
-  input: number
-  onFault: (message: string) => void
 }
 
 export class StreamPlayback implements Playback {
@@ -74,11 +71,11 @@ export class StreamPlayback implements Playback {
   }
 
   private takePlayer(gain: number): Player {
-    const { stream, mixer, input, onFault } = this.voice
-    const player = stream.take(mixer.context as AudioContext)
+    const { stream, context, plug, onFault } = this.voice
+    const player = stream.take(context as AudioContext)
     const { element, gate } = player
     gate.gain.cancelScheduledValues(0).value = gain
-    setFeed(gate, this.bed).connect(mixer, 0, input)
+    plug(setFeed(gate, this.bed))
     element.loop = false
     element.playbackRate = this.rate
     element.onerror = () => onFault(`howlerOutput: the stream "${stream.address}" broke off: ${element.error?.message}`)
@@ -162,7 +159,7 @@ export class StreamPlayback implements Playback {
   /** By a timer, since frames stop in a hidden tab. A stream that plays its whole file needs none. */
   private watch(): void {
     clearTimeout(this.timer)
-    const wait = this.attend(this.voice.mixer.context.currentTime)
+    const wait = this.attend(this.voice.context.currentTime)
     if (wait < Infinity) this.timer = setTimeout(() => this.watch(), 1000 * Math.max(TICK_SECONDS, wait))
   }
 

@@ -1,9 +1,13 @@
 // A streamed sound plays in <audio> elements of our own. Capturing an element is for good, so one from Howler's pool
 // would come back silent to the game's other Howls; and Howler's are not opened with CORS, without which capture is silent.
 import { refuse } from '../check.js'
-import { addressesOf, gainOf, type Howl, rateOf } from './howler-adapter.js'
+import { addressesOf, gainOf, type Howl, masterGain, rateOf } from './howler-adapter.js'
+import { requireLiveContext } from './live-source.js'
 import type { Playable } from './playable.js'
 import { NEEDS_RANGES, type Player, type Stream, StreamPlayback } from './stream-playback.js'
+
+// The two are loaded on use, together.
+export { loadLive } from './live-source.js'
 
 const MOST_IDLE = 2
 
@@ -43,13 +47,14 @@ function stretchOf(howl: Howl, stream: Stream, from: number, to: number): Playab
       return stretchOf(howl, stream, from + start * baseRate, Math.min(to, from + end * baseRate))
     },
     gain: () => gainOf(howl),
-    play: (mixer, input, start, onFault) => new StreamPlayback({ stream, from, to, mixer, input, onFault }, start),
+    play: (start) => new StreamPlayback({ stream, from, to, ...start }, start),
     dispose() {},
   }
 }
 
 /** `toldSeconds` stands in when the element cannot tell the length, as when the server sends no Content-Length. */
 export async function loadStream(howl: Howl, disposeHowl: () => void, toldSeconds = Infinity): Promise<Playable> {
+  requireLiveContext(masterGain().context)
   const first = await openFirst(addressesOf(howl))
   // An element has no gate until it is captured.
   const idle: (Pick<Player, 'element'> & Partial<Player>)[] = [{ element: first }]

@@ -2,6 +2,7 @@
 // (fading, or playing out) until a time on the audio clock.
 import { messageOf } from '../check.js'
 import { closePage, type ControlPage, createControlPage, sendPage } from './control-sender.js'
+import type { MixerNode } from './mixer-node.js'
 import { BLOCK, pageCount, RAMP_SECONDS } from './mixer/controls.js'
 import { type OutputFrame, Placing, VOICE_STRIDE, VoiceField } from './output.js'
 import type { Cue, Playable, Playback } from './playable.js'
@@ -35,7 +36,7 @@ interface Slot extends ControlColumn {
 }
 
 export interface VoiceSlots {
-  mixer: AudioWorkletNode
+  mixer: MixerNode
   onFault: (message: string) => void
   pages: ControlPage[]
   slots: Slot[]
@@ -48,7 +49,7 @@ export interface VoiceSlots {
   frame: number
 }
 
-export function createVoiceSlots(mixer: AudioWorkletNode, count: number, onFault: (message: string) => void): VoiceSlots {
+export function createVoiceSlots(mixer: MixerNode, count: number, onFault: (message: string) => void): VoiceSlots {
   const pages = Array.from({ length: pageCount(count) }, (_, index) => createControlPage(count, index))
   const slots = Array.from({ length: count }, (_, input): Slot => ({
     input, page: pages[Math.floor(input / BLOCK)], column: input % BLOCK, sound: undefined, playback: undefined,
@@ -145,14 +146,18 @@ function admitNew(state: VoiceSlots, { count, voices }: OutputFrame, sounds: Map
   }
 }
 
-function startNew({ starting, mixer, onFault }: VoiceSlots, { voices }: OutputFrame): void {
+function startNew({ starting, mixer, onFault, frame }: VoiceSlots, { voices }: OutputFrame): void {
+  const { context } = mixer
   for (const slot of starting) {
-    const start = { ...readCue(voices, slot.row), at: slot.startsAt, offsetSeconds: slot.offsetSeconds, bed: slot.bed }
+    // If its page could not be sent, a slot waits here for a later frame, by which its voice may be gone.
+    if (!slot.sound || slot.playback || slot.frame !== frame) continue
+    const { row, input, bed, offsetSeconds, startsAt } = slot
+    const plug = (node: AudioNode): void => mixer.plug(node, input, bed)
     try {
-      slot.playback = slot.sound!.play(mixer, slot.input, start, onFault)
+      slot.playback = slot.sound.play({ ...readCue(voices, row), at: startsAt, offsetSeconds, bed, context, plug, onFault })
     } catch (error) {
       // The slot stays listed, so that this is said once and not in every frame.
-      onFault(`howlerOutput: sound ${voices[slot.row + VoiceField.sound]} would not start: ${messageOf(error)}`)
+      onFault(`howlerOutput: sound ${voices[row + VoiceField.sound]} would not start: ${messageOf(error)}`)
     }
   }
   starting.length = 0
@@ -167,7 +172,7 @@ export function playFrame(state: VoiceSlots, frame: OutputFrame, sounds: Map<num
   admitNew(state, frame, sounds, now)
   if (state.handedOver.size > 0) state.handedOver.clear()
   // The pages go first, so that no voice is heard without its numbers.
-  for (const page of state.pages) sendPage(page, state.mixer)
+  for (const page of state.pages) sendPage(page, state.mixer, state.starting.length > 0)
   startNew(state, frame)
 }
 

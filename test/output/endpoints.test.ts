@@ -245,7 +245,7 @@ describeInBrowser('endpoints', () => {
       })
       expect(result).toEqual({
         levels: [near(0, 0.5), near(0, 0.25), near(0, 0.5)], states: ['ended', 'ended'],
-        faults: matching(/"effect" has failed.*main mix.*Howler.ctx/),
+        faults: matching(/context was replaced/, /"effect" has failed.*main mix.*Howler.ctx/),
       })
     })
 

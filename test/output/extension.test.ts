@@ -56,7 +56,7 @@ describeInBrowser('code that loads on use', () => {
     ]
     const first = sourcesOf('out/howler.js')
     expect(first).toContainEqual(expect.stringContaining('mixer-script'))
-    const onUse = /extension-script|extra-controls|head\/|surround|speakers|endpoint|rumble|capture|wav/
+    const onUse = /extension-s|extra-|head\/|surround|speakers|endpoint|rumble|capture|wav|stream|live-|derive|splice|granular|fallback/
     expect(first.filter((path) => onUse.test(path))).toEqual([])
   })
 

@@ -185,7 +185,7 @@ describeInBrowser('the Howler output on a live context', () => {
       output.close()
       return { heard, faults, sampleRate: Howler.ctx.sampleRate, replaced: Howler.ctx !== old }
     })
-    expect({ faults, replaced }).toEqual({ faults: [], replaced: true })
+    expect({ faults, replaced }).toEqual({ faults: [expect.stringMatching(/context was replaced/)], replaced: true })
     expect(levelDb([heard[1]], 1000, sampleRate, CHORD_AMPLITUDE)).toBeCloseTo(0, 0)
   })
 

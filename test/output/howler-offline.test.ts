@@ -141,17 +141,11 @@ const worklet = await bundleScript('src/output/mixer-worklet.ts')
 describeInBrowser('the Howler output under a strict content security policy', () => {
   const browser = useScenes('test/output/howler.page.ts', {
     headers: { 'content-security-policy': "script-src 'self'" },
-    files: { '/mixer.js': worklet, '/other.js': '// Not the mixer.' },
+    files: { '/mixer.js': worklet },
   })
   const render = (workletUrl) => browser.run(({ renderFrames, clip, sine, frameOf }, workletUrl) => (
     renderFrames({ seconds: 0.1, workletUrl }, [clip([sine(1000, 48000)], 0.1)], () => frameOf([{}]))
   ), workletUrl)
 
   it('plays from workletUrl', async () => expect(levelDb(await render('/mixer.js'), 1000, RATE)).toBeCloseTo(0, 1))
-
-  it('says why the worklet did not load', async () => {
-    await expect(render(undefined)).rejects.toThrow(/content security policy.*workletUrl/)
-    await expect(render('/missing.js')).rejects.toThrow(/did not load from "\/missing.js"/)
-    await expect(render('/other.js')).rejects.toThrow(/Check that "\/other.js"/)
-  })
 })

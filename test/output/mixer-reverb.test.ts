@@ -139,7 +139,8 @@ describe('a change while it plays', () => {
   }
   it.each(Object.keys(ends))('of %s makes no click', (control) => {
     const sample = (i) => Math.min(1, i / 4800) * sine(1000, RATE, 0.05)(i)
-    const heard = wet((time) => ({ preset: 'stone-room', roomDb: 0, [control]: ends[control][Math.floor(time / 0.35) % 2] }), { sample, seconds: 1.4 })
+    const controlsAt = (time) => ({ preset: 'stone-room', roomDb: 0, [control]: ends[control][Math.floor(time / 0.35) % 2] })
+    const heard = wet(controlsAt, { sample, seconds: 1.4 })
     const loudest = Math.max(...heard.map(peak))
     expect(loudest).toBeGreaterThan(0.005)
     expect(clickRatio(heard, RATE, loudest)).toBeLessThan(1.1)
@@ -149,7 +150,8 @@ describe('a change while it plays', () => {
 
   it('of unit cross-fades the send, and the first tail rings on', () => {
     const random = seeded(1), noise = () => 0.1 * (random() - 0.5)
-    const heard = stepMixer({ seconds: 1.2, unitsAt: () => [unit({ ...TAIL, decaySeconds: 2, decayHighRatio: 1 }), unit({ preset: 'none' })] },
+    const unitsAt = () => [unit({ ...TAIL, decaySeconds: 2, decayHighRatio: 1 }), unit({ preset: 'none' })]
+    const heard = stepMixer({ seconds: 1.2, unitsAt },
       (time) => [{ channels: [noise], routes: packRoutes(NO_ROUTE, 0, 0), nearReverbGain: 1, reverbs: time < 0.5 ? 0 : 1 }])
     expect(toDb(total(between(heard, 1.05, 1.15, RATE)) / total(between(heard, 0.55, 0.65, RATE))) / 2).toBeCloseTo(-15, -0.5)
   })

@@ -194,7 +194,7 @@ describeInBrowser('reverb heard through Howler', () => {
     expect(powerDb(heard, 1, 2) - powerDb(heard, 4, 5)).toBeCloseTo(18, -1)
   })
 
-  it.each([24000, 44100, 96000])('keeps the timing of a response that was decoded for 48 kHz, on a context at %i Hz', async (sampleRate) => {
+  it.each([24000, 44100, 96000])('keeps the timing of a response decoded for 48 kHz, on a context at %i Hz', async (sampleRate) => {
     const heard = await render(async ({ renderScene, clip, giveHowler, Howl, playSound, addZone, defineReverb, loadSound }, sampleRate) => {
       giveHowler(new OfflineAudioContext(2, 1, 48000))
       const howl = new Howl({ src: clip([(i) => Number(i === 14401)], 0.4), format: 'wav' })

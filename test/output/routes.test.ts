@@ -77,7 +77,8 @@ describeInBrowser('routes heard through Howler', () => {
       const source = clip([tone ? sine(1000, 48000) : chord(48000)], 0.1)
       const levels = []
       const boxes = twoRooms([[-5, -4], [4, 5]])
-      const result = await renderScene({ seconds: 0.2, source, boxes, tier: 'voxel', reverb: false, ...options }, async (scene, listener) => {
+      const settings = { seconds: 0.2, source, boxes, tier: 'voxel', reverb: false, ...options }
+      const result = await renderScene(settings, async (scene, listener) => {
         scene.move(listener, [0, 1.5, z])
         scene.turn(listener, yaw(turn))
         const voice = scene.voice([from, 1.5, -3], { minDistance: 30 })

@@ -110,7 +110,7 @@ describeInBrowser('sources on a live context', () => {
         return Math.round(100 * samples[0])
       })
       const start = { now: 0, at: 0, rate: 1, loop: true, loopStart: 0, loopEnd: 0, offsetSeconds: 0, bed: true }
-      const playback = sound.play(splitter, 0, start, () => {})
+      const playback = sound.play({ ...start, context: ctx, plug: (source) => source.connect(splitter), onFault() {} })
       while (read()[0] === 0) await sleep(10)
       await sleep(50)
       const heard = read()

@@ -1,5 +1,5 @@
 // Turns impulse responses into what the fit needs: each ear's gain and delay, in directions that cover the sphere evenly.
-import { createSpectrum, FFT_SIZE, forwardFft, placeOfBin } from '../mixer/fft.js'
+import { BLOCK } from '../mixer/controls.js'
 import { type EarResponse, nextTask } from './fit.js'
 
 /** All to the left. The head is taken as symmetric, so the right ear stands for the left in the mirrored direction. */
@@ -9,7 +9,10 @@ export const DIRECTIONS_PER_TASK = 4
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5))
 /** Higher up, measurements hold little but noise, which levelling would raise. */
 const HIGHEST_HZ = 15000
-const BINS = FFT_SIZE / 2
+const BINS = BLOCK
+/** The length of a transform. */
+export const SIZE = 2 * BINS
+const COS = Float64Array.from({ length: SIZE }, (_, i) => Math.cos((2 * Math.PI * i) / SIZE))
 
 /** The spiral winds round the axis through the ears, so each ring of equal delay is sampled alike. */
 export function directionAt(index: number): [number, number, number] {
@@ -21,14 +24,23 @@ export function directionAt(index: number): [number, number, number] {
 /** For each bin: the gain of the left ear, that of the right ear, and the samples by which the right ear lags. */
 export type EarPair = [left: number[], right: number[], lags: number[]]
 
-/** Folding the response onto one transform's length leaves its spectrum at the bins as it was. */
+/**
+ * Folding the response onto one transform's length leaves its spectrum at the bins as it was. Plain sums are quick enough for so
+ * few responses, and spare the page a second copy of the worklet's FFT.
+ */
 function spectrumOf(response: ArrayLike<number>): { gains: number[]; phases: number[] } {
-  const spectrum = createSpectrum()
-  const { re, im } = spectrum
-  for (let i = 0; i < response.length; i++) re[i % FFT_SIZE] += response[i]
-  forwardFft(spectrum)
-  const places = Array.from({ length: BINS }, (_, bin) => placeOfBin(bin))
-  return { gains: places.map((at) => Math.hypot(re[at], im[at])), phases: places.map((at) => Math.atan2(im[at], re[at])) }
+  const folded = new Float64Array(SIZE), gains = [], phases = []
+  for (let i = 0; i < response.length; i++) folded[i % SIZE] += response[i]
+  for (let bin = 0; bin < BINS; bin++) {
+    let re = 0, im = 0
+    for (let i = 0; i < SIZE; i++) {
+      re += folded[i] * COS[(bin * i) & (SIZE - 1)]
+      im += folded[i] * COS[(bin * i + SIZE / 4) & (SIZE - 1)]
+    }
+    gains.push(Math.hypot(re, im))
+    phases.push(Math.atan2(im, re))
+  }
+  return { gains, phases }
 }
 
 export function analysePair(leftResponse: ArrayLike<number>, rightResponse: ArrayLike<number>): EarPair {
@@ -38,14 +50,14 @@ export function analysePair(leftResponse: ArrayLike<number>, rightResponse: Arra
     if (bin === 0) return 0
     const step = phase - right.phases[bin] - lag
     lag += step - 2 * Math.PI * Math.round(step / (2 * Math.PI))
-    return (lag * FFT_SIZE) / (2 * Math.PI * bin)
+    return (lag * SIZE) / (2 * Math.PI * bin)
   })
   return [left.gains, right.gains, lags]
 }
 
 /** The left ear in `DIRECTIONS` directions and their mirror images. */
 export async function sampleHead(pairAt: (direction: number[], index: number) => EarPair, sampleRate: number): Promise<EarResponse[]> {
-  const binHz = sampleRate / FFT_SIZE
+  const binHz = sampleRate / SIZE
   const lastBin = Math.min(BINS - 1, Math.round(HIGHEST_HZ / binHz))
   /** Bin 0 has no phase, and counts as the next. Those past the last count as the last. */
   function valueAt(values: number[], hz: number): number {

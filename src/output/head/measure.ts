@@ -1,12 +1,11 @@
 // Measures the browser's own HRTF: one offline render plays a click through a panner in each direction, in turn.
-import { FFT_SIZE } from '../mixer/fft.js'
-import { analysePair, directionAt, DIRECTIONS, DIRECTIONS_PER_TASK, sampleHead } from './ears.js'
+import { analysePair, directionAt, DIRECTIONS, DIRECTIONS_PER_TASK, sampleHead, SIZE } from './ears.js'
 import { type EarResponse, nextTask } from './fit.js'
 
 /** The rate at which browsers store their responses. Any other would make them resample the whole set. */
 const RATE = 44100
 /** Long enough for a panner's latency and its whole response. */
-const TURN = 3 * FFT_SIZE
+const TURN = 3 * SIZE
 const TRIES = 4
 /**
  * Chromium may never finish a render that starts just after its first HRTF panner, which sets the responses loading.
@@ -18,7 +17,7 @@ const OVERDUE_MS = 15_000
 /** A browser may play silence until its responses have loaded, and drop them when no panner is left. So `panners` keeps ours. */
 async function renderClicks(panners: PannerNode[] = []): Promise<AudioBuffer> {
   const context = new OfflineAudioContext(2, DIRECTIONS * TURN, RATE)
-  const buffer = context.createBuffer(1, FFT_SIZE, RATE)
+  const buffer = context.createBuffer(1, SIZE, RATE)
   buffer.getChannelData(0)[0] = 1
   for (let index = 0; index < DIRECTIONS; index++) {
     if (index % DIRECTIONS_PER_TASK === 0) await nextTask()

@@ -1,4 +1,4 @@
-// What the page and the worklet agree on. The page sends its numbers as samples: see control-sender.ts.
+// What the page and the worklet agree on. See control-sender.ts for how the numbers travel.
 import { REVERB_STRIDE, REVERB_UNITS } from '../reverb-frame.js'
 
 /** Samples in one render quantum. */
@@ -6,6 +6,8 @@ export const BLOCK = 128
 
 /** How long any change takes, a fade included. */
 export const RAMP_SECONDS = 0.016
+
+export const BED_CHANNELS = 4
 
 export const PROCESSOR_NAME = 'earshot-mixer'
 
@@ -24,8 +26,8 @@ export const MOST_ENDPOINTS = 8
  * main mix's front pair has the first output, and all else shares the second: six surround channels, two for each endpoint,
  * and one to each reverb unit's convolver.
  */
-export const convolverChannelOf = (unit: number): number => 6 + 2 * MOST_ENDPOINTS + unit
-export const SIDE_CHANNELS = convolverChannelOf(REVERB_UNITS)
+export const SIDE_CHANNELS = 6 + 2 * MOST_ENDPOINTS + REVERB_UNITS
+export const convolverChannelOf = (unit: number): number => SIDE_CHANNELS - REVERB_UNITS + unit
 
 /** Where a route's channel is on the second output. Negative for the main mix's front pair. */
 export const sideChannelOf = (route: number, channel: number): number => (route === MAIN_ROUTE ? -2 : 4 + 2 * route) + channel
@@ -60,7 +62,8 @@ export interface MixerOptions extends Omit<RouteSetting, 'route'> {
 }
 
 export type MixerRequest = RouteSetting | { headFilters: Float64Array[] } | { capture: boolean }
-export type MixerMessage = 'close' | (MixerRequest & { id: number })
+/** An array is a page of controls, its channels end to end. */
+export type MixerMessage = 'close' | Float32Array | (MixerRequest & { id: number })
 
 /** A request was taken; the route that it set has finished its cross-fade; or here is one block of a capture. */
 export type MixerReply = { taken: number } | { settled: number; route: number } | { block: Float32Array[] }
@@ -83,7 +86,7 @@ export const enum Control {
   tenant,
   /** The seconds over which the voice rises from silence. One ramp is the most. */
   fadeIn,
-  /** The first sample counts the pages sent, modulo `SERIALS`. */
+  /** The first sample counts the copies sent of this page, modulo `PAGE_SERIALS`. The second tells which page it is. */
   serial,
   // A page ends at the last channel in use, so the rest come in order of how often games use them. 0 means not used.
   nearReverbGain,
@@ -142,6 +145,8 @@ export function readOptional(page: Float32Array[], control: number, column: numb
 
 /** Counters wrap here, far below where a 32-bit sample would blur them. */
 export const SERIALS = 4096
+/** Over an hour of frames, so that a mixer that has been held up can still tell which of two pages is the later. */
+export const PAGE_SERIALS = 2 ** 20
 
 /** Each page arrives on two inputs in turn, so that one of them is whole while the other is being replaced. */
 export const LANES = 2
@@ -160,4 +165,7 @@ export const RETURN_CHANNELS = RETURN_PAIR + 2
 
 export const inputCount = (slots: number): number => returnInput(slots, REVERB_UNITS)
 
-export const createPage = (): Float32Array<ArrayBuffer>[] => Array.from({ length: CONTROL_CHANNELS }, () => new Float32Array(BLOCK))
+/** A page's channels, from its samples end to end. */
+export const channelsIn = <Samples extends Float32Array>(samples: Samples): Samples[] => (
+  Array.from({ length: samples.length / BLOCK }, (_, control) => samples.subarray(control * BLOCK, (control + 1) * BLOCK) as Samples)
+)

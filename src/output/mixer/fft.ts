@@ -14,9 +14,6 @@ export const createSpectrum = (): Spectrum => ({ re: new Float64Array(FFT_SIZE),
 const COS = Float64Array.from({ length: FFT_SIZE }, (_, i) => Math.cos((2 * Math.PI * i) / FFT_SIZE))
 const SIN = Float64Array.from({ length: FFT_SIZE }, (_, i) => Math.sin((2 * Math.PI * i) / FFT_SIZE))
 
-/** Where the forward transform leaves a bin: its four digits in base 4, reversed. */
-export const placeOfBin = (bin: number): number => ((bin & 3) << 6) | ((bin & 12) << 2) | ((bin & 48) >> 2) | (bin >> 6)
-
 export function forwardFft({ re, im }: Spectrum): void {
   for (let quarter = FFT_SIZE >> 2, turn = 1; quarter > 0; quarter >>= 2, turn <<= 2) {
     for (let k = 0; k < quarter; k++) {

@@ -1,12 +1,12 @@
 import { BLOCK } from './controls.js'
 
 /** The buses that every layout has. A layout's own come after them. */
-export const Bus = {
+export const enum Bus {
   /** Left is (centre − side) / √2, and right is (centre + side) / √2. */
-  centre: 0,
-  side: 1,
-  firstOfLayout: 2,
-} as const
+  centre,
+  side,
+  firstOfLayout,
+}
 
 export interface Buses {
   samples: Float64Array[]

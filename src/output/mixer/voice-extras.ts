@@ -2,7 +2,7 @@
 import { Placing } from '../output.js'
 import { setBandGains } from './band-filter.js'
 import { aimBed, alignTurn } from './bed.js'
-import { BLOCK, Control, MAIN_ROUTE, MOST_ENDPOINTS, NO_ROUTE, readOptional, unpackRoute } from './controls.js'
+import { BED_CHANNELS, BLOCK, Control, MAIN_ROUTE, MOST_ENDPOINTS, NO_ROUTE, readOptional, unpackRoute } from './controls.js'
 import type { VoiceExtras } from './extension.js'
 import { Extra } from './extra.js'
 import { type MixerVoice, place } from './mixer-voice.js'
@@ -11,7 +11,6 @@ import { aimRamp, createRamp, finishRamp, type Ramp, stepRamp } from './ramp.js'
 import { addSend } from './sends.js'
 import { createStrip, mixStrip, restStrip, silence, type Strip } from './strip.js'
 
-const BED_CHANNELS = 4
 const RAMPED_EXTRAS = Extra.feeds + 1 + MOST_ENDPOINTS
 
 /** Corners are whole hertz and routes and formats are whole numbers, so that a trace of a neighbour's is not taken for one. */
