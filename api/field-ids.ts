@@ -7,9 +7,10 @@ import { usable } from './usable.js'
 /** @internal */
 export function holdField(what: string, audio: Audio, field: Guide, kinds: Guide['kind'][]): number {
   if (!kinds.includes(field?.kind)) {
-    refuse(what, field instanceof Promise ? 'a promise' : field?.kind ?? field, `must be what openField gives, of the kind ${kinds.join(' or ')}`)
+    const shown = field instanceof Promise ? 'a promise' : field?.kind ?? field
+    refuse(what, shown, `must be what openField gives, of the kind ${kinds.join(' or ')}`)
   }
-  audio.fields.set(field.id, field)
+  audio.fields.set(field.id, audio.fields.get(field.id)?.join(field) ?? field)
   void loadScene(audio)
   return field.id
 }
@@ -19,7 +20,9 @@ export function addField(audio: Audio, field: Guide): number {
   return holdField('addField: field', usable('addField', audio), field, ['ambient', 'map', 'effect'])
 }
 
-/** Lets go of a field. Voices and zones that still name it are a fault, unless the same file was opened and given again. */
+/** Lets go of a field. Voices and zones that still name it are a fault, unless it holds another from the same file. */
 export function removeField(audio: Audio, field: Guide): void {
-  if (audio.fields.get(field.id) === field) audio.fields.delete(field.id)
+  const left = audio.fields.get(field.id)?.without(field)
+  if (left) audio.fields.set(field.id, left)
+  else audio.fields.delete(field.id)
 }

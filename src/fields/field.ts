@@ -4,6 +4,7 @@ import type { Heard } from '../acoustics/model.js'
 import { messageOf } from '../check.js'
 import { SILENCE_DB } from '../output/output.js'
 import { type FieldSample, newSample, readAmbient } from './ambient.js'
+import { Copies } from './copies.js'
 import { AMOUNT_UNITS, checkLength, checksumOf, Damaged, type Header, HEADER_BYTES, readHeader, viewOf } from './format.js'
 import type { Guide } from './guide.js'
 import { readMap } from './map.js'
@@ -84,6 +85,16 @@ export class Field implements Guide {
     this.tiles.fault = undefined
     const message = `${this.name} ${messageOf(fault)}`
     return message === this.told ? undefined : (this.told = message)
+  }
+
+  /** @internal */
+  join(field: Guide): Guide {
+    return field === this ? this : new Copies([field as Field, this])
+  }
+
+  /** @internal */
+  without(field: Guide): Guide | undefined {
+    return field === this ? undefined : this
   }
 
   /** @internal A frame must not throw. */

@@ -19,4 +19,8 @@ export interface Guide {
   pending(): Promise<void> | null
   /** @internal What has gone wrong in streaming since the last call, if anything. */
   takeFault(): string | undefined
+  /** @internal What stands for this id once the audio is also given `field`, which is from the same file. */
+  join(field: Guide): Guide
+  /** @internal What is left when an audio lets go of `field`. */
+  without(field: Guide): Guide | undefined
 }

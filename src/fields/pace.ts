@@ -13,6 +13,8 @@ const SLICE_MS = 10
 /** Lets long work on this thread give way to frames, report progress and be stopped. */
 export class Pace {
   private since = performance.now()
+  /** Work that starts again, as when a worker fails, does not turn a progress bar back. */
+  private most = 0
 
   constructor(call: string, private readonly options: ProgressOptions) {
     const { onProgress, signal } = options
@@ -27,7 +29,7 @@ export class Pace {
 
   report(share: number): void {
     this.options.signal?.throwIfAborted()
-    this.options.onProgress?.(share)
+    this.options.onProgress?.((this.most = Math.max(this.most, share)))
   }
 
   /** By a message, since timers are held back in a hidden tab and by 4 ms when they follow one another. */

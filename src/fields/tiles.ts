@@ -34,7 +34,7 @@ export class Tiles {
   private readonly pages: Cache<Entry>
   private readonly tiles: Cache<Tile>
   private readonly wanted = new Map<number, Promise<void>>()
-  private closed = false
+  closed = false
   /** The square that the last `descend` ended in, and its tile once that is decoded. */
   private x = NaN
   private z = NaN

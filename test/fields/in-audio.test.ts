@@ -1,5 +1,5 @@
 import { playSound, removeField, voiceRow } from 'bitecs-earshot'
-import { bakeField, openField } from 'bitecs-earshot/fields'
+import { bakeField, closeField, openField } from 'bitecs-earshot/fields'
 import { readVoiceTable } from 'bitecs-earshot/ui'
 import { expect, it } from 'vitest'
 import { createScene } from '../support/scene.js'
@@ -21,6 +21,21 @@ it('plays on from a file that was opened again, when the first copy is removed',
   scene.step(10)
   expect(scene.eventsOf('fault')).toEqual([])
   expect(scene.Arrival.directionZ[voiceRow(scene.audio, voice)]).toBeCloseTo(-1, 1)
+})
+
+it.each([
+  ['closed', (_, field) => closeField(field)], ['removed', removeField],
+])('plays on from the first copy of a file when the later one is %s, and stops with the last', async (_, letGo) => {
+  const { scene, play } = await besideRiver()
+  const [first, later] = [openField(bytes), openField(bytes)], voice = voiceRow(scene.audio, play(first))
+  play(later)
+  const { levelDb } = await scene.settled(voice)
+  expect(levelDb).toBeGreaterThan(-30)
+  letGo(scene.audio, later)
+  scene.step(10)
+  expect([(await scene.settled(voice)).levelDb, scene.eventsOf('fault')]).toEqual([levelDb, []])
+  closeField(first)
+  expect((await scene.settled(voice)).levelDb).toBeLessThan(-150)
 })
 
 it('blames distance, and no wall, in the table of voices', async () => {

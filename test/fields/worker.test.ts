@@ -6,7 +6,13 @@ import { describeInBrowser, usePage } from '../support/browser.js'
 import { line, river } from './shapes.js'
 
 const path = river([0, 0], [3000, 0], 10, 2), bytes = await bakeField({ shapes: [line(...path)] })
-const files = { '/bake-worker.js': await bundleScript(resolve(root, 'src/fields/bake-worker.ts')), '/river.field': bytes }
+const files = {
+  '/bake-worker.js': await bundleScript(resolve(root, 'src/fields/bake-worker.ts')),
+  '/throws-at-once.js': 'throw new Error("no memory")',
+  '/throws-midway.js': `postMessage({ type: 'ready' })
+    onmessage = () => { postMessage({ type: 'progress', share: 0.9 }); throw new Error('no memory') }`,
+  '/river.field': bytes,
+}
 
 describeInBrowser('fields in a browser', () => {
   const page = usePage('test/fields/worker.page.ts', { files })
@@ -24,6 +30,12 @@ describeInBrowser('fields in a browser', () => {
     expect([result, warnings]).toEqual([onThread.result, [expect.stringMatching(/did not load from \/missing\.js/)]])
   })
 
+  it.each(['/throws-at-once.js', '/throws-midway.js'])('so does %s, and progress never goes back', async (workerUrl) => {
+    const { result, warnings, running, shares } = await page.call('bake', { workerUrl })
+    expect([result, warnings, running]).toEqual([onThread.result, [expect.stringContaining('no memory')], 0])
+    expect(shares).toEqual(shares.toSorted((a, b) => a - b))
+  })
+
   it('an abort stops the worker', async () => {
     expect(await page.call('bake', {}, true)).toMatchObject({ result: 'enough', running: 0 })
   })
@@ -31,5 +43,14 @@ describeInBrowser('fields in a browser', () => {
   it('a field is read from a relative address', async () => {
     expect(await page.call('stream', 'river.field', ...path[280])).toEqual(sampleField(openField(bytes), ...path[280]))
     expect(page.errors).toEqual([])
+  })
+})
+
+describeInBrowser('under a policy that forbids inlined workers', () => {
+  const page = usePage('test/fields/worker.page.ts', { headers: { 'content-security-policy': "worker-src 'none'" } })
+
+  it('a bake goes on in slices', async () => {
+    const { result, warnings } = await page.call('bake', {})
+    expect([result, warnings]).toEqual([(await page.call('bake', { worker: false })).result, [expect.stringContaining('security policy')]])
   })
 })
