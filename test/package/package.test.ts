@@ -1,32 +1,25 @@
-// The package as a user gets it: packed from a copy of the tree, and unpacked beside nothing but its peers.
-import { execFileSync, execSync, spawnSync } from 'node:child_process'
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { dirname, join, relative } from 'node:path'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+// The package as a user gets it: packed, installed beside nothing but its peers, and used with no configuration.
+import { execSync } from 'node:child_process'
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { build } from 'esbuild'
+import { publint } from 'publint'
+import { createLogger, createServer } from 'vite'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { launchChromium } from '../../scripts/chromium.mjs'
 import { root } from '../../scripts/inline.mjs'
+import { blocks, blocksIn } from '../docs/blocks.js'
+import { wav } from '../output/signal.js'
+import { describeInBrowser } from '../support/browser.js'
+import { serveFiles } from '../support/serve-files.js'
+import { installPackage, manifest } from './install.js'
 
-const folder = mkdtempSync(join(tmpdir(), 'earshot-package-'))
-const copy = join(folder, 'copy'), project = join(folder, 'project'), installed = join(project, 'node_modules/bitecs-earshot')
-const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
-const peers = Object.keys(manifest.peerDependencies)
-const node = (...args) => spawnSync(process.execPath, args, { cwd: project, encoding: 'utf8' })
-const tsc = (...args) => node(join(root, 'node_modules/typescript/bin/tsc'), '--noEmit', '--strict', '--target', 'es2022', ...args)
-
-beforeAll(() => {
-  cpSync(root, copy, { recursive: true, filter: (path) => !['node_modules', '.git', 'dist'].includes(relative(root, path)) })
-  symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'), 'junction')
-  execSync('npm pack --offline --ignore-scripts=false', { cwd: copy, stdio: 'pipe' })
-  mkdirSync(installed, { recursive: true })
-  execFileSync('tar', ['-xzf', join(copy, `${manifest.name}-${manifest.version}.tgz`), '-C', installed, '--strip-components=1'])
-  for (const peer of peers) {
-    const link = join(project, 'node_modules', peer)
-    mkdirSync(dirname(link), { recursive: true })
-    symlinkSync(join(root, 'node_modules', peer), link, 'junction')
-  }
-  for (const file of ['main-job.mjs', 'typed-user.mts']) cpSync(join(import.meta.dirname, file), join(project, file))
-})
+const { folder, project, tarball, installed, node } = installPackage(['vitest'])
 afterAll(() => rmSync(folder, { recursive: true }))
+for (const file of ['main-job.mjs', 'typed-user.mts', 'ui-user.spec.js']) cpSync(join(import.meta.dirname, file), join(project, file))
+
+const tool = (path, ...args) => node(join(root, 'node_modules', path), ...args)
+const tsc = (...args) => tool('typescript/bin/tsc', '--noEmit', '--strict', '--target', 'es2022', ...args)
 
 test('it holds every file that it exports, and no source', () => {
   const files = readdirSync(installed, { recursive: true }).map((path) => `./${path.replaceAll('\\', '/')}`)
@@ -69,24 +62,113 @@ test('its ui entry gives its plain data in Node, for an audio that the core entr
   expect(stdout.trim(), stderr).toBe('off for 1 frame')
 })
 
-test.each([['bundler', 'esnext'], ['node16', 'node16']])('its types need only the peers, under %s', (resolution, module) => {
-  const { stdout, status } = tsc(
-    '--skipLibCheck',
-    '--listFiles',
-    '--moduleResolution',
-    resolution,
-    '--module',
-    module,
-    'typed-user.mts',
-  )
+test('its command is installed', () => {
+  expect(execSync('npx --offline earshot --help', { cwd: project, encoding: 'utf8' })).toContain('Usage: earshot')
+})
+
+test('publint and arethetypeswrong find nothing', async () => {
+  const bytes = new Uint8Array(readFileSync(tarball))
+  expect((await publint({ pack: { tarball: bytes.buffer }, level: 'suggestion' })).messages).toEqual([])
+  const { status, stdout } = tool('@arethetypeswrong/cli/dist/index.js', tarball, '--config-path', join(root, '.attw.json'))
   expect(status, stdout).toBe(0)
-  // With skipLibCheck a missing type is silently `any`, so the files that the user's compiler reached are read here.
-  const reached = stdout.split(/\r?\n/).filter((path) => path.includes('node_modules/bitecs-earshot/'))
-  expect(reached.length).toBeGreaterThan(2)
-  for (const path of reached) {
-    const types = readFileSync(path, 'utf8').replace(/\/\*[^]*?\*\//g, '')
-    const packages = [...types.matchAll(/(?:from |import\(|types=)['"]([^.'"][^'"]*)/g)].map(([, name]) => name)
-    expect(packages.filter((name) => name === 'howler' || !peers.includes(name)), path).toEqual([])
-    expect(types, path).not.toMatch(/\bGPU[A-Z]\w+/)
+})
+
+test.each(['node', 'jsdom'])("the manual's test, and one of the menu, pass in vitest's %s environment", (environment) => {
+  writeFileSync(join(project, 'manual.spec.ts'), blocks.find(({ code }) => code.includes("from 'vitest'")).code)
+  const { stdout, stderr, status } = tool('vitest/vitest.mjs', 'run', '--environment', environment, '--testTimeout', '60000')
+  expect([status, stderr]).toEqual([0, ''])
+  expect(stdout).toContain(environment === 'node' ? '3 passed' : '4 passed')
+})
+
+test.each([['bundler', 'esnext'], ['nodenext', 'nodenext']])('its types check in full, under %s', (resolution, module) => {
+  // Rapier's own types need `Symbol.dispose`.
+  const { stdout } = tsc('--lib', 'es2022,dom,esnext.disposable', '--moduleResolution', resolution, '--module', module, 'typed-user.mts')
+  expect(stdout).toBe('')
+})
+
+test('its types need only bitecs', () => {
+  const types = readdirSync(join(installed, 'dist')).filter((name) => name.endsWith('.d.ts'))
+    .map((name) => readFileSync(join(installed, 'dist', name), 'utf8')).join('').replace(/\/\*[^]*?\*\//g, '')
+  const packages = [...types.matchAll(/(?:from |import\(|types=)['"]([^.'"][^'"]*)/g)].map(([, name]) => name)
+  expect([...new Set(packages)].sort()).toEqual(['@dimforge/rapier3d-compat', 'bitecs'])
+  expect(types).not.toMatch(/\bGPU[A-Z]\w+/)
+
+  const rapier = join(project, 'node_modules/@dimforge')
+  renameSync(rapier, `${rapier}-away`)
+  onTestFinished(() => renameSync(`${rapier}-away`, rapier))
+  expect(tsc('--moduleResolution', 'bundler', '--module', 'esnext', 'typed-user.mts').stdout).toBe('')
+})
+
+describeInBrowser('a game in Chromium', () => {
+  const PAGE = readFileSync(join(import.meta.dirname, 'game/index.html'), 'utf8')
+  let browser
+  beforeAll(async () => {
+    cpSync(join(import.meta.dirname, 'game'), project, { recursive: true })
+    mkdirSync(join(project, 'public'))
+    writeFileSync(join(project, 'public/tone.wav'), wav([(i) => 0.5 * Math.sin((2 * Math.PI * i) / 16)], 1, 32_000))
+    browser = await launchChromium()
+  })
+  afterAll(() => browser?.close())
+
+  /** Serves a folder of the project, and the game's public files. */
+  async function serve(site, page, headers) {
+    const pathOf = (path) => [site, 'public'].map((base) => join(project, base, path)).find((file) => existsSync(file))
+    const server = await serveFiles((path) => (path === '/' ? page : pathOf(path) && readFileSync(pathOf(path))), headers)
+    onTestFinished(server.close)
+    return server.address
   }
+
+  async function expectItPlays(address) {
+    const page = await browser.newPage(), problems = [], workers = []
+    onTestFinished(() => page.close())
+    page.on('console', (message) => ['warning', 'error'].includes(message.type()) && problems.push(message.text()))
+    page.on('pageerror', (error) => problems.push(error.message))
+    page.on('worker', (worker) => workers.push(worker))
+    await page.goto(address)
+    const { heard: { raycast, quiet, ...routed }, toRiver, text } = await page.evaluate('played') ?? expect.fail(problems.join())
+    // A worklet or a worker that did not load would have been a warning.
+    expect(problems).toEqual([])
+    expect(workers.length).toBeGreaterThanOrEqual(4)
+    expect(Object.keys(routed)).toEqual(['navmesh', 'voxel', 'wave'])
+    for (const [tier, [left, right]] of Object.entries(routed)) {
+      expect(right, tier).toBeGreaterThan(Math.max(-55, left + 2, Math.max(...raycast) + 15))
+    }
+    expect(routed.wave[1] - quiet[1]).toBeCloseTo(20, -0.5)
+    expect(toRiver).toBeCloseTo(10, 0)
+    expect(text).toMatch(/Sound propagation.*tone\.wav/s)
+  }
+
+  test("plays from Vite's dev server", async () => {
+    const warnings = [], tell = (message) => warnings.push(message)
+    const customLogger = { ...createLogger('silent'), warn: tell, warnOnce: tell, error: tell }
+    const server = await createServer({ root: project, customLogger, server: { host: '127.0.0.1', port: 0 } })
+    onTestFinished(() => server.close())
+    await expectItPlays((await server.listen()).resolvedUrls.local[0])
+    expect(warnings).toEqual([])
+    expect(readdirSync(join(project, 'node_modules/.vite/deps'))).toContain('bitecs-earshot.js')
+  })
+
+  test("plays from Vite's build", async () => {
+    const { status, stderr } = tool('vite/bin/vite.js', 'build')
+    // Rapier alone is past the size at which Vite warns.
+    expect([status, stderr.replace(/(\[plugin [^\n]*\n)?\(!\) Some chunks are larger.*?chunkSizeWarningLimit\./s, '').trim()]).toEqual([0, ''])
+    await expectItPlays(await serve('dist', readFileSync(join(project, 'dist/index.html'))))
+  })
+
+  test.each([['esm', true], ['esm', false], ['iife', false]])("plays from esbuild's %s, with splitting %s", async (format, splitting) => {
+    const outdir = `${format}-${splitting}`
+    const options = { absWorkingDir: project, entryPoints: ['game.js'], outdir, bundle: true, minify: splitting, format, splitting }
+    expect((await build(options)).warnings).toEqual([])
+    await expectItPlays(await serve(outdir, format === 'iife' ? PAGE.replace(' type="module"', '') : PAGE))
+  })
+
+  test('plays under a strict content security policy, with the scripts served', async () => {
+    await build({ absWorkingDir: project, entryPoints: ['game.js'], outfile: 'strict.js', bundle: true, format: 'esm' })
+    const headers = { 'content-security-policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src data:" }
+    await expectItPlays(`${await serve('.', PAGE.replace('game.js', 'strict.js'), headers)}?strict`)
+  })
+
+  test("plays with no bundler, by the manual's import map", async () => {
+    await expectItPlays(await serve('.', PAGE.replace(/<script.*/, blocksIn('html')[0].code)))
+  })
 })

@@ -1,6 +1,7 @@
 // A user's TypeScript. It is only type-checked, against the types that the package ships.
 import { addEntity, createWorld } from 'bitecs'
 import { addVoice, type Audio, createAudio, listTiers, loadSound, type Point, readRoute, setTier } from 'bitecs-earshot'
+import { type Field, openField } from 'bitecs-earshot/fields'
 import { howlerOutput } from 'bitecs-earshot/howler'
 import { parseMixTable } from 'bitecs-earshot/mix-table'
 import { createOverlay, createSettings, readDebugLines } from 'bitecs-earshot/ui'
@@ -15,6 +16,7 @@ await setTier(audio, listTiers(audio)[0].tier)
 export const route: Point[] = readRoute(audio, eid)
 export const length: number = audio.components.Arrival.pathLength[eid]
 export const musicDb: number = parseMixTable('group,menu\nmusic,-3').menu.music
+export const field: Field = await openField('river.field')
 export const menu: HTMLElement = createSettings(audio, { output: howlerOutput(), groups: ['music'] }).element
 export const lines: Float32Array = readDebugLines(audio, { layers: ['walls'] }).vertices
 

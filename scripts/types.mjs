@@ -1,0 +1,35 @@
+// Writes the types beside the bundles: a file for each entry point, with only what its exports reach.
+import { execFileSync } from 'node:child_process'
+import { rm, writeFile } from 'node:fs/promises'
+import { createRequire } from 'node:module'
+import { basename, resolve } from 'node:path'
+import { rollup } from 'rollup'
+import { dts } from 'rollup-plugin-dts'
+import { root, sourceAlias } from './inline.mjs'
+
+const RAPIER = '@dimforge/rapier3d-compat'
+
+export async function bundleTypes(folder) {
+  const loose = resolve(folder, 'types'), tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')
+  execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json', '--outDir', loose], { cwd: root, stdio: 'inherit' })
+  const input = Object.values(sourceAlias).map((path) => resolve(loose, 'api', `${basename(path, '.ts')}.d.ts`))
+  const bundle = await rollup({
+    input,
+    external: ['bitecs', 'howler', RAPIER],
+    plugins: [dts()],
+    treeshake: { moduleSideEffects: false },
+    // What is marked internal has been stripped. Declarations that name it are not reached, as test/package checks.
+    shimMissingExports: true,
+    logLevel: 'silent',
+  })
+  const { output } = await bundle.generate({ chunkFileNames: 'types-[hash].d.ts', hoistTransitiveImports: false })
+  await rm(loose, { recursive: true })
+  for (const { fileName, code } of output) {
+    const text = code.replace(new RegExp(`^import .* from '${RAPIER}'`, 'gm'), '// @ts-ignore A game need not have Rapier.\n$&')
+    await writeFile(resolve(folder, fileName), text)
+  }
+  // The worklet and the workers export nothing.
+  await writeFile(resolve(folder, 'script.d.ts'), 'export {}\n')
+}
+
+if (process.argv[1] === import.meta.filename) await bundleTypes(resolve(root, 'dist'))
