@@ -18,6 +18,10 @@ const SERIES = [
     unit: 'm of country', sizes: [200, 2000, 20_000], wave: [20_000],
     job: (metres) => ({ level: countryside({ metres, colliders: 2.5 * metres }), voices: metres / 2 }),
   },
+  {
+    unit: 'm of earshot', sizes: [200, 2000],
+    job: (maxDistance) => ({ level: countryside({ metres: 4000, colliders: 10_000 }), maxDistance }),
+  },
   { unit: 'triangles in a mesh', sizes: [100, 10_000, 100_000, 1_000_000], wave: [1_000_000], job: (count) => ({ level: sculpted(count) }) },
   {
     unit: 'triangles in a heightfield', sizes: [100, 10_000, 1_000_000],
@@ -32,12 +36,12 @@ const SERIES = [
 ]
 
 /** A game with no walls yet, and its level in Rapier's world. */
-async function open({ level, voices: count = 200, listeners = 1, movers = 0, shots = 0 }, tier) {
+async function open({ level, voices: count = 200, listeners = 1, movers = 0, shots = 0, maxDistance }, tier) {
   const scene = await createScene({ tier, capacity: count + 1000 })
   scene.rapierMs = await timed(() => level.colliders.forEach((description) => scene.physics.createCollider(description)))
   const ears = Array.from({ length: listeners }, (_, walker) => scene.listener(level.walk(0, walker)))
   const homes = Array.from({ length: count }, level.place)
-  const voices = homes.map((home, i) => scene.voice(home, { volumeDb: -(i % 20) }))
+  const voices = homes.map((home, i) => scene.voice(home, { volumeDb: -(i % 20), maxDistance, minDistance: maxDistance && maxDistance / 100 }))
   const moveMovers = movers ? addMovers(scene, level, movers) : null
   const bullets = scene.physics.createRigidBody(RAPIER.RigidBodyDesc.dynamic()), flying = []
   let seconds = 0

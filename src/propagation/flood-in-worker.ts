@@ -13,7 +13,7 @@ export function createWorkerFlood(onFailure: OnSolverFailure, workerUrl?: string
     const done = onDone
     onDone = undefined
     if (message.type === 'field') done?.(message.field)
-  }, (reason) => onFailure(`The flood worker ${reason}`))
+  }, (reason) => onFailure(`The flood worker ${reason}`), () => onDone !== undefined)
 
   return {
     device: 'cpu',

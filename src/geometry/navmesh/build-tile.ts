@@ -1,6 +1,6 @@
 import { addHeightfieldSpan, BuildContext, createHeightfield, type Heightfield, rasterizeTriangles } from 'navcat'
 import type { PlacedShape } from '../placed-shape.js'
-import { TRIANGLE_STRIDE } from '../raster/triangles.js'
+import { CORNER_B, CORNER_C, TRIANGLE_STRIDE } from '../raster/triangles.js'
 import { BOUNDS_STRIDE, MAX } from '../shape-bounds.js'
 import { airBoxes } from './air-boxes.js'
 import { TILE } from './patch.js'
@@ -22,6 +22,10 @@ const MOST_LEVELS = 8000
 /** A face this near a cell's side is on it, so that blocks on the lattice fill their own cells and no more. */
 const FLUSH = 1e-3
 
+/** On bare ground a cell may be this wide, if its top is then no more than this above the ground. */
+const WIDEST_CELL = 2
+const MOST_RAISED = 0.25
+
 const COST_OF_TILE = 300
 const COST_OF_SHAPE = 6
 
@@ -33,12 +37,12 @@ const FLOOR = 1
  * a cell that any surface touches is solid at that height, so no wall is thin enough to leak.
  */
 export function buildTile(x: number, z: number, shapes: PlacedShape[], cellSize: number): BuiltTile {
-  const { boxes, triangles } = gatherTile(x, z, shapes)
+  const { boxes, triangles, bareGround } = gatherTile(x, z, shapes)
   const [low, high] = triangles.length ? pieceRange({ vertices: triangles, headroom: 0 }, 1) : [0, 0]
   const cellHeight = CELL_HEIGHT * Math.max(1, Math.ceil((high - low) / CELL_HEIGHT / MOST_LEVELS))
   const base = cellHeight * (Math.floor(low / cellHeight) - 1)
 
-  const fine = Math.ceil(TILE / cellSize - FLUSH)
+  const fine = Math.ceil(TILE / Math.max(cellSize, bareGround ? widestOnGround(triangles) : 0) - FLUSH)
   for (let at = 0; at < boxes.length; at += BOUNDS_STRIDE) {
     toCells(boxes, at, 0, TILE / fine, 0, fine)
     toCells(boxes, at + 1, base, cellHeight, -SKY, SKY)
@@ -51,6 +55,17 @@ export function buildTile(x: number, z: number, shapes: PlacedShape[], cellSize:
   const indices = new Uint32Array(3 * count).map((_, i) => i)
   rasterizeTriangles(BuildContext.create(), field, triangles, indices, new Uint8Array(count).fill(FLOOR))
   return { boxes: airBoxes(field), cost: COST_OF_TILE + cells * cells + COST_OF_SHAPE * (count + boxes.length / BOUNDS_STRIDE) }
+}
+
+/** Open country is mostly bare ground, which wide cells draw at a small share of the cost. */
+function widestOnGround(triangles: number[]): number {
+  let steepest = 0
+  for (let a = 0; a < triangles.length; a += TRIANGLE_STRIDE) {
+    const along = (corner: number, axis: number): number => triangles[a + corner + axis] - triangles[a + axis]
+    const across = (i: number, j: number): number => along(CORNER_B, i) * along(CORNER_C, j) - along(CORNER_B, j) * along(CORNER_C, i)
+    steepest = Math.max(steepest, (Math.abs(across(1, 2)) + Math.abs(across(0, 1))) / Math.abs(across(2, 0)))
+  }
+  return Math.min(WIDEST_CELL, MOST_RAISED / steepest) || 0
 }
 
 /** Turns one axis of a box into the cells that it fills. However thin it is, it fills one. */

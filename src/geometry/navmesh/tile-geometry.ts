@@ -19,6 +19,8 @@ export interface TileGeometry {
   boxes: number[]
   /** The surface of everything else. */
   triangles: number[]
+  /** Whether it is one heightfield and nothing else, which has no gaps to keep open. */
+  bareGround: boolean
 }
 
 /** A cuboid whose bounds exceed it by less than this is square to the axes. */
@@ -40,7 +42,8 @@ const fieldBounds = new WeakMap<Shape, Float64Array>()
 const onTile = (bounds: Float64Array): boolean => bounds[0] <= TILE && bounds[MAX] >= 0 && bounds[2] <= TILE && bounds[MAX + 2] >= 0
 
 export function gatherTile(x: number, z: number, shapes: PlacedShape[]): TileGeometry {
-  const out: TileGeometry = { boxes: [], triangles: [] }
+  const bareGround = shapes.length === 1 && shapes[0].shape.type === ShapeKind.HeightField
+  const out: TileGeometry = { boxes: [], triangles: [], bareGround }
   const frame = createFrame(1), grid = { origin: [x * TILE, 0, z * TILE], cellSize: 1 } as VoxelGrid
   for (const each of shapes) {
     placeFrame(frame, grid, each)

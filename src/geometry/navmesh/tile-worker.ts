@@ -31,7 +31,7 @@ export class TileWorker {
     }, (reason) => {
       failed(`The navmesh worker ${reason}`)
       for (const done of this.waiting.splice(0)) done(null)
-    })
+    }, () => this.waiting.length > 0)
   }
 
   get full(): boolean {

@@ -22,6 +22,9 @@ const SLIVER = 1e-9
 /** What joining up a new polygon costs, in fans; or a ray for a link. */
 const COST_OF_WORK = 5
 
+/** A search stops here, short of its reach, at about 100 MB. Rays answer for what lies beyond. */
+const MOST_FANS = 1_000_000
+
 /** One point stands for a window that is narrower than this, in metres. */
 const NARROW = 2
 
@@ -72,6 +75,7 @@ export class Expansion {
     const { open, visits } = this, { view } = visits
     const { work } = view
     for (let done = 0; (this.spent = done + COST_OF_WORK * (view.work - work)) < budget; done++) {
+      if (this.fans.count > MOST_FANS) return (this.cut = true)
       if (open.size > 0) this.expand(open.pop())
       else if (this.sound >= visits.count) return true
       else {

@@ -1,4 +1,5 @@
-// The worker's entry: the CPU twin, run to its end for each job. What it throws reaches the page as an error event.
+// The worker's entry: the CPU twin, run to its end for each job.
+import { servePage, stillHere } from '../../serve-page.js'
 import { createCpuEngine } from './cpu-engine.js'
 import type { WaveGrid } from './job.js'
 import type { FromWaveWorker, ToWaveWorker } from './wave-messages.js'
@@ -10,7 +11,7 @@ let grid: WaveGrid
 
 const reply = (message: FromWaveWorker): void => self.postMessage(message)
 
-self.onmessage = ({ data }: MessageEvent<ToWaveWorker>): void => {
+servePage((data: ToWaveWorker) => {
   grid = data.grid ?? grid
   const progress = data.reports ? (step: number): void => reply({ type: 'progress', step }) : undefined
   let running = true
@@ -19,11 +20,5 @@ self.onmessage = ({ data }: MessageEvent<ToWaveWorker>): void => {
     running = false
     reply({ type: 'result', result })
   }, progress)
-  while (running) engine.advance(UPDATES_BETWEEN_REPORTS)
-}
-
-self.onmessageerror = (): void => {
-  throw new Error('a message could not be read')
-}
-
-reply({ type: 'ready' })
+  for (engine.advance(UPDATES_BETWEEN_REPORTS); running; engine.advance(UPDATES_BETWEEN_REPORTS)) stillHere()
+})

@@ -6,11 +6,13 @@ import source from './wave-worker.ts?script'
 
 /** Runs the CPU twin in a browser worker: from inlined source, or from `workerUrl` on a page that forbids `blob:` workers. */
 export function createWorkerEngine(onFailure: OnSolverFailure, workerUrl?: string): WaveEngine {
-  let onDone: (result: WaveResult) => void, onProgress: ((step: number) => void) | undefined
+  let onDone: ((result: WaveResult) => void) | undefined, onProgress: ((step: number) => void) | undefined
   const { send, stop } = startWorker<ToWaveWorker, FromWaveWorker>(source, workerUrl, (message) => {
-    if (message.type === 'result') onDone(message.result)
-    else if (message.type === 'progress') onProgress?.(message.step)
-  }, (reason) => onFailure(`The wave worker ${reason}`))
+    if (message.type === 'progress') return onProgress?.(message.step)
+    const done = onDone
+    onDone = undefined
+    if (message.type === 'result') done?.(message.result)
+  }, (reason) => onFailure(`The wave worker ${reason}`), () => onDone !== undefined)
 
   return {
     start(grid, changed, job, done, progress) {
