@@ -7,10 +7,14 @@ import { build } from 'esbuild'
 import { chromium } from 'playwright-core'
 import { inlinePlugin, root, sourceAlias } from './inline.mjs'
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe']
-const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)))
+/** The path `given`, or else that of the first of these programs on the PATH. Nothing if it does not exist. */
+export function findProgram(names, given) {
+  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)))
+  return (given ? [given] : onPath).find(existsSync)
+}
 
-export const chromiumPath = (process.env.CHROMIUM_PATH ? [process.env.CHROMIUM_PATH] : onPath).find(existsSync)
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe']
+export const chromiumPath = findProgram(NAMES, process.env.CHROMIUM_PATH)
 
 export const NO_BROWSER = `No Chromium ${process.env.CHROMIUM_PATH ? `at ${process.env.CHROMIUM_PATH}` : 'on the PATH'}: `
   + 'install it (apt-get install chromium) or set CHROMIUM_PATH to a Chromium or Chrome.'

@@ -3,10 +3,15 @@ import { BED_CHANNELS, RAMP_SECONDS } from './mixer/controls.js'
 import { loopPoint, loudestOf, type Piece, secondsOf, speedOf } from './pieces.js'
 import { createFeed, type Cue, lapOf, type Playable, type Playback, type Start, wrap } from './playable.js'
 
-/** A cent. While the pitch moves, smaller changes are not worth an automation event; once it rests, it is made exact. */
-const SAME_RATE = 6e-4
-/** Two cents. A step this small cannot be heard, and a glide costs the audio thread work in every block. */
-const SMALL_STEP = 0.0012
+const CENT = 5.8e-4
+/**
+ * While the pitch moves, a change of under three cents is not worth an automation event, until the last one is this many seconds old.
+ * Then it is held within a cent, and once it rests it is made exact.
+ */
+const SAME_RATE = 3 * CENT
+const STALE_SECONDS = 0.5
+/** A step this small cannot be heard, and a glide costs the audio thread work in every block. */
+const SMALL_STEP = 4 * CENT
 /** The time constant that covers 98% of a glide in one ramp. */
 const GLIDE_SECONDS = RAMP_SECONDS / 4
 /** In frames. A browser rounds a duration up, so one that is a hair too long would play a sample of the next sprite. */
@@ -102,7 +107,7 @@ class ClipPlayback implements Playback {
     const change = Math.abs(rate - this.rate)
     const moving = rate !== this.lastAsked
     this.lastAsked = rate
-    if (change > (moving ? SAME_RATE * rate : 0)) {
+    if (change > rate * (!moving ? 0 : now - this.changedAt > STALE_SECONDS ? CENT : SAME_RATE)) {
       this.advance(now)
       this.rate = rate
       // Events would pile up while the clock stands still.

@@ -1,10 +1,11 @@
-// Sends the voices' numbers to the mixer, a page at a time. Every copy has a serial number, and the mixer takes the latest.
+// Sends the voices' numbers to the worklet as sound: a looping buffer, one block long, into an input of its own.
 //
-// A port message costs least, but arrives whenever it likes: a voice could start before its levels, and no two offline renders
-// would agree. So where that matters a page goes as sound instead: a looping buffer, one block long, into an input of its own.
-// A connection takes effect between blocks, in the order made, so a voice connected after its page is never heard without it.
-import { isOffline, type MixerNode } from './mixer-node.js'
-import { BLOCK, channelsIn, Control, CONTROL_CHANNELS, controlInput, LANES, PAGE_SERIALS, PLAIN_CONTROLS } from './mixer/controls.js'
+// A port message arrives whenever it likes, so a voice could start before its levels, and no two offline renders would
+// agree. A connection takes effect between blocks, in the order made, so a voice connected after its page is never
+// heard without it. Only the latest page is ever connected: nothing queues while the clock stands still.
+// It also costs the page less than a message, which must wake the audio thread.
+import type { MixerNode } from './mixer-node.js'
+import { BLOCK, Control, controlInput, createPage, LANES, PLAIN_CONTROLS, SERIALS } from './mixer/controls.js'
 
 /** A buffer is rewritten only well after the audio thread has let go of it. */
 const BUFFERS = 2 * LANES
@@ -12,37 +13,35 @@ const BUFFERS = 2 * LANES
 /** A replaced page outlives its connection by this many blocks. */
 const STOP_BLOCKS = 8
 
+/** Sources are made this many at a time, since the first in a frame costs many times what the next does. */
+const BATCH = 16
+
 /** The controls of `BLOCK` slots. */
 export interface ControlPage {
-  samples: Float32Array<ArrayBuffer>
-  /** Views of `samples`. */
   channels: Float32Array<ArrayBuffer>[]
   /** How many of the channels are sent. The rest are all 0. */
   width: number
   /** Writes the controls that the mixer's extension reads. Returns false if the voice must stay unheard until that has loaded. */
   writeExtras?(page: ControlPage, column: number, voices: Float64Array, row: number): boolean
   changed: boolean
-  /** The copies sent so far, and those of them that went as sound. */
   sent: number
-  played: number
   firstInput: number
   buffers: AudioBuffer[]
   lanes: (AudioBufferSourceNode | undefined)[]
+  spare: AudioBufferSourceNode[]
 }
 
 export function createControlPage(slots: number, index: number): ControlPage {
-  const samples = new Float32Array(CONTROL_CHANNELS * BLOCK), channels = channelsIn(samples)
-  channels[Control.serial][1] = index
   return {
-    samples, channels, width: PLAIN_CONTROLS, writeExtras: undefined, changed: false, sent: 0, played: 0,
-    firstInput: controlInput(slots, index, 0), buffers: [], lanes: [],
+    channels: createPage(), width: PLAIN_CONTROLS, writeExtras: undefined, changed: false, sent: 0,
+    firstInput: controlInput(slots, index, 0), buffers: [], lanes: [], spare: [],
   }
 }
 
 export function writeControl(page: ControlPage, control: number, column: number, value: number): void {
-  const { samples } = page, at = control * BLOCK + column
-  if (samples[at] === Math.fround(value)) return
-  samples[at] = value
+  const channel = page.channels[control]
+  if (channel[column] === Math.fround(value)) return
+  channel[column] = value
   page.changed = true
   if (control >= page.width) page.width = control + 1
 }
@@ -56,31 +55,35 @@ function clearLane(page: ControlPage, lane: number): void {
   page.lanes[lane] = undefined
 }
 
-function playPage(page: ControlPage, mixer: MixerNode): void {
-  const { context } = mixer, { buffers, width } = page
-  const turn = page.played % BUFFERS, lane = page.played % LANES
-  if (buffers[turn]?.numberOfChannels !== width) buffers[turn] = context.createBuffer(width, BLOCK, context.sampleRate)
-  for (let control = 0; control < width; control++) buffers[turn].copyToChannel(page.channels[control], control)
-  const source = context.createBufferSource()
-  source.buffer = buffers[turn]
-  source.loop = true
-  clearLane(page, lane)
-  page.lanes[lane] = source
-  page.played++
-  mixer.plug(source, page.firstInput + lane)
-  source.start()
+function takeSource({ spare }: ControlPage, context: BaseAudioContext): AudioBufferSourceNode {
+  if (spare.length === 0) while (spare.length < BATCH) spare.push(Object.assign(context.createBufferSource(), { loop: true }))
+  return spare.pop()!
 }
 
-/** `exact` if a voice is about to start that needs it. */
-export function sendPage(page: ControlPage, mixer: MixerNode, exact = false): void {
+export function sendPage(page: ControlPage, mixer: MixerNode): void {
   if (!page.changed) return
+  const { context } = mixer
   while (page.width > PLAIN_CONTROLS && !page.channels[page.width - 1].some(Boolean)) page.width--
-  page.channels[Control.serial][0] = 1 + (page.sent++ % PAGE_SERIALS)
-  if (exact || mixer.lag > 0 || isOffline(mixer.context)) playPage(page, mixer)
-  else mixer.port.postMessage(page.samples.slice(0, page.width * BLOCK))
+  const { buffers, width } = page
+  const turn = page.sent % BUFFERS
+  if (buffers[turn]?.numberOfChannels !== width) buffers[turn] = context.createBuffer(width, BLOCK, context.sampleRate)
+  const buffer = buffers[turn]
+  const lane = page.sent % LANES
+  page.channels[Control.serial][0] = 1 + (page.sent % SERIALS)
+  for (let control = 0; control < width; control++) buffer.copyToChannel(page.channels[control], control)
+
+  const source = takeSource(page, context)
+  source.buffer = buffer
+  clearLane(page, lane)
+  page.lanes[lane] = source
+  mixer.plug(source, page.firstInput + lane)
+  source.start()
+  // Last, so that a page whose nodes could not be allocated is sent again.
+  page.sent++
   page.changed = false
 }
 
 export function closePage(page: ControlPage): void {
   for (let lane = 0; lane < LANES; lane++) clearLane(page, lane)
+  page.spare.length = 0
 }

@@ -17,17 +17,13 @@ export interface ReverbLink {
 export function createReverbLink(mixer: MixerNode, slots: number, onFault: (message: string) => void): ReverbLink {
   const page = createControlPage(slots, pageCount(slots))
   const convolvers = createConvolvers(mixer, slots, onFault)
-  const keys = new Float64Array(REVERB_UNITS)
   return {
     render(rows, sounds) {
-      let opens = false
       convolvers.tidy(sounds)
       for (let unit = 0; unit < REVERB_UNITS; unit++) {
         const at = unit * REVERB_STRIDE, inUse = rows[at + ReverbField.key] !== 0
         const id = rows[at + ReverbField.impulse], impulse = inUse && rows[at + ReverbField.impulseGain] > 0 ? sounds.get(id) : undefined
         convolvers.use(unit, id, impulse, rows[at + ReverbField.impulseAmbix] !== 0)
-        opens ||= inUse && keys[unit] !== rows[at + ReverbField.key]
-        keys[unit] = rows[at + ReverbField.key]
         if (!inUse) continue
         // The key and the sound stay here. They are large numbers, whose trace would spoil their neighbours.
         for (let field: number = ReverbField.roomDb; field < REVERB_STRIDE; field++) {
@@ -35,8 +31,7 @@ export function createReverbLink(mixer: MixerNode, slots: number, onFault: (mess
         }
         writeControl(page, unit, UNIT_GAIN, 1)
       }
-      // A voice may start in this frame that needs the new unit.
-      sendPage(page, mixer, opens)
+      sendPage(page, mixer)
     },
     readyImpulse: convolvers.ready,
     hush() {

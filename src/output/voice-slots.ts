@@ -12,6 +12,9 @@ import { type ControlColumn, writeRow, writeSilence, writeTenant, writeVacant } 
 /** Covers a fade or a filter's ring, and the blocks that the audio thread renders before it sees a change. */
 export const TAIL_SECONDS = RAMP_SECONDS + 0.024
 
+/** A voice that would not start, as for want of memory, is tried again this often. */
+const RETRY_SECONDS = 0.25
+
 const MOST_SPARE = 112
 const LEAST_SPARE = 16
 
@@ -45,6 +48,8 @@ export interface VoiceSlots {
   starting: Slot[]
   /** The keys that pass to a new source in this frame, with the offset at which it takes over. */
   handedOver: Map<number, number>
+  /** The sounds that a fault has named. */
+  failed: WeakSet<Playable>
   clock: StartClock
   frame: number
 }
@@ -56,7 +61,7 @@ export function createVoiceSlots(mixer: MixerNode, count: number, onFault: (mess
     key: 0, tenants: 0, frame: 0, row: 0, bed: false, startsAt: 0, offsetSeconds: 0, freeAt: -Infinity,
   }))
   const clock = createStartClock(mixer.context.sampleRate)
-  return { mixer, onFault, pages, slots, byKey: new Map(), starting: [], handedOver: new Map(), clock, frame: 0 }
+  return { mixer, onFault, pages, slots, byKey: new Map(), starting: [], handedOver: new Map(), failed: new WeakSet(), clock, frame: 0 }
 }
 
 function free(slot: Slot): void {
@@ -107,7 +112,8 @@ function updateListed(state: VoiceSlots, { count, voices }: OutputFrame, now: nu
     if (!slot) continue
     slot.frame = state.frame
     slot.row = row
-    const offset = isBed(voices, row) === slot.bed ? slot.playback?.update(readCue(voices, row)) : voices[row + VoiceField.offsetSeconds]
+    const restarts = isBed(voices, row) !== slot.bed || (!slot.playback && now > slot.startsAt + RETRY_SECONDS)
+    const offset = restarts ? voices[row + VoiceField.offsetSeconds] : slot.playback?.update(readCue(voices, row))
     if (offset === undefined) writeRow(slot, voices, row, slot.sound!.gain())
     else handOver(state, slot, offset, now)
   }
@@ -146,33 +152,31 @@ function admitNew(state: VoiceSlots, { count, voices }: OutputFrame, sounds: Map
   }
 }
 
-function startNew({ starting, mixer, onFault, frame }: VoiceSlots, { voices }: OutputFrame): void {
+function startNew({ starting, mixer, onFault, failed }: VoiceSlots, { voices }: OutputFrame): void {
   const { context } = mixer
   for (const slot of starting) {
-    // If its page could not be sent, a slot waits here for a later frame, by which its voice may be gone.
-    if (!slot.sound || slot.playback || slot.frame !== frame) continue
-    const { row, input, bed, offsetSeconds, startsAt } = slot
+    const { row, input, bed, offsetSeconds, startsAt } = slot, sound = slot.sound!
     const plug = (node: AudioNode): void => mixer.plug(node, input, bed)
     try {
-      slot.playback = slot.sound.play({ ...readCue(voices, row), at: startsAt, offsetSeconds, bed, context, plug, onFault })
+      slot.playback = sound.play({ ...readCue(voices, row), at: startsAt, offsetSeconds, bed, context, plug, onFault })
     } catch (error) {
-      // The slot stays listed, so that this is said once and not in every frame.
-      onFault(`howlerOutput: sound ${voices[row + VoiceField.sound]} would not start: ${messageOf(error)}`)
+      if (!failed.has(sound)) onFault(`howlerOutput: sound ${voices[row + VoiceField.sound]} would not start: ${messageOf(error)}`)
+      failed.add(sound)
     }
   }
-  starting.length = 0
 }
 
 export function playFrame(state: VoiceSlots, frame: OutputFrame, sounds: Map<number, Playable>): void {
   const now = (cue.now = state.mixer.context.currentTime)
   state.frame++
+  state.starting.length = 0
   observeFrame(state.clock, frame.time, now)
   updateListed(state, frame, now)
   retireUnlisted(state, frame.finished, now)
   admitNew(state, frame, sounds, now)
   if (state.handedOver.size > 0) state.handedOver.clear()
   // The pages go first, so that no voice is heard without its numbers.
-  for (const page of state.pages) sendPage(page, state.mixer, state.starting.length > 0)
+  for (const page of state.pages) sendPage(page, state.mixer)
   startNew(state, frame)
 }
 

@@ -147,7 +147,6 @@ describeInBrowser('in the middle of a game', () => {
       const relieve = starve(Howler.ctx, name)
       playSound(game.audio, high, { at: [1, 0, 0], size: 0, loop: true })
       await game.untilFaults(1)
-      game.step(5)
       const during = await game.levels()
       relieve()
       return game.end({ during, after: await game.levels([-30, 0], 4000) })

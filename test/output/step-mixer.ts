@@ -1,6 +1,6 @@
 import { fitHead } from '../../src/output/head/fit.js'
 import {
-  BLOCK, channelsIn, channelsOf, Control, CONTROL_CHANNELS, controlInput, inputCount, packRoutes, SIDE_CHANNELS, UNIT_GAIN,
+  BLOCK, channelsOf, Control, controlInput, createPage, inputCount, packRoutes, SERIALS, SIDE_CHANNELS, UNIT_GAIN,
 } from '../../src/output/mixer/controls.js'
 import { createMixer, mixBlock } from '../../src/output/mixer/mixer.js'
 import { setHead, setRoute } from '../../src/output/mixer/mixes.js'
@@ -29,7 +29,7 @@ export function stepMixer(options, voicesAt) {
   const blockAt = (time) => Math.round((time * sampleRate) / BLOCK)
   const blocks = Math.ceil((seconds * sampleRate) / BLOCK)
   const outputs = [2, SIDE_CHANNELS].map((count) => Array.from({ length: count }, () => new Float32Array(blocks * BLOCK)))
-  const [page, unitPage] = [0, 1].map(() => channelsIn(new Float32Array(CONTROL_CHANNELS * BLOCK)))
+  const page = createPage(), unitPage = createPage()
   for (let block = 0; block < blocks; block++) {
     const first = block * BLOCK
     if (block === blockAt(headAt)) setHead(mixer.mixes, headFilters)
@@ -46,7 +46,7 @@ export function stepMixer(options, voicesAt) {
       turn.forEach((value, part) => (page[Control.turnX + part][slot] = value))
       return channels.map((sample) => new Float32Array(BLOCK).map((_, i) => sample(first + i)))
     })
-    page[Control.serial][0] = unitPage[Control.serial][0] = 1 + block
+    page[Control.serial][0] = unitPage[Control.serial][0] = 1 + (block % SERIALS)
     while (inputs.length < inputCount(slots)) inputs.push([])
     inputs[controlInput(slots, 0, 0)] = page
     unitsAt?.(first / sampleRate).forEach((row, unit) => {

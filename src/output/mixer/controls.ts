@@ -1,4 +1,4 @@
-// What the page and the worklet agree on. See control-sender.ts for how the numbers travel.
+// What the page and the worklet agree on. The page sends its numbers as samples: see control-sender.ts.
 import { REVERB_STRIDE, REVERB_UNITS } from '../reverb-frame.js'
 
 /** Samples in one render quantum. */
@@ -62,8 +62,7 @@ export interface MixerOptions extends Omit<RouteSetting, 'route'> {
 }
 
 export type MixerRequest = RouteSetting | { headFilters: Float64Array[] } | { capture: boolean }
-/** An array is a page of controls, its channels end to end. */
-export type MixerMessage = 'close' | Float32Array | (MixerRequest & { id: number })
+export type MixerMessage = 'close' | (MixerRequest & { id: number })
 
 /** A request was taken; the route that it set has finished its cross-fade; or here is one block of a capture. */
 export type MixerReply = { taken: number } | { settled: number; route: number } | { block: Float32Array[] }
@@ -86,7 +85,7 @@ export const enum Control {
   tenant,
   /** The seconds over which the voice rises from silence. One ramp is the most. */
   fadeIn,
-  /** The first sample counts the copies sent of this page, modulo `PAGE_SERIALS`. The second tells which page it is. */
+  /** The first sample counts the pages sent, modulo `SERIALS`. */
   serial,
   // A page ends at the last channel in use, so the rest come in order of how often games use them. 0 means not used.
   nearReverbGain,
@@ -145,8 +144,6 @@ export function readOptional(page: Float32Array[], control: number, column: numb
 
 /** Counters wrap here, far below where a 32-bit sample would blur them. */
 export const SERIALS = 4096
-/** Over an hour of frames, so that a mixer that has been held up can still tell which of two pages is the later. */
-export const PAGE_SERIALS = 2 ** 20
 
 /** Each page arrives on two inputs in turn, so that one of them is whole while the other is being replaced. */
 export const LANES = 2
@@ -165,7 +162,4 @@ export const RETURN_CHANNELS = RETURN_PAIR + 2
 
 export const inputCount = (slots: number): number => returnInput(slots, REVERB_UNITS)
 
-/** A page's channels, from its samples end to end. */
-export const channelsIn = <Samples extends Float32Array>(samples: Samples): Samples[] => (
-  Array.from({ length: samples.length / BLOCK }, (_, control) => samples.subarray(control * BLOCK, (control + 1) * BLOCK) as Samples)
-)
+export const createPage = (): Float32Array<ArrayBuffer>[] => Array.from({ length: CONTROL_CHANNELS }, () => new Float32Array(BLOCK))

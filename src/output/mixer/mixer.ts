@@ -1,6 +1,4 @@
-import {
-  BLOCK, channelsIn, Control, controlInput, LANES, MAIN_ROUTE, type MixerOptions, PAGE_SERIALS, pageCount, PLAIN_CONTROLS,
-} from './controls.js'
+import { BLOCK, Control, controlInput, LANES, MAIN_ROUTE, type MixerOptions, pageCount, PLAIN_CONTROLS, SERIALS } from './controls.js'
 import { type Reverbs, scope } from './extension.js'
 import { createMixerVoice, type MixerVoice, mixVoice, setControls } from './mixer-voice.js'
 import { createMixes, finishMixes, type Mixes, setRoute, startMixes } from './mixes.js'
@@ -8,9 +6,8 @@ import { createMixes, finishMixes, type Mixes, setRoute, startMixes } from './mi
 /** All that the audio thread does. It needs no browser. */
 export interface Mixer {
   voices: MixerVoice[]
-  /** The serial number last taken for each page, the reverbs' included, and that last seen on each lane. 0 before the first. */
+  /** The serial number last taken for each page, the reverbs' included; −1 before the first. */
   serials: number[]
-  seen: number[]
   mixes: Mixes
   reverbs?: Reverbs
 }
@@ -20,37 +17,32 @@ export function createMixer({ mode, speakers, slots, headFilters }: MixerOptions
   setRoute(mixes, { route: MAIN_ROUTE, mode, speakers })
   return {
     voices: Array.from({ length: slots }, () => createMixerVoice(sampleRate)),
-    serials: new Array<number>(pageCount(slots) + 1).fill(0),
-    seen: [],
+    serials: new Array<number>(pageCount(slots) + 1).fill(-1),
     mixes,
     reverbs: undefined,
   }
 }
 
-/** Obeys a copy of a page, unless a later one has come first. */
-function obey(mixer: Mixer, index: number, page: Float32Array[], serial: number): void {
-  const { voices, serials } = mixer
-  if ((serial - serials[index] + PAGE_SERIALS) % PAGE_SERIALS > PAGE_SERIALS / 2) return
-  serials[index] = serial
-  if (index === serials.length - 1) (mixer.reverbs ??= scope.earshotExtension!.createReverbs(mixer.mixes, voices.length)).set(page)
-  const first = index * BLOCK
-  for (let slot = first; slot < Math.min(voices.length, first + BLOCK); slot++) setControls(voices[slot], page, slot - first)
-}
-
-/** For a page that came as a message. */
-export function takePage(mixer: Mixer, samples: Float32Array): void {
-  const page = channelsIn(samples), stamp = page[Control.serial]
-  obey(mixer, stamp[1], page, stamp[0])
-}
-
-/** A lane repeats its last page for as long as it likes, so only a change counts. A silent one has the serial number 0. */
+/** Takes each page from the lane that has the later copy. The two lanes are always one serial number apart. */
 function readControls(mixer: Mixer, inputs: Float32Array[][]): void {
-  const { voices, serials, seen } = mixer
-  for (let lane = 0; lane < LANES * serials.length; lane++) {
-    const page = inputs[controlInput(voices.length, 0, lane)]
-    const serial = page.length < PLAIN_CONTROLS ? 0 : Math.round(page[Control.serial][0])
-    if (serial !== 0 && serial !== seen[lane]) obey(mixer, Math.floor(lane / LANES), page, serial)
-    seen[lane] = serial
+  const { voices, serials } = mixer
+  for (let index = 0; index < serials.length; index++) {
+    let page: Float32Array[] | undefined
+    let latest = -1
+    for (let lane = 0; lane < LANES; lane++) {
+      const copy = inputs[controlInput(voices.length, index, lane)]
+      if (copy.length < PLAIN_CONTROLS) continue
+      // Serial numbers count from 1, so that a silent input is not taken for a page.
+      const serial = Math.round(copy[Control.serial][0])
+      if (serial === 0 || (page && (serial - latest + SERIALS) % SERIALS > SERIALS / 2)) continue
+      page = copy
+      latest = serial
+    }
+    if (!page || latest === serials[index]) continue
+    serials[index] = latest
+    if (index === serials.length - 1) (mixer.reverbs ??= scope.earshotExtension!.createReverbs(mixer.mixes, voices.length)).set(page)
+    const first = index * BLOCK
+    for (let slot = first; slot < Math.min(voices.length, first + BLOCK); slot++) setControls(voices[slot], page, slot - first)
   }
 }
 

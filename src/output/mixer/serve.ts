@@ -1,5 +1,5 @@
 import type { MixerMessage, MixerOptions, MixerReply } from './controls.js'
-import { createMixer, mixBlock, takePage } from './mixer.js'
+import { createMixer, mixBlock } from './mixer.js'
 import { setHead, setRoute } from './mixes.js'
 
 /** Renders one block. Returns false, and renders nothing, once the mixer has been closed. */
@@ -18,7 +18,6 @@ export function serveMixer(options: MixerOptions, sampleRate: number, port: Mess
       open = false
       return port.close()
     }
-    if ('length' in message) return takePage(mixer, message)
     if ('route' in message) {
       setBy[message.route] = message.id
       setRoute(mixes, message)

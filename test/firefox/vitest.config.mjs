@@ -1,0 +1,16 @@
+// Runs the output's browser tests in Firefox.
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { root } from '../../scripts/inline.mjs'
+import usual from '../../vitest.config.mjs'
+
+const include = readdirSync(join(root, 'test/output')).map((name) => `test/output/${name}`)
+  .filter((file) => file.endsWith('.test.ts') && readFileSync(join(root, file), 'utf8').includes('describeInBrowser'))
+
+export default {
+  ...usual,
+  root,
+  resolve: { alias: { ...usual.resolve.alias, '../support/browser.js': join(root, 'test/firefox/browser.ts') } },
+  // One browser at a time, since a live test fails if its audio thread is starved.
+  test: { ...usual.test, include, globalSetup: 'test/firefox/sound-server.mjs', fileParallelism: false },
+}
