@@ -1,11 +1,11 @@
 import { removeEntity } from 'bitecs'
 import { disposeAudio, setTier, stopVoice } from 'bitecs-earshot'
 import fc from 'fast-check'
-import { describe, expect, it, vi } from 'vitest'
+import { afterEach, describe, expect, it, vi } from 'vitest'
 import { expectNear, expectSameArrival, ROUTING_TIERS, WALL_TIERS } from '../support/expect.js'
 import { recordingOutput } from '../support/recording-output.js'
 import { createScene, hearOnce, twoRooms } from '../support/scene.js'
-import { createPlayer, KINDS, place, step } from './play.js'
+import { createPlayer, KINDS, OPEN_AIR_KINDS, place, step } from './play.js'
 
 /** `RUNS=20` makes each property that many times as thorough, and `SEED` varies it. */
 const check = (runs, ...parts) =>
@@ -15,12 +15,23 @@ vi.spyOn(console, 'warn').mockImplementation(() => {})
 
 const numbersIn = (value) => (typeof value === 'object' && value ? Object.values(value).flatMap(numbersIn) : [value])
 
-it('never throws, reports a fault, gives a number that is not finite or keeps anything, whatever is played', () => check(
+const stepsOf = (kinds, count) => fc.array(step(kinds), { minLength: count, maxLength: count })
+
+/** A page with no physics starts in open air, and takes up a scene at whichever step first calls for one. */
+const STARTS = [
+  ['among walls', { boxes: twoRooms(), tier: 'raycast' }, stepsOf(KINDS, 60)],
+  ['from open air', { noPhysics: true }, fc.tuple(stepsOf(OPEN_AIR_KINDS, 30), stepsOf(KINDS.filter((kind) => kind !== 'crate'), 30))],
+]
+
+afterEach(() => void vi.unstubAllGlobals())
+
+it.each(STARTS)('never throws, reports a fault, gives a number that is not finite or keeps anything, %s', (_, options, plays) => check(
   40,
-  fc.array(step(KINDS), { minLength: 60, maxLength: 60 }),
+  plays.map((steps) => steps.flat()),
   async (steps) => {
+    if (options.noPhysics) vi.stubGlobal('location', {})
     const output = recordingOutput()
-    const scene = await createScene({ output, boxes: twoRooms(), maxRealVoices: 32, capacity: 200, tier: 'raycast' })
+    const scene = await createScene({ output, maxRealVoices: 32, capacity: 200, ...options })
     const { acts, things, handles, groups, readHearers } = createPlayer(scene)
     for (const each of steps) {
       await acts[each.kind](each)
@@ -28,7 +39,7 @@ it('never throws, reports a fault, gives a number that is not finite or keeps an
       const { pathLength, ...Arrival } = scene.Arrival
       const stores = [...Object.values(Arrival), ...Object.values(scene.Space)].flatMap((values) => things.map((eid) => values[eid]))
       const heard = readHearers().filter(Boolean).map((hearing) => ({ ...hearing, pathLength: Math.min(hearing.pathLength, 1) }))
-      expect([...numbersIn([output.voices, output.reverbs, heard]), ...stores].filter((value) => !Number.isFinite(value))).toEqual([])
+      expect([...numbersIn([output.voices, output.reverbs ?? [], heard]), ...stores].filter((value) => !Number.isFinite(value))).toEqual([])
       expect(things.filter((eid) => Number.isNaN(pathLength[eid]))).toEqual([])
       expect(scene.audio.stats.realVoices).toBe(output.voices.length)
     }
@@ -38,12 +49,12 @@ it('never throws, reports a fault, gives a number that is not finite or keeps an
     // A portal that is moved at random may well end up inside a wall.
     expect(scene.eventsOf('fault').filter(({ message }) => !message.includes('walled up'))).toEqual([])
     expect(scene.audio.stats).toMatchObject({ realVoices: 0, virtualVoices: 0 })
-    expect(output.reverbs.filter(({ key }) => key)).toEqual([])
+    expect(output.reverbs?.filter(({ key }) => key) ?? []).toEqual([])
     const started = scene.eventsOf('voice-started').map(({ voice }) => voice), ended = scene.eventsOf('voice-ended').map(({ voice }) => voice)
     expect(started.filter((voice) => !ended.includes(voice))).toEqual([])
     disposeAudio(scene.audio)
     // A tier that was still loading is freed when it arrives.
-    await vi.waitFor(() => expect([output.closed, scene.audio.physics.obstacles.watchers.size]).toEqual([true, 0]), 20_000)
+    await vi.waitFor(() => expect([output.closed, scene.audio.physics?.obstacles.watchers.size ?? 0]).toEqual([true, 0]), 20_000)
   },
 ))
 
