@@ -63,7 +63,8 @@ export function playSound(audio: Audio, sound: number, options: PlayOptions = {}
   const fields = checkedFields('playSound', audio, sound ?? null, options)
   const at = options.at === undefined ? null : poses.axes.fromGame(poses.checkPoint('playSound: at', options.at))
   const facing = options.facing === undefined ? null : poses.axes.fromGame(poses.checkPoint('playSound: facing', options.facing))
-  if (at && options.cone && !(facing && vec3.length(facing) > 0)) refuse('playSound: facing', options.facing, 'must give the direction of the cone')
+  if (at && options.cone && !(facing && vec3.length(facing) > 0))
+    refuse('playSound: facing', options.facing, 'must give the direction of the cone')
   if (at && fields.follow) throw new Error('playSound: give either at or follow; offset moves a voice from what it follows')
   if (!at && !fields.follow && options.field?.kind !== 'ambient') fields.spatial = 0
   else if (at && options.bed) fields.spatial = +(options.spatial ?? true)

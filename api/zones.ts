@@ -58,15 +58,18 @@ function shapeFields(what: string, audio: Audio, options: ZoneOptions): ZoneFiel
   if (!options.shape && [field, mesh, radius, width ?? depth].filter((each) => each !== undefined).length > 1)
     throw new Error(`${what}give one shape: a radius, a width and depth, a mesh or a field`)
   const shape = checkChoice(`${what}shape`, options.shape ?? implied, Object.keys(ZoneShape))
-  if (shape === ZoneShape.field)
-    return { shape, field: holdField(`${what}field`, audio, field!, ['effect']), fieldEffect: checkCount(`${what}fieldEffect`, fieldEffect, 0, 7) }
+  if (shape === ZoneShape.field) {
+    checkCount(`${what}fieldEffect`, fieldEffect, 0, 7)
+    return { shape, field: holdField(`${what}field`, audio, field!, ['effect']), fieldEffect }
+  }
   if (shape !== ZoneShape.mesh) {
     volumeOf(what, audio, [shape, radius!, width!, height!, depth!])
     return { shape, radius, width, height, depth }
   }
   meshVolume(`${what}mesh`, mesh!, ENDLESS, audio.poses.axes)
   const { positions, indices, values } = mesh!
-  return { shape, height: checkRange(`${what}height`, height ?? 0, 0, Infinity), mesh: audio.physics.shapes.add(encodeShape({ positions, indices, values })) }
+  checkRange(`${what}height`, height ?? 0, 0, Infinity)
+  return { shape, height, mesh: audio.physics.shapes.add(encodeShape({ positions, indices, values })) }
 }
 
 function settingFields(what: string, audio: Audio, { reverb, effect, ambience }: ZoneOptions): ZoneFields {

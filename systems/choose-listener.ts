@@ -65,7 +65,8 @@ function geometryDbAt(audio: Audio, ear: Ear, voice: Subject, detail: Detail): n
 
 function contestField(audio: Audio, row: number, marginDb: number): void {
   const own = audio.voices.state.ear[row]
-  const levels = audio.ears.map((ear, i) => (ear.placed && hearField(audio, row, ear.position, sample) ? sample.db[1] + (i === own ? marginDb : 0) : -Infinity))
+  const levels = audio.ears.map((ear, i) =>
+    (ear.placed && hearField(audio, row, ear.position, sample) ? sample.db[1] + (i === own ? marginDb : 0) : -Infinity))
   const best = levels.indexOf(Math.max(...levels))
   if (!(levels[best] > levels[own])) return
   const { x, y, z } = audio.voices.state

@@ -108,7 +108,8 @@ export function lookAgain(audio: Audio): void {
   for (let left = Math.min(pairs, MOST_LOOKED_AT); left > 0 && rays.spent < until; left--) {
     const pair = (hearers.look = (hearers.look + 1) % pairs), place = pair % list.length
     const noise = noises[(pair - place) / list.length], reception = noise.receptions[place]
-    if (!reception || reception.known === Known.Nothing || noise.over || reception.lookedAt === stampOf(audio, noise, list[place]!)) continue
+    if (!reception || reception.known === Known.Nothing || noise.over) continue
+    if (reception.lookedAt === stampOf(audio, noise, list[place]!)) continue
     rays.spent++
     lookAt(audio, noise, list[place]!, reception)
   }
@@ -152,7 +153,8 @@ export function searchRoutes(audio: Audio): void {
   for (const search of Object.values(scout.searches)) if (job.wanted) search?.hurry()
   // With no time passing, a search does not wait between its solves.
   runSearches(audio, scout, 0)
-  const ready = Object.values(scout.searches).every((search) => !search || search.serves(scout.stand.point, audio.settling ? 0 : NEAR_ENOUGH))
+  const near = audio.settling ? 0 : NEAR_ENOUGH
+  const ready = Object.values(scout.searches).every((search) => !search || search.serves(scout.stand.point, near))
   const overdue = ++hearers.jobFrames > LONGEST_JOB_FRAMES
   if (!overdue && (!ready || scout.teleported || !route(audio, job))) return
   if (overdue) for (const reception of job.receptions) if (reception?.known) reception.known = Known.All
@@ -192,7 +194,8 @@ function route(audio: Audio, noise: Noise): boolean {
     if (!owed && isFresh(audio, reception.finding, noise, hearer)) continue
     vec3.copy(head.position, hearer.position)
     head.row = hearer.row
-    const openDb = noise.volumeDb + distanceDb(vec3.distance(scout.position, head.position), noise.minDistance, noise.maxDistance, noise.rolloff)
+    const distance = vec3.distance(scout.position, head.position)
+    const openDb = noise.volumeDb + distanceDb(distance, noise.minDistance, noise.maxDistance, noise.rolloff)
     const limit = longestRoute(noise, leastDb)
     for (let detail = audio.settling ? Detail.Exact : Detail.Rough; ; detail = Detail.Exact) {
       scratch.count = 0

@@ -142,7 +142,8 @@ export function writeSends(audio: Audio, watched: Watched, at: number, dt: numbe
     out[at + VoiceField.nearReverbGain] = gainFor(near, sendDb, lostDb) * Math.sqrt(1 - FAR_SHARE * watched.roomShare)
   }
   if (!far) return
-  const gain = gainFor(far, sendDb, lostDb) * Math.sqrt(FAR_SHARE * watched.roomShare), energy = gain * gain * dbToEnergy(Arrival.levelDb[row])
+  const gain = gainFor(far, sendDb, lostDb) * Math.sqrt(FAR_SHARE * watched.roomShare)
+  const energy = gain * gain * dbToEnergy(Arrival.levelDb[row])
   out[at + VoiceField.farReverb] = far.unit
   out[at + VoiceField.farReverbGain] = gain
   far.energy += energy

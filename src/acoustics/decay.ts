@@ -38,7 +38,8 @@ export function reverbFor(surroundings: Surroundings, out: Reverb): void {
   const energy = (16 * Math.PI * (1 - absorption[1])) / (SURFACE_PER_SQUARE * size * size * Math.max(0.01, absorption[1]))
   // In the open, half of all directions are sky.
   const enclosed = Math.max(0, 1 - 2 * sky)
-  out[ReverbField.roomDb] = mid > 0 ? Math.max(OFF_DB, Math.min(LOUDEST_DB, energyToDb(energy) + UNDER_TRUE_DB) + energyToDb(enclosed)) : OFF_DB
+  const roomDb = Math.min(LOUDEST_DB, energyToDb(energy) + UNDER_TRUE_DB) + energyToDb(enclosed)
+  out[ReverbField.roomDb] = mid > 0 ? Math.max(OFF_DB, roomDb) : OFF_DB
   if (mid === 0) return
   const heard = withAir(mid, 1)
   out[ReverbField.decaySeconds] = withinRange('decaySeconds', heard)

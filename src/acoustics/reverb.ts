@@ -25,7 +25,8 @@ const RANGES = {
 type Control = keyof typeof RANGES
 
 const PRESET_CONTROLS: Control[] = [
-  'roomHighDb', 'decaySeconds', 'decayHighRatio', 'reflectionsDb', 'reflectionsDelay', 'reverbDb', 'reverbDelay', 'diffusion', 'density', 'roomDb',
+  'roomHighDb', 'decaySeconds', 'decayHighRatio', 'reflectionsDb', 'reflectionsDelay', 'reverbDb', 'reverbDelay', 'diffusion', 'density',
+  'roomDb',
 ]
 
 /** The figures are those of the I3DL2 guidelines. What a row leaves out is as in `silentReverb`, and `roomDb` is −10. */

@@ -1,99 +1,11 @@
 import {
-  $internal,
-  addComponent,
-  entityExists,
-  type InternalWorld,
-  noCommit,
-  observe,
-  onAdd,
-  onGet,
-  onRemove,
-  onSet,
-  query,
-  hasComponent,
+  $internal, addComponent, entityExists, hasComponent, type InternalWorld, noCommit, observe, onAdd, onGet, onRemove, onSet, query,
 } from 'bitecs'
 import { capacityOf } from '../../components/index.js'
-import { MAX_LISTENERS } from '../../components/listener.js'
-import { readRow, resetRow, type Store, writeRow } from '../../components/store.js'
+import { readRow, resetRow, writeRow } from '../../components/store.js'
 import { refuse } from '../../src/check.js'
-import { loadScene, type Member as SceneMember, SCENE_COMPONENTS } from '../acoustics.js'
 import type { Audio } from './audio.js'
-import { GroupState } from './mix.js'
-
-interface Member extends SceneMember {
-  name: string
-  store: Store
-}
-
-const sceneMembers = (audio: Audio): Member[] => SCENE_COMPONENTS.map((name) => ({
-  name,
-  store: audio.components[name],
-  added: (row, eid) => (audio.acoustics.members ? audio.acoustics.members[name].added!(row, eid) : void loadScene(audio)),
-  removed: (row, eid) => audio.acoustics.members?.[name].removed!(row, eid),
-}))
-
-function members(audio: Audio): Member[] {
-  const { components: { Voice, Group, Listener, Arrival, Space }, voices, groups, mix, listeners } = audio
-  return [
-    {
-      name: 'Voice',
-      store: Voice,
-      added: (row, eid) => voices.begin(row, eid),
-      removed(row, eid) {
-        audio.acoustics.members?.Voice.removed!(row, eid)
-        voices.end(row, 'removed')
-        voices.remove(row)
-        resetRow(Arrival, row)
-      },
-    },
-    {
-      name: 'Group',
-      store: Group,
-      added(row, eid) {
-        groups.add(row, eid)
-        mix.groups.set(row, new GroupState())
-        Group.userDb[row] = mix.userDb.get(Group.name[row]) ?? Group.userDb[row]
-      },
-      removed(row, eid) {
-        groups.remove(row)
-        mix.groups.delete(row)
-        if (mix.userDb.has(Group.name[row])) mix.userDb.set(Group.name[row], Group.userDb[row])
-        mix.gainDb[row] = 0
-        for (const voice of voices.list()) if (Voice.group[voice] === eid) Voice.group[voice] = 0
-      },
-    },
-    {
-      name: 'Listener',
-      store: Listener,
-      added(row, eid) {
-        listeners.add(row, eid)
-        if (listeners.count > 1) void loadScene(audio)
-        if (listeners.count > MAX_LISTENERS)
-          audio.queue.fault(`entity ${eid}: only ${MAX_LISTENERS} listeners hear at once; this one waits`, eid)
-        assignEars(audio)
-      },
-      removed(row, eid) {
-        listeners.remove(row)
-        resetRow(Space, row)
-        for (const group of groups.list()) if (Group.listener[group] === eid) Group.listener[group] = 0
-        assignEars(audio)
-      },
-    },
-  ]
-}
-
-function assignEars(audio: Audio): void {
-  const { ears, listeners } = audio
-  const before = [...ears]
-  for (let i = ears.length - 1; i >= 0; i--) if (!listeners.has(ears[i].row)) ears.splice(i, 1)[0].dispose()
-  for (const row of listeners.list()) {
-    if (ears.length < MAX_LISTENERS && !ears.some((ear) => ear.row === row))
-      ears.push(audio.acoustics.createEar(listeners.names[row], row))
-  }
-  for (const watched of audio.shortlist.members) watched.jump ||= !ears.includes(before[audio.voices.state.ear[watched.row]])
-  audio.voices.earsChanged = true
-  audio.epoch++
-}
+import { coreMembers, type NamedMember, sceneMembers } from './members.js'
 
 const indexOf = (audio: Audio): InternalWorld[typeof $internal]['entityIndex'] =>
   (audio.world as InternalWorld)[$internal]?.entityIndex
@@ -110,8 +22,8 @@ export class WorldLink {
   /** Marks the entities that voices follow, so that their removal is seen. */
   private readonly Followed = {}
   private readonly unsubscribers: (() => void)[] = []
-  private readonly present = new Map<Member, Set<number>>()
-  private readonly ofScene: Member[]
+  private readonly present = new Map<NamedMember, Set<number>>()
+  private readonly ofScene: NamedMember[]
 
   constructor(private readonly audio: Audio) {
     const index = (this.index = indexOf(audio))
@@ -119,7 +31,7 @@ export class WorldLink {
     this.capacity = capacityOf(audio.components)
     this.lives = new Uint32Array(this.capacity + 1)
     this.ofScene = sceneMembers(audio)
-    for (const member of [...members(audio), ...this.ofScene]) this.watch(member)
+    for (const member of [...coreMembers(audio), ...this.ofScene]) this.watch(member)
     this.unsubscribers.push(observe(audio.world, onRemove(this.Followed), (eid) => {
       this.lives[eid & this.idMask]++
       audio.poses.forget(eid)
@@ -166,7 +78,7 @@ export class WorldLink {
     if (forget) for (const [member, present] of this.present) for (const eid of present) this.remove(member, eid)
   }
 
-  private watch(member: Member): void {
+  private watch(member: NamedMember): void {
     const { world, queue } = this.audio
     const { name, store } = member
     const present = new Set<number>()
@@ -188,7 +100,7 @@ export class WorldLink {
     for (const eid of query(world, [store], noCommit)) if (hasComponent(world, eid, store)) add(eid)
   }
 
-  private remove(member: Member, eid: number): void {
+  private remove(member: NamedMember, eid: number): void {
     if (!this.present.get(member)!.delete(eid)) return
     member.removed(eid & this.idMask, eid)
     resetRow(member.store, eid & this.idMask)

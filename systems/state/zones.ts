@@ -137,9 +137,11 @@ export class Zones extends Roster {
     if (anywhere) quat.identity(rotation)
     else if (!poses.readPosition(entity, position) || !poses.readTurn(entity, rotation)) return false
     if (anywhere) vec3.zero(position)
-    const from = [Zone.shape[row], Zone.radius[row], Zone.width[row], Zone.height[row], Zone.depth[row], Zone.mesh[row], +physics.shapes.has(Zone.mesh[row])]
+    const from = [Zone.shape[row], Zone.radius[row], Zone.width[row], Zone.height[row], Zone.depth[row], Zone.mesh[row]]
+    from.push(+physics.shapes.has(Zone.mesh[row]))
     const fade = Math.min(ENDLESS, Math.max(0, Zone.fade[row]) || 0), same = from.every((value, i) => Object.is(value, zone.from[i]))
-    if (same && fade === zone.fade && vec3.exactEquals(position, zone.position) && quat.exactEquals(quat.conjugate(unturn, rotation), zone.unturn)) return false
+    const still = vec3.exactEquals(position, zone.position) && quat.exactEquals(quat.conjugate(unturn, rotation), zone.unturn)
+    if (same && still && fade === zone.fade) return false
     const known = zone.from.length > 0
     this.index.remove(zone)
     Object.assign(zone, { from, fade })
