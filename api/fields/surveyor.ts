@@ -8,6 +8,7 @@ import { runSearches } from '../../systems/run-searches.js'
 import type { Audio } from '../../systems/state/audio.js'
 import { Ear } from '../../systems/state/ear.js'
 import { Measurement } from '../../systems/state/measurement.js'
+import { Effort, type Tier } from '../../systems/tiers/tier.js'
 
 /** If the game runs on meanwhile, the world may never stand still. A search that has been overtaken so often is taken as it is. */
 const MOST_CHANGES = 4
@@ -28,8 +29,20 @@ export async function catchUp(audio: Audio): Promise<void> {
   while (audio.tiers.changing) await audio.tiers.changing
 }
 
+/** Settling lets a solver do all its work in one call. These do a frame's worth, so that the bake can give way between. */
+function inSlices(tier: Tier): Tier {
+  if (!tier.createSolver) return tier
+  const createSolver: Tier['createSolver'] = (signals, shutPortals) => {
+    const solver = tier.createSolver!(signals, shutPortals), prepare = solver.prepare.bind(solver), advance = solver.advance.bind(solver)
+    solver.prepare = (origin, reach, asked) => prepare(origin, reach, asked, Effort.Urgent)
+    solver.advance = () => advance(Effort.Urgent)
+    return solver
+  }
+  return Object.assign(Object.create(tier), { createSolver })
+}
+
 export class Surveyor {
-  private readonly tier: object
+  private readonly tier: Tier
   private readonly ear: Ear
   private readonly head: Subject = { position: newPoint(), size: 1, row: 0, follow: 0, minDistance: NaN, maxDistance: NaN, rolloff: NaN }
   private readonly measurement = new Measurement()
@@ -43,7 +56,8 @@ export class Surveyor {
     vec3.copy(this.ear.position, source.position)
     this.ear.follow = source.follow
     this.ear.radius = source.size / 2
-    this.view = Object.assign(Object.create(audio), { settling: true, epoch: 1 })
+    const tiers = Object.create(audio.tiers, { current: { value: inSlices(this.tier) } })
+    this.view = Object.assign(Object.create(audio), { settling: true, epoch: 1, tiers })
   }
 
   /** The tier has changed or the audio has gone, so nothing more can be asked. */

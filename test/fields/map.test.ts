@@ -50,7 +50,9 @@ describe('a sound map', () => {
   it.each([
     ['boxes', { boxes: twoRooms([], 0.1) }, 0],
     ['a mesh', { colliders: [meshDesc(twoRooms([], 0.1))] }, 0],
-    ['a sheet inside a cell', { boxes: shell(HALL.min, HALL.max), colliders: [sheetDesc([-10, 0, 0.4], [10, 0, 0.4], [10, 3, 0.4], [-10, 3, 0.4])] }, 0.4],
+    ['a sheet inside a cell', {
+      boxes: shell(HALL.min, HALL.max), colliders: [sheetDesc([-10, 0, 0.4], [10, 0, 0.4], [10, 3, 0.4], [-10, 3, 0.4])],
+    }, 0.4],
   ])('is not blended across a wall of %s', async (_, level, wall) => {
     const places = [-7.3, -3, 0.1, 4.6].flatMap((x) => [-0.4, -0.2, 0.2, 0.4].map((z) => [x, 1.6, wall + z]))
     const { live, db } = await compare(await createScene({ tier: 'raycast', ...level }), { bounds: HALL, cellSize: 1 }, places)
@@ -111,6 +113,14 @@ describe('a sound map', () => {
 })
 
 describe('baking a sound map', () => {
+  it('gives way many times within one long flood', async () => {
+    const scene = await createScene({ tier: 'voxel', boxes: [[[-60, -1, -60], [60, 0, 60]], [[-30, 0, 5], [30, 20, 6]]] })
+    const shares = []
+    await bakeSoundMap(scene.audio, { at: [0, 1.5, 0], cellSize: 8, onProgress: (share) => shares.push(share) })
+    // Progress stands still while a place waits for its search.
+    expect(Math.max(...shares.map((share) => shares.filter((other) => other === share).length))).toBeGreaterThan(15)
+  })
+
   const options = { at: SOURCE, bounds: HALL, cellSize: 1 }
 
   it("takes a voice's place and range before any update, and passes through its own collider", async () => {
