@@ -58,7 +58,8 @@ async function survey(audio: Audio, plan: MapPlan, surveyor: Surveyor, pace: Pac
       share = (index + point / starts.length) / tiles.length
       if (pace.due) await rest()
       if (surveyor.outdated) return null
-      const x = originX + cellSize * (tileX * cells + (point % stride)), z = originZ + cellSize * (tileZ * cells + Math.floor(point / stride))
+      const x = originX + cellSize * (tileX * cells + (point % stride))
+      const z = originZ + cellSize * (tileZ * cells + Math.floor(point / stride))
       const ears = earsAt(audio, plan, x, z)
       let first = ears.length > 0 ? lattice.add(point, ears.length) : 0
       for (const { at, hidden } of ears) {

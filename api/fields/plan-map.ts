@@ -66,7 +66,8 @@ export function planMap(audio: Audio, options: SoundMapOptions): MapPlan {
   const { flat, metresPerUnit } = audio.poses.axes
   const source = sourceOf(audio, options), bounds = boundsOf(audio, options.bounds, source)
   const cellSize = checkCellSize(`${CALL}: cellSize`, options.cellSize ?? 0.5)
-  const earHeight = metresPerUnit * checkRange(`${CALL}: earHeight`, options.earHeight ?? 1.6 / metresPerUnit, 0.1 / metresPerUnit, FARTHEST)
+  const earHeight = metresPerUnit
+    * checkRange(`${CALL}: earHeight`, options.earHeight ?? 1.6 / metresPerUnit, 0.1 / metresPerUnit, FARTHEST)
   const { layers, depth } = SHAPES.map, given = options.heights
   if (given !== undefined && !(Array.isArray(given) && given.length > 0 && given.length <= layers))
     refuse(`${CALL}: heights`, given, `must be an array of 1 to ${layers} heights`)

@@ -90,7 +90,8 @@ export function createOverlay(audio: Audio, options: OverlayOptions = {}): Overl
   const header = throttled(() => {
     if (!inSight()) return
     if (styled) adoptStyle(element, OVERLAY_STYLE)
-    const { realVoices, virtualVoices, device } = audio.stats, output = audio.outputState === 'running' ? [] : [`output ${audio.outputState}`]
+    const { realVoices, virtualVoices, device } = audio.stats
+    const output = audio.outputState === 'running' ? [] : [`output ${audio.outputState}`]
     setText(stats, [`${audio.tier} on ${device}`, `${count(realVoices)} real`, `${count(virtualVoices)} virtual`, ...output].join(' · '))
   }, (1000 * TABLE_SLOWER) / refreshHz)
   const jobs = [header, ...panels.map(({ job }) => job)]

@@ -86,7 +86,8 @@ export function parseSettings(text: string | null | undefined, { defaults = {}, 
   if (text != null && typeof text !== 'string') refuse('parseSettings: text', text, 'must be a string, or null if nothing is saved')
   const saved = readSaved(text, onProblem)
   // A later version may mean something else by the same names.
-  if (isNewer(saved)) onProblem?.(`parseSettings: version (${show(saved.version)}) is newer than ${SETTINGS_VERSION}, so none of it is read`)
+  if (isNewer(saved))
+    onProblem?.(`parseSettings: version (${show(saved.version)}) is newer than ${SETTINGS_VERSION}, so none of it is read`)
   return mergeSettings(checkSettings('parseSettings: defaults', defaults), sift('parseSettings', isNewer(saved) ? {} : saved, (check) => {
     try {
       check()

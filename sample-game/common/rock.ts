@@ -39,7 +39,10 @@ export class Rock {
     }
   }
 
-  /** A face wherever air meets rock, and none where it reaches out of the bounds: nine numbers for each triangle, and red, green and blue for each corner. */
+  /**
+   * A face wherever air meets rock, and none where it reaches out of the bounds:
+   * nine numbers for each triangle, and red, green and blue for each corner.
+   */
   surface(): { triangles: Float32Array, colours: Float32Array } {
     const triangles: number[] = [], colours: number[] = []
     for (const piece of within(this.all)) {

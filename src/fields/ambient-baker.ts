@@ -140,7 +140,8 @@ export class AmbientBaker extends TileBaker {
           const off = Math.sqrt((x - segments[end]) ** 2 + (z - segments[end + 1]) ** 2) + this.errorAt(0)
           if (blended + run.shape.width / 2 > off) return true
           // Inside, the corner may only be that of one polygon that lies in another.
-          if (run.shape.closed && blended < -off && near.runs.every((other) => near.signedDistance(other, x, z) > blended + off)) return true
+          if (run.shape.closed && blended < -off && near.runs.every((other) => near.signedDistance(other, x, z) > blended + off))
+            return true
         }
       }
     }

@@ -13,7 +13,9 @@ interface Job {
   patch: Patch
 }
 
-function* jobsUnder(plan: Plan, margin: number, parent: Patch, detail: Plan['detail'], level: number, x: number, z: number): Generator<Job> {
+function* jobsUnder(
+  plan: Plan, margin: number, parent: Patch, detail: Plan['detail'], level: number, x: number, z: number,
+): Generator<Job> {
   const { originX, originZ, depth } = plan.description
   const side = plan.description.side / 2 ** level, left = originX + x * side, top = originZ + z * side
   const patch = parent.within(left + side / 2, top + side / 2, 0.72 * side, margin)

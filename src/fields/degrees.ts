@@ -59,5 +59,6 @@ export function projectDegrees(call: string, figures: Figure[], origin: ArrayLik
     }
   }
   if (nearest > FAR_FROM_ORIGIN && nearest < Infinity)
-    refuse(`${call}: origin`, origin, `is ${Math.round(nearest / 1000)} km from the nearest shape: give the longitude first, then the latitude`)
+    refuse(`${call}: origin`, origin,
+      `is ${Math.round(nearest / 1000)} km from the nearest shape: give the longitude first, then the latitude`)
 }

@@ -29,7 +29,9 @@ const OVER_EAR = 0.9
 const straight = newPoint(), sums = new Float64Array(Mapped.Detour)
 
 /** Writes all but the masks. `towards` is the unit vector to the source, which is `distance` away. */
-export function writeLayer(values: Int16Array, at: number, step: number, rise: number, heard: Heard, towards: Point, distance: number): void {
+export function writeLayer(
+  values: Int16Array, at: number, step: number, rise: number, heard: Heard, towards: Point, distance: number,
+): void {
   values[at + Mapped.Height] = Math.round(rise / step)
   for (let i = 0; i < 3; i++) {
     values[at + Mapped.Db + i] = Math.round(UNITS_PER_DB * heard.db[i])

@@ -1,8 +1,11 @@
 // A bake's options, checked and turned into plain data that can go to a worker.
 import { checkChoice, checkRange, refuse } from '../check.js'
 import { inDegrees, projectDegrees } from './degrees.js'
+import { flatten } from './flatten.js'
 import { type Description, type Layout, SHAPES } from './format.js'
-import { FARTHEST, type Figure, type GeoJson, LONGEST_REACH, PLAIN, readFigures, type ShapeStyle, type StyleName, styleOf } from './geojson.js'
+import {
+  FARTHEST, type Figure, type GeoJson, LONGEST_REACH, PLAIN, readFigures, type ShapeStyle, type StyleName, styleOf,
+} from './geojson.js'
 import { Segment, type Shape } from './patch.js'
 import { thinPath } from './thin.js'
 
@@ -61,51 +64,10 @@ function detailOf(call: string, detail: PlanOptions['detail'] = [], cellSize: nu
     const what = `${call}: detail[${i}]`
     const left = checkRange(`${what}.min[0]`, box?.min?.[0], -FARTHEST, FARTHEST)
     const top = checkRange(`${what}.min[1]`, box.min[1], -FARTHEST, FARTHEST)
-    const right = checkRange(`${what}.max[0]`, box.max?.[0], left, FARTHEST), bottom = checkRange(`${what}.max[1]`, box.max[1], top, FARTHEST)
+    const right = checkRange(`${what}.max[0]`, box.max?.[0], left, FARTHEST)
+    const bottom = checkRange(`${what}.max[1]`, box.max[1], top, FARTHEST)
     return { left, top, right, bottom, cellSize: checkRange(`${what}.cellSize`, box.cellSize, Math.max(0.01, cellSize / 64), cellSize) }
   })
-}
-
-/** Lines and points of one style make one shape. A polygon's edges all run with its inside on their left. */
-function flatten(figures: Figure[]): Pick<Plan, 'segments' | 'shapes'> {
-  const groups = new Map<string | Figure, Figure[]>()
-  let most = 0
-  for (const figure of figures) {
-    const key = figure.closed ? figure : Object.values(figure.style).join()
-    if (!groups.get(key)?.push(figure)) groups.set(key, [figure])
-    for (const path of figure.paths) most += path.length / 2
-  }
-  const segments = new Float64Array(Segment.Stride * most)
-  let at = 0
-  function add(path: Float64Array, from: number, to: number): void {
-    const x = path[to] - path[from], z = path[to + 1] - path[from + 1], length = Math.sqrt(x * x + z * z)
-    if (length === 0 && from !== to) return
-    segments.set([path[from], path[from + 1], path[to], path[to + 1], length ? x / length : 1, length ? z / length : 0, length], at)
-    at += Segment.Stride
-  }
-  const shapes = [...groups.values()].map((group): Shape => {
-    const [{ closed, style }] = group, start = at
-    for (const { paths } of group) {
-      for (const [index, path] of paths.entries()) {
-        const before = at, backwards = closed && areaOf(path) < 0 === (index === 0)
-        for (let i = closed ? 0 : 2; i < path.length; i += 2) {
-          const last = (i || path.length) - 2
-          add(path, backwards ? i : last, backwards ? last : i)
-        }
-        if (at === before && index === 0) add(path, 0, 0)
-      }
-    }
-    return { ...style, width: closed ? 0 : style.width, closed, start, end: at }
-  })
-  return { segments: segments.slice(0, at), shapes }
-}
-
-/** Twice the signed area. */
-function areaOf(ring: Float64Array): number {
-  let area = 0
-  for (let i = 4; i < ring.length; i += 2)
-    area += (ring[i - 2] - ring[0]) * (ring[i + 1] - ring[1]) - (ring[i] - ring[0]) * (ring[i - 1] - ring[1])
-  return area
 }
 
 /** The square of whole tiles that holds some bounds. Tiles lie on the world's own grid, so two bakes of one place agree. */
@@ -116,7 +78,9 @@ export function worldOf(tile: number, [left, top, right, bottom]: number[]): Pic
   return { originX, originZ, side }
 }
 
-const STYLES: Record<Layout, StyleName[]> = { ambient: ['width'], switches: ['width', 'effect'], amount: ['width', 'amount', 'fade'], map: [] }
+const STYLES: Record<Layout, StyleName[]> = {
+  ambient: ['width'], switches: ['width', 'effect'], amount: ['width', 'amount', 'fade'], map: [],
+}
 
 function figuresOf(call: string, layout: Layout, options: PlanOptions): Figure[] {
   const { shapes, origin, units } = options, names = STYLES[layout]
@@ -168,7 +132,8 @@ export function planBake(call: string, layout: Layout, options: PlanOptions & Ra
     Math.min((bounds[2] - bounds[0]) * (bounds[3] - bounds[1]), area) / tile ** 2,
   )
   if (length / cellSize > MOST_LENGTH_CELLS || tiles > MOST_TILES) {
-    refuse(`${call}: cellSize`, cellSize, `is too fine for ${Math.round(length)} m of outline and ${Math.round(tiles)} tiles: a field holds `
+    refuse(`${call}: cellSize`, cellSize,
+      `is too fine for ${Math.round(length)} m of outline and ${Math.round(tiles)} tiles: a field holds `
       + `${MOST_LENGTH_CELLS} cells of outline and ${MOST_TILES} tiles, so use larger cells, or bake it in parts`)
   }
   const step = Math.max(finest / STEPS_PER_CELL, (maxDistance + 4 * cellSize) / MOST_STEPS), world = worldOf(tile, bounds)

@@ -29,12 +29,12 @@ export class Tiles {
   readonly leaf = new Leaf()
   /** What last went wrong in streaming. */
   fault: unknown
+  closed = false
   private readonly blocks: Blocks
   private readonly root: Entry
   private readonly pages: Cache<Entry>
   private readonly tiles: Cache<Tile>
   private readonly wanted = new Map<number, Promise<void>>()
-  closed = false
   /** The square that the last `descend` ended in, and its tile once that is decoded. */
   private x = NaN
   private z = NaN

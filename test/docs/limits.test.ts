@@ -52,7 +52,8 @@ const TRIES = {
   'A coordinate, in': [play((x) => ({ at: [x, 0, 0] })), 0.01],
   "A voice's `size`": [play((size) => ({ size }))],
   'A side of a portal': [inScene((width, { audio }, eid) => addPortal(audio, eid, { width, height: 1 }))],
-  'Points of a convex': [inScene((count, { audio }, eid) => addRoom(audio, eid, { points: circle(count).map(([x, z], i) => [x, i % 2, z]) }))],
+  'Points of a convex': [inScene((count, { audio }, eid) =>
+    addRoom(audio, eid, { points: circle(count).map(([x, z], i) => [x, i % 2, z]) }))],
   'Points of a 2D': [shape2d((count) => ({ polygon: circle(count) }))],
   'A length in a 2D': [shape2d((width) => ({ rectangle: [width, 1] }))],
   'Triangles of a zone': [inScene((count, { audio }, eid) => {
@@ -72,7 +73,8 @@ const TRIES = {
   "A field's `cellSize`": [bake((cellSize) => ({ cellSize, maxDistance: 5000 }))],
   "A field's `maxDistance`": [bake((maxDistance) => ({ cellSize: 1000, maxDistance }))],
   "A field's lines": [bake((count) => ({ cellSize: 1, maxDistance: 2, shapes: [line([0, 0], [count, 0])] }))],
-  'Tiles of a field': [bake((count) => ({ cellSize: 1, maxDistance: 2, detail: [{ min: [0, 0], max: [count / 250, 1000], cellSize: 1 / 64 }] })), 0.9],
+  'Tiles of a field': [bake((count) =>
+    ({ cellSize: 1, maxDistance: 2, detail: [{ min: [0, 0], max: [count / 250, 1000], cellSize: 1 / 64 }] })), 0.9],
   "A field's `detail`": [bake((count) => ({ detail: times(count, (i) => ({ min: [i, 0], max: [i + 1, 1], cellSize: 0.25 })) }))],
   'Cells of a sound map': [map((count) => ({ cellSize: 200 / Math.sqrt(count) })), 0.01],
   "A sound map's `maxDistance`": [map((maxDistance) => ({ maxDistance }))],
@@ -87,7 +89,8 @@ const TRIES = {
   }],
 }
 
-const rows = [...textOf('docs/limits.md').matchAll(/^\| (.*) \| ([\d,]+) \|$/gm)].map(([, what, figure]) => [what, +figure.replaceAll(',', '')])
+const rows = [...textOf('docs/limits.md').matchAll(/^\| (.*) \| ([\d,]+) \|$/gm)]
+  .map(([, what, figure]) => [what, +figure.replaceAll(',', '')])
 
 it('has a row for every try', () => expect(rows).toHaveLength(Object.keys(TRIES).length))
 

@@ -69,7 +69,8 @@ describeInBrowser('in Chromium', () => {
   })
 
   it("starts each worker's block from a page's", () => {
-    const unused = programs.filter(({ inWorker, file }) => inWorker && !programs.some((other) => !other.inWorker && other.code.includes(file)))
+    const unused = programs.filter(({ inWorker, file }) =>
+      inWorker && !programs.some((other) => !other.inWorker && other.code.includes(file)))
     expect(unused.map(({ place }) => place)).toEqual([])
   })
 })

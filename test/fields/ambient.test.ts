@@ -89,7 +89,8 @@ describe('resolution', () => {
   it('is finer in a detail box', async () => {
     const shapes = [line([-300, -91], [300, 93])], truth = trueDistance(shapes)
     const field = await baked(shapes, { cellSize: 2, detail: [{ min: [-5, -5], max: [5, 5], cellSize: 0.1 }] })
-    const worst = (x, z) => Math.max(...placesNear([[[x, z]]], 3, 500, 1).map((at) => Math.abs(sampleField(field, ...at).distance - truth(...at))))
+    const worst = (x, z) =>
+      Math.max(...placesNear([[[x, z]]], 3, 500, 1).map((at) => Math.abs(sampleField(field, ...at).distance - truth(...at))))
     expect(worst(0, 1)).toBeLessThan(0.06)
     expect(worst(200, 62)).toBeGreaterThan(0.3)
   })
@@ -119,7 +120,9 @@ describe('shapes', () => {
   it('mean the same however GeoJSON wraps them', async () => {
     const a = [[0, 0], [90, 30]], b = [[0, 50], [70, 55]], square = ring(100, 0, 120, 20)
     const plain = await bakeField({ shapes: [line(...a), line(...b), polygon(square)] })
-    const many = [{ type: 'MultiLineString', coordinates: [a, b.map((at) => [...at, 7])] }, { type: 'MultiPolygon', coordinates: [[square]] }]
+    const many = [
+      { type: 'MultiLineString', coordinates: [a, b.map((at) => [...at, 7])] }, { type: 'MultiPolygon', coordinates: [[square]] },
+    ]
     const features = [feature(null), feature(line(), null), ...many.map((each) => feature(each, { name: 'Avon' }))]
     for (const shapes of [many, { type: 'GeometryCollection', geometries: many }, { type: 'FeatureCollection', features }])
       expect(await bakeField({ shapes })).toEqual(plain)
@@ -127,7 +130,9 @@ describe('shapes', () => {
 
   it('may be none, or have no length or area, or cross themselves', async () => {
     expect(sampleField(await baked([]), 0, 0).level).toBe(0)
-    const shapes = [line([5, 5], [5, 5]), polygon([[200, 0], [220, 0], [240, 0], [200, 0]]), polygon([[0, 200], [40, 240], [40, 200], [0, 240]])]
+    const shapes = [
+      line([5, 5], [5, 5]), polygon([[200, 0], [220, 0], [240, 0], [200, 0]]), polygon([[0, 200], [40, 240], [40, 200], [0, 240]]),
+    ]
     const field = await baked(shapes)
     for (const [x, z, directionX, directionZ] of [[15, 5, -1, 0], [250, 0, -1, 0], [-10, 220, 1, 0], [50, 220, -1, 0]]) {
       const sample = sampleField(field, x, z)
@@ -150,7 +155,8 @@ describe('shapes', () => {
     const curve = Array.from({ length: 20_000 }, (_, i) => [i / 100, 5 * Math.sin(i / 1000) + (i === 9000 ? 1.5 : 0)])
     expect(planBake('', 'ambient', { shapes: line(...curve) }).segments.length / Segment.Stride).toBeLessThan(400)
     const field = await baked([line(...curve)]), truth = trueDistance([line(...curve)])
-    for (const [x, z] of [[90, 4.5], [30, 12], [160, -20]]) expect(Math.abs(sampleField(field, x, z).distance - truth(x, z))).toBeLessThan(0.2)
+    for (const [x, z] of [[90, 4.5], [30, 12], [160, -20]])
+      expect(Math.abs(sampleField(field, x, z).distance - truth(x, z))).toBeLessThan(0.2)
   })
 
   it('may have empty parts, and properties that are in capitals or are for something else', async () => {

@@ -44,7 +44,9 @@ it('bakes what the function does, with a progress bar and a picture of level and
 it('bakes degrees from an origin, and effects from properties', () => {
   expect(run('field', 'degrees.geojson', '--origin', '-3.2,55.95').status).toBe(0)
   expect(sampleField(openField(read('degrees.field')), 600, 10).distance).toBeCloseTo(10, 0)
-  write('caves.geojson', { type: 'FeatureCollection', features: [feature(polygon(ring(0, 0, 30, 30)), { effect: 5 }), feature(point(50, 0))] })
+  write('caves.geojson', {
+    type: 'FeatureCollection', features: [feature(polygon(ring(0, 0, 30, 30)), { effect: 5 }), feature(point(50, 0))],
+  })
   expect(run('effects', 'caves.geojson', '--width', '6', '--preview', 'caves.png').status).toBe(0)
   const field = openField(read('caves.field'))
   expect([[9, 9, 5], [9, 9, 0], [52, 0, 0]].map((args) => sampleEffect(field, ...args))).toEqual([1, 0, 1])

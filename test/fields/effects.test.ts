@@ -22,7 +22,9 @@ it('gives a line or a point with no width the cells that it touches', async () =
 
 it('grades an amount across each fade, and takes the greatest where shapes overlap', async () => {
   const parts = [[polygon(ring(0, 0, 120, 90)), 0.5, 30], [line([-50, 0], [250, 150]), 1, 12]]
-  const field = openField(await bakeEffectField({ graded: true, shapes: parts.map(([shape, amount, fade]) => feature(shape, { amount, fade })) }))
+  const field = openField(await bakeEffectField({
+    graded: true, shapes: parts.map(([shape, amount, fade]) => feature(shape, { amount, fade })),
+  }))
   for (const [x, z] of places) {
     const amounts = parts.map(([shape, amount, fade]) => {
       const share = Math.max(0, Math.min(1, trueDistance([shape])(x, z) / fade))

@@ -29,7 +29,8 @@ export function banks(path, width) {
   return polygon([...outline, outline[0]])
 }
 
-const pathsOf = ({ type, coordinates }) => (type === 'Polygon' ? coordinates : type === 'Point' ? [[coordinates, coordinates]] : [coordinates])
+const pathsOf = ({ type, coordinates }) =>
+  (type === 'Polygon' ? coordinates : type === 'Point' ? [[coordinates, coordinates]] : [coordinates])
 
 /** Each is `[x, z, x, z]`. */
 export const segmentsOf = (shape) => pathsOf(shape).flatMap((path) => path.slice(1).map((to, i) => [...path[i], ...to]))
@@ -66,7 +67,8 @@ export function specksOf(shapes, step) {
     if (shape.type === 'LineString') {
       return segmentsOf(shape).flatMap(([ax, az, bx, bz]) => {
         const length = Math.hypot(bx - ax, bz - az), count = Math.ceil(length / step)
-        return Array.from({ length: count }, (_, i) => [ax + ((bx - ax) * (i + 0.5)) / count, az + ((bz - az) * (i + 0.5)) / count, length / count])
+        return Array.from({ length: count }, (_, i) =>
+          [ax + ((bx - ax) * (i + 0.5)) / count, az + ((bz - az) * (i + 0.5)) / count, length / count])
       })
     }
     const [xs, zs] = [0, 1].map((axis) => shape.coordinates[0].map((position) => position[axis])), specks = []
@@ -92,5 +94,6 @@ export function trueMean(specks, x, z, range) {
 /** Places within `reach` of the paths' positions along each axis. */
 export function placesNear(paths, reach, count, seed) {
   const random = createRandom(seed), positions = paths.flat()
-  return Array.from({ length: count }, () => positions[Math.floor(random() * positions.length)].map((at) => at + reach * (2 * random() - 1)))
+  return Array.from({ length: count }, () =>
+    positions[Math.floor(random() * positions.length)].map((at) => at + reach * (2 * random() - 1)))
 }

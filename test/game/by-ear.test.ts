@@ -82,7 +82,8 @@ describeInBrowser('the sample game, by ear', () => {
     for (const name of ['Ambience', 'Music']) await page.getByRole('slider', { name, exact: true }).press('Home')
     await page.evaluate(hear, 1)
     await page.evaluate(tapMasterGain)
-    const tiers = await page.getByLabel('Sound propagation').locator('option:not(:disabled)').evaluateAll((all) => all.map(({ value }) => value))
+    const tiers = await page.getByLabel('Sound propagation').locator('option:not(:disabled)')
+      .evaluateAll((all) => all.map(({ value }) => value))
     expect(tiers).toEqual(expect.arrayContaining(['auto', 'off', 'raycast', 'navmesh', 'voxel']))
     for (const tier of [...tiers, 'raycast']) {
       await chooseTier(page, tier)

@@ -26,7 +26,8 @@ export function driver({ game, updateGame, settleAudio }) {
 
   async function stand([x, y, z], yaw = 0, eid = game.round.players[0]) {
     Walker[eid].standAt(feetOf(eid).clone().set(x, y, z))
-    if (eid === game.round.players[0] && Player.carrying[eid]) Body[Player.carrying[eid]].setTranslation({ x: x - Math.sin(yaw), y: y + 1.1, z: z - Math.cos(yaw) }, true)
+    if (eid === game.round.players[0] && Player.carrying[eid])
+      Body[Player.carrying[eid]].setTranslation({ x: x - Math.sin(yaw), y: y + 1.1, z: z - Math.cos(yaw) }, true)
     const store = eid === game.round.guard ? Guard : Player
     store.yaw[eid] = yaw
     await play(DT)

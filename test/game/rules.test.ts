@@ -244,14 +244,18 @@ describe('the guard', () => {
     expect(feetOf(me()).distanceTo(START.at)).toBeLessThan(0.1)
   })
 
-  test.each([[{ crouch: true }, Mood.patrolling], [{}, Mood.investigating]])('at its back, %j leaves it in mood %i', async (gait, after) => {
+  test.each([
+    [{ crouch: true }, Mood.patrolling], [{}, Mood.investigating],
+  ])('at its back, %j leaves it in mood %i', async (gait, after) => {
     await postGuard([11, 0, 7.75], EAST, [19.75, 0, 7.75])
     await stand([6.9, 0, 7.75], EAST)
     await play(1.2, { forward: 1, ...gait }, () => mood() !== Mood.patrolling)
     expect(mood()).toBe(after)
   })
 
-  test.each([['shut', Mood.patrolling], ['open', Mood.investigating]])('with the door %s, running leaves it in mood %i', async (door, after) => {
+  test.each([
+    ['shut', Mood.patrolling], ['open', Mood.investigating],
+  ])('with the door %s, running leaves it in mood %i', async (door, after) => {
     if (door === 'open') Door.goal[nearest(Door, [4.75, 1, 6.25])] = Math.PI / 2
     await postGuard([25.75, 0, 19.75], NORTH, [25.75, 0, 7.75])
     await play(2)

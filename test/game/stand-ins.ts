@@ -19,7 +19,9 @@ export function standInHeadset() {
   const viewOf = (eye) => {
     const { position: { x, y, z }, orientation } = window.head, yaw = 2 * Math.atan2(orientation.y, orientation.w)
     const matrix = new DOMMatrix().translate(x, y, z).rotate(0, (180 * yaw) / Math.PI, 0).translate(eye === 'left' ? -0.03 : 0.03)
-    return { eye, transform: { matrix: matrix.toFloat32Array() }, projectionMatrix: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1.003, -1, 0, 0, -0.16, 0] }
+    return {
+      eye, transform: { matrix: matrix.toFloat32Array() }, projectionMatrix: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1.003, -1, 0, 0, -0.16, 0],
+    }
   }
   class Session extends EventTarget {
     renderState = {}

@@ -151,7 +151,8 @@ describeInBrowser('a game in Chromium', () => {
   test("plays from Vite's build", async () => {
     const { status, stderr } = tool('vite/bin/vite.js', 'build')
     // Rapier alone is past the size at which Vite warns.
-    expect([status, stderr.replace(/(\[plugin [^\n]*\n)?\(!\) Some chunks are larger.*?chunkSizeWarningLimit\./s, '').trim()]).toEqual([0, ''])
+    expect([status, stderr.replace(/(\[plugin [^\n]*\n)?\(!\) Some chunks are larger.*?chunkSizeWarningLimit\./s, '').trim()])
+      .toEqual([0, ''])
     await expectItPlays(await serve('dist', readFileSync(join(project, 'dist/index.html'))))
   })
 

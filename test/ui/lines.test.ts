@@ -35,7 +35,9 @@ describe('the cut', () => {
   })
 
   it('follows the storey, a moved collider and a new level, and leaves out what is far', async () => {
-    const scene = await createScene({ tier: 'raycast', boxes: [[[1, 0, 1], [2, 3, 2]], [[1, 4, 1], [3, 7, 3]], [[200, 0, 0], [201, 9, 1]]] })
+    const scene = await createScene({
+      tier: 'raycast', boxes: [[[1, 0, 1], [2, 3, 2]], [[1, 4, 1], [3, 7, 3]], [[200, 0, 0], [201, 9, 1]]],
+    })
     const player = scene.listener([0, 1.5, 0])
     const cut = async () => (scene.step(), await scene.settle(), linesOf(scene.audio, 'walls'))
     expect(totalLength(await cut())).toBeCloseTo(4)
@@ -50,7 +52,9 @@ describe('the cut', () => {
   it.each([['z-up', [0, 0, 100], 100], ['2d-y-down', [0, 0], 0]])("is in the game's axes and units: %s", async (axes, [x, y, z], cutAt) => {
     const world = createWorld(), [player, pillar] = [addEntity(world), addEntity(world)]
     const position = { x: [0, x, 300], y: [0, y, 700], ...(z && { z: [0, z, 0] }) }
-    const audio = await createAudio(world, { position, axes, unitsPerMetre: 100, tier: 'raycast', physics: { rapier: RAPIER }, capacity: 9 })
+    const audio = await createAudio(world, {
+      position, axes, unitsPerMetre: 100, tier: 'raycast', physics: { rapier: RAPIER }, capacity: 9,
+    })
     addListener(audio, player)
     addOccluder(audio, pillar, { shape: new RAPIER.Cuboid(50, 100, 200) })
     updateAudio(audio, 0.01)
@@ -70,7 +74,8 @@ describe.each(['navmesh', 'voxel'])('on the %s tier', (tier) => {
     const route = linesOf(scene.audio, 'routes')
     expect(route.length).toBeGreaterThanOrEqual(3)
     expect(totalLength(route)).toBeCloseTo(pathLength, 0)
-    expect(middleOf(linesOf(scene.audio, 'apparent').slice(0, 10))).toEqual(near([0, 1.5, 4].map((at, i) => at + direction[i] * directLength)))
+    expect(middleOf(linesOf(scene.audio, 'apparent').slice(0, 10)))
+      .toEqual(near([0, 1.5, 4].map((at, i) => at + direction[i] * directLength)))
     expect(middleOf(linesOf(scene.audio, 'voices'))).toEqual(near([-3, 1.5, -2]))
 
     // Fronts are 2 m apart: circles round the listener in its own room, and round the door's jamb in the next.

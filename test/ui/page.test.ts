@@ -73,7 +73,8 @@ describeInBrowser('on a page', () => {
       await run(() => game.group('music'))
       await until(sliders).toEqual(['Effects 20', `${MARKUP} 50`, 'Music 30'])
       await run(() => game.made.dispose())
-      expect([await opened.page.locator('img').count(), await label('Effects').count(), await label('Propagation').count()]).toEqual([0, 0, 1])
+      expect([await opened.page.locator('img').count(), await label('Effects').count(), await label('Propagation').count()])
+        .toEqual([0, 0, 1])
     })
 
     it('keep a choice that cannot run today, and what they do not understand', async () => {
@@ -109,7 +110,8 @@ describeInBrowser('on a page', () => {
     })
 
     it("are styled under the policy, also in a shadow root, and give way to the game's least rule", async () => {
-      const radii = () => ['', 'select'].map((each) => getComputedStyle(each ? game.made.element.querySelector(each) : game.made.element).borderRadius)
+      const radii = () => ['', 'select']
+        .map((each) => getComputedStyle(each ? game.made.element.querySelector(each) : game.made.element).borderRadius)
       await menuWith({})
       await run(() => {
         const sheet = new CSSStyleSheet()
@@ -154,7 +156,9 @@ describeInBrowser('on a page', () => {
       await run(() => game.overlay({ open: ['timings'] }).update())
       await opened.page.getByRole('button', { name: 'Record' }).click()
       await run(() => game.step(7))
-      const [file] = await Promise.all([opened.page.waitForEvent('download'), opened.page.getByRole('button', { name: 'Stop and save' }).click()])
+      const [file] = await Promise.all([
+        opened.page.waitForEvent('download'), opened.page.getByRole('button', { name: 'Stop and save' }).click(),
+      ])
       expect(file.suggestedFilename()).toMatch(/^earshot-timings-.*\.csv$/)
       expect((await readFile(await file.path(), 'utf8')).trim().split('\r\n')).toHaveLength(8)
       expect(await run(() => document.activeElement.tagName)).toBe('BODY')
@@ -191,7 +195,8 @@ describeInBrowser('the settings with Howler', () => {
     await expect.poll(() => status.textContent(), { timeout: 30_000 }).toBe('Using Stereo speakers for now. Your choice is kept.')
     expect(await select.evaluate(({ selectedOptions: [{ value, disabled }] }) => [value, disabled])).toEqual(['7.1', true])
     await select.selectOption('mono')
-    await expect.poll(() => page.evaluate(() => [game.output.mode, game.ui.loadSettings().mode]), { timeout: 30_000 }).toEqual(['mono', 'mono'])
+    await expect.poll(() => page.evaluate(() => [game.output.mode, game.ui.loadSettings().mode]), { timeout: 30_000 })
+      .toEqual(['mono', 'mono'])
     expect(opened.errors).toEqual([])
   })
 

@@ -106,7 +106,9 @@ describe('timings', () => {
     }
     const g = await game({ position }), timings = createTimings(g.audio, { frames: 3 })
     g.listener([0, 0, 0])
-    expect(timings.read()).toMatchObject({ frames: 0, systems: expect.arrayContaining([{ name: 'total', leastMs: 0, meanMs: 0, mostMs: 0 }]) })
+    expect(timings.read()).toMatchObject({
+      frames: 0, systems: expect.arrayContaining([{ name: 'total', leastMs: 0, meanMs: 0, mostMs: 0 }]),
+    })
     g.step(2)
     busyMs = 2
     g.step(3)
@@ -137,7 +139,9 @@ describe('timings', () => {
     g.step(4)
     const { data, errors } = Papa.parse(recording.stop(), { header: true, dynamicTyping: true, skipEmptyLines: true })
     expect([errors, data.length]).toEqual([[], 4])
-    expect(data[3]).toMatchObject({ tier: 'raycast', realVoices: 1, mix: "'@menu", loudestSound: '\'=1+1,"a"\nb', refineMs: expect.any(Number) })
+    expect(data[3]).toMatchObject({
+      tier: 'raycast', realVoices: 1, mix: "'@menu", loudestSound: '\'=1+1,"a"\nb', refineMs: expect.any(Number),
+    })
     expect(data[3].seconds).toBeCloseTo(4 / 60, 3)
   })
 })

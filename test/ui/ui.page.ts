@@ -18,7 +18,8 @@ export async function start({ howler = false, ...options } = {}) {
   document.addEventListener('securitypolicyviolation', (event) => violations.push(event.violatedDirective))
   const show = (made) => (document.body.append(made.element), made)
   globalThis.game = {
-    ...scene, earshot, ui, RAPIER, output, group, violations, music: group('music'), effects: group('effects'), player: scene.listener([0, 1.5, 5]),
+    ...scene, earshot, ui, RAPIER, output, group, violations, music: group('music'), effects: group('effects'),
+    player: scene.listener([0, 1.5, 5]),
     remove: (eid) => removeEntity(scene.world, eid),
     menu: (menuOptions) => show(ui.createSettings(scene.audio, menuOptions)),
     overlay: (overlayOptions) => show(ui.createOverlay(scene.audio, overlayOptions)),

@@ -4,7 +4,9 @@ import type { Intent } from '../rules/intent.js'
 
 const DEAD_ZONE = 0.18, RADIANS_A_SECOND = 2.8
 
-export const Button = { a: 0, b: 1, x: 2, leftTrigger: 6, rightTrigger: 7, back: 8, start: 9, leftStick: 10, up: 12, down: 13, left: 14, right: 15 }
+export const Button = {
+  a: 0, b: 1, x: 2, leftTrigger: 6, rightTrigger: 7, back: 8, start: 9, leftStick: 10, up: 12, down: 13, left: 14, right: 15,
+}
 
 /** One pad, with a memory of the last frame, so that a press counts once. */
 export class Pad {

@@ -49,7 +49,8 @@ export class Headset {
     const [left, right] = (['left', 'right'] as const).map((hand) => (
       this.hands[hand].read([...frame.session.inputSources].find(({ handedness }) => handedness === hand)?.gamepad)
     ))
-    const move = left.stick(THUMBSTICK), snap = Math.round(right.stick(THUMBSTICK).x), turn = snap === this.snapped ? 0 : -snap * SNAP_RADIANS
+    const move = left.stick(THUMBSTICK)
+    const snap = Math.round(right.stick(THUMBSTICK).x), turn = snap === this.snapped ? 0 : -snap * SNAP_RADIANS
     this.snapped = snap
     if (left.wentDown(UPPER)) this.leave()
     return {

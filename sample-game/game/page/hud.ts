@@ -7,7 +7,9 @@ import { actionOf } from '../systems/use.js'
 
 const NEWS_SECONDS = 5
 
-const MOODS = { [Mood.patrolling]: '', [Mood.investigating]: 'It is coming to look', [Mood.searching]: 'It is searching', [Mood.chasing]: 'Run!' }
+const MOODS = {
+  [Mood.patrolling]: '', [Mood.investigating]: 'It is coming to look', [Mood.searching]: 'It is searching', [Mood.chasing]: 'Run!',
+}
 
 let newsLeft = 0
 

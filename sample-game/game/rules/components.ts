@@ -27,7 +27,8 @@ export interface Components {
   /** `target` is what Use would act on. `noiseDb` is the last noise made, dying away. */
   Player: Store<'yaw' | 'pitch' | 'eyeHeight' | 'crouching' | 'carrying' | 'target' | 'noiseDb'>
   /** At an `alarm` of 1 it gives chase. `patience` is the seconds left in this mood, and `post` the next point of its round. */
-  Guard: Store<'mood' | 'yaw' | 'goalX' | 'goalY' | 'goalZ' | 'alarm' | 'patience' | 'post' | 'untilGrowl' | 'seeing' | 'heardAt' | 'heardDb'>
+  Guard: Store<'mood' | 'yaw' | 'goalX' | 'goalY' | 'goalZ' | 'alarm' | 'patience' | 'post' | 'untilGrowl'
+    | 'seeing' | 'heardAt' | 'heardDb'>
   /** A tag for whatever a player can use. */
   Usable: Store<never>
   /** An index into `STUFFS`: how it sounds when it is hit. */

@@ -1,5 +1,7 @@
 // What a game is made of, and the small tools that every system uses on it.
-import RAPIER, { type Collider, type ColliderDesc, type RigidBody, type RigidBodyDesc, type World as Physics } from '@dimforge/rapier3d-compat'
+import RAPIER, {
+  type Collider, type ColliderDesc, type RigidBody, type RigidBodyDesc, type World as Physics,
+} from '@dimforge/rapier3d-compat'
 import { addComponent, addEntity, type World } from 'bitecs'
 import type { Audio } from 'bitecs-earshot'
 import type { Field } from 'bitecs-earshot/fields'

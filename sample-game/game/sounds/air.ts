@@ -35,7 +35,8 @@ export const STREAM: Recipe = {
   loop: true,
   write(loop, random) {
     for (const [n, hz] of [380, 900, 2600].entries()) {
-      addFiltered(loop, whiteNoise(loop, random), resonator(hz, 1), (time) => (0.5 - 0.13 * n) * (1 + 0.4 * Math.sin((TURN * time) / 3 + 2 * n)))
+      addFiltered(loop, whiteNoise(loop, random), resonator(hz, 1), (time) =>
+        (0.5 - 0.13 * n) * (1 + 0.4 * Math.sin((TURN * time) / 3 + 2 * n)))
     }
     for (let n = 0; n < 800; n++) bubble(loop, 6 * random(), 400 * 7 ** random(), 0.35 * random() ** 3)
   },

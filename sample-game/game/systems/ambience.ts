@@ -20,9 +20,12 @@ export function spawnAmbience(game: Game): void {
 
   const { at, radius, height } = FOUNTAIN
   const fountain = spawn(game, at)
-  const basin = addBody(game, fountain, RAPIER.RigidBodyDesc.fixed(), RAPIER.ColliderDesc.cylinder(height, radius).setTranslation(0, 0, -0.36))
+  const basin = addBody(game, fountain, RAPIER.RigidBodyDesc.fixed(),
+    RAPIER.ColliderDesc.cylinder(height, radius).setTranslation(0, 0, -0.36))
   addOccluder(audio, fountain, { collider: basin.collider(0), material: 'none' })
-  addVoice(audio, fountain, { ...AMBIENT, sound: sounds.fountain, loop: true, volumeDb: -10, minDistance: 2, maxDistance: 35, offset: [0, 1.1, -0.5] })
+  addVoice(audio, fountain, {
+    ...AMBIENT, sound: sounds.fountain, loop: true, volumeDb: -10, minDistance: 2, maxDistance: 35, offset: [0, 1.1, -0.5],
+  })
 }
 
 export function ambienceSystem({ world, audio, sounds, round, components: { Drip } }: Game, dt: number): void {

@@ -60,7 +60,8 @@ function isHeld(game: Game, eid: number, angle: number): boolean {
   const { shape } = Body[Door.leftLeaf[eid]].collider(0)
   return game.round.players.some((player) => {
     const gapAt = (swung: number): number =>
-      Math.min(...leafPoses(game, eid, swung).map(({ at, turn }) => Walker[player].collider.contactShape(shape, at, turn, 0.2)?.distance ?? 1))
+      Math.min(...leafPoses(game, eid, swung)
+        .map(({ at, turn }) => Walker[player].collider.contactShape(shape, at, turn, 0.2)?.distance ?? 1))
     return gapAt(angle) < Math.min(0.04, gapAt(Door.angle[eid]))
   })
 }

@@ -26,7 +26,9 @@ function spawnBox(game: Game, box: Box): [eid: number, size: { width: number, he
 function spawnCourtyard(game: Game): void {
   const { audio, world, sounds } = game, stream = addEntity(world), wind = addEntity(world)
   addVoice(audio, stream, { sound: sounds.stream, loop: true, group: 'ambience', volumeDb: -24, field: game.streamField })
-  addVoice(audio, wind, { sound: sounds.wind, loop: true, group: 'ambience', volumeDb: -31, spatial: false, wobble: { cents: 200, db: 3, hz: 0.2 } })
+  addVoice(audio, wind, {
+    sound: sounds.wind, loop: true, group: 'ambience', volumeDb: -31, spatial: false, wobble: { cents: 200, db: 3, hz: 0.2 },
+  })
   for (const voice of [stream, wind]) {
     // The first zone fades out within the walls. The second lets the sound spill through the archway.
     const [yard, size] = spawnBox(game, COURTYARD)

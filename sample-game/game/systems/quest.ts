@@ -83,7 +83,9 @@ export function exitSystem(game: Game, dt: number): void {
     if (!Gate.bell[eid]) {
       playSound(audio, game.sounds.gate, { at: positionOf(game, eid).toArray(), group: 'ambience', minDistance: 6 })
       Gate.bell[eid] = spawn(game, above(EXIT, 1.5))
-      addVoice(audio, Gate.bell[eid], { ...BEACON, sound: game.sounds.bell, group: 'keys', volumeDb: HUM_DB, size: 2, fadeIn: GATE_SECONDS })
+      addVoice(audio, Gate.bell[eid], {
+        ...BEACON, sound: game.sounds.bell, group: 'keys', volumeDb: HUM_DB, size: 2, fadeIn: GATE_SECONDS,
+      })
     }
     Gate.lift[eid] = Math.min(GATE_LIFT, Gate.lift[eid] + (GATE_LIFT * dt) / GATE_SECONDS)
     Body[eid].setTranslation(positionOf(game, eid).setY(DOORWAY.height / 2 + Gate.lift[eid]), true)

@@ -76,7 +76,8 @@ function exposure(game: Game, player: number): number {
   const range = Player.crouching[player] ? SIGHT.crouchedMetres : SIGHT.metres
   // The cone is measured on the level, or a player could hide under its chin.
   const level = towards.clone().setY(0), inCone = level.angleTo(gazeOf(game, guard)) < SIGHT.halfAngle || level.length() < 0.8
-  return inCone && towards.length() < range && canSee(game, eye, head, guard, Player.carrying[player] || guard) ? 1 - towards.length() / range : 0
+  return inCone && towards.length() < range && canSee(game, eye, head, guard, Player.carrying[player] || guard)
+    ? 1 - towards.length() / range : 0
 }
 
 export function sightSystem(game: Game, dt: number): void {

@@ -5,7 +5,10 @@ import type { Game } from '../rules/state.js'
 /** A room's own hum is under this, and should not give the player away. */
 const GATE_DB = -30
 
-/** The microphone is a voice on the first player's head. A hearer knows a voice's volume and not its signal, so the one follows the other. */
+/**
+ * The microphone is a voice on the first player's head.
+ * A hearer knows a voice's volume and not its signal, so the one follows the other.
+ */
 export function speechSystem(game: Game, { speechDb }: Intent): void {
   const { audio, microphone, round: { players: [eid] }, components: { Player } } = game, { Voice } = audio.components
   if (!microphone) return

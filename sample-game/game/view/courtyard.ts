@@ -80,7 +80,8 @@ function streamBed(): BufferGeometry[] {
   const random = seededRandom(9), [first, last] = [STREAM[0], STREAM.at(-1)!]
   const stones = STREAM.flatMap((_, n) => [-1, 1].map((side) => {
     const stone = new IcosahedronGeometry(0.11 + 0.1 * random()).rotateX(6 * random()).scale(1.2, 0.55, 1).rotateY(6 * random())
-    return painted(stone.translate(...bank(n, side * (1 + 0.15 * random())).toArray()), [random() < 0.3 ? 0x6f8a66 : 0x9a9ca3, Finish.plain])
+    return painted(stone.translate(...bank(n, side * (1 + 0.15 * random())).toArray()),
+      [random() < 0.3 ? 0x6f8a66 : 0x9a9ca3, Finish.plain])
   }))
   const grating = (): BufferGeometry[] => [
     box([0x050608, Finish.plain], STREAM_WIDTH, 0.5, 0.04, 0, 0.25),

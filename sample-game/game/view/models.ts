@@ -30,7 +30,8 @@ function crate(size: number, body: Paint, edges: Paint): Mesh {
 function chest(): Object3D {
   const { x, y, z } = CHEST_SIZE, tub = 0.7 * y
   const vault = (paint: Paint, radius: number, length: number, at: number): BufferGeometry =>
-    painted(new CylinderGeometry(radius, radius, length, 10, 1, false, 0, Math.PI).rotateZ(Math.PI / 2).scale(1, 0.62, 1).translate(at, 0, z / 2), paint)
+    painted(new CylinderGeometry(radius, radius, length, 10, 1, false, 0, Math.PI)
+      .rotateZ(Math.PI / 2).scale(1, 0.62, 1).translate(at, 0, z / 2), paint)
   const lid = solid(
     vault(DARK_WOOD, z / 2, x, 0),
     ...SIGNS.map((side) => vault(BRASS, z / 2 + 0.015, 0.08, side * 0.33)),
@@ -54,7 +55,8 @@ function key(colour: number): Object3D {
     new BoxGeometry(0.028, 0.24, 0.028).translate(0, -0.04, 0),
     ...[-0.14, -0.08].map((y) => new BoxGeometry(0.07, 0.03, 0.02).translate(0.04, y, 0)),
   ]
-  return new Group().add(...shapes.map((shape) => new Mesh(shape, material)), shine({ x: 0, y: 0, z: 0 }, 1.2, 1.2, 'halo', new Color(colour)))
+  return new Group()
+    .add(...shapes.map((shape) => new Mesh(shape, material)), shine({ x: 0, y: 0, z: 0 }, 1.2, 1.2, 'halo', new Color(colour)))
 }
 
 const leaf = (): Mesh => solid(
@@ -89,7 +91,8 @@ function robe(colour: number, outline: number[][]): BufferGeometry {
 /** It faces −z, and hangs from its head. */
 function guard(): Object3D {
   const steel: Paint = [0x5a6a86, Finish.plain]
-  const visor = new Mesh(new BoxGeometry(0.22, 0.035, 0.06).translate(0, 0, -0.16), Object.assign(new MeshBasicMaterial(), { color: visorColour }))
+  const visor = new Mesh(new BoxGeometry(0.22, 0.035, 0.06).translate(0, 0, -0.16),
+    Object.assign(new MeshBasicMaterial(), { color: visorColour }))
   return new Group().add(visor, shine({ x: 0, y: 0, z: -0.25 }, 0.9, 0.6, 'halo', visorColour), solid(
     robe(0x58262c, [[0.52, -1.93], [0.4, -1.3], [0.3, -0.95]]),
     robe(steel[0], [[0.36, -1.1], [0.28, -0.92], [0.42, -0.5], [0.36, -0.28], [0.1, -0.18]]),

@@ -1,7 +1,11 @@
 // All that never moves.
-import { BufferAttribute, BufferGeometry, Color, CylinderGeometry, Group, LatheGeometry, Mesh, TorusGeometry, Vector2, Vector3 } from 'three'
+import {
+  BufferAttribute, BufferGeometry, Color, CylinderGeometry, Group, LatheGeometry, Mesh, TorusGeometry, Vector2, Vector3,
+} from 'three'
 import { above } from '../../common/rays.js'
-import { box3Of, DOORWAY, DRAPED_ROOM, EXIT, floorAt, FOUNTAIN, HALL, inWall, type Place, ROCK, SHAFT, STAIRS, TORCHES } from '../level/layout.js'
+import {
+  box3Of, DOORWAY, DRAPED_ROOM, EXIT, floorAt, FOUNTAIN, HALL, inWall, type Place, ROCK, SHAFT, STAIRS, TORCHES,
+} from '../level/layout.js'
 import { beside, CELL, isCell, isPost, isRock, marked, SIDES, STOREY, TILES, WALL } from '../level/tiles.js'
 import { createCourtyard } from './courtyard.js'
 import { Finish, litMaterial } from './materials.js'
@@ -37,7 +41,8 @@ function steps(): BufferGeometry[] {
 
 /** A pier stands proud of each post that any room shows. */
 function piers(): BufferGeometry[] {
-  const shown = TILES.filter((tile) => isPost(tile) && !ROCK.isAirAt(above(tile.at, 1).toArray()) && [-1, 1].some((x) => [-1, 1].some((z) => (
+  const shown = TILES.filter((tile) => isPost(tile) && !ROCK.isAirAt(above(tile.at, 1).toArray())
+    && [-1, 1].some((x) => [-1, 1].some((z) => (
     ROCK.isAirAt(tile.at.clone().add({ x: x * WALL, y: 1, z: z * WALL }).toArray())
   ))))
   return shown.flatMap(({ at: { x, y, z } }) => [
@@ -88,7 +93,8 @@ function drapes(): BufferGeometry[] {
     ...[0xc9a24a, 0x8c2432, 0xc9a24a, 0x6e1c2c].map((colour, n) => (
       box([colour, Finish.plain], size.x - 0.5 - 0.3 * n, 0.01 * (n + 1), size.z - 0.5 - 0.3 * n, x, room.min.y, z)
     )),
-    ...walls.flatMap((wall) => [box(BRASS, CELL, 0.06, 0.26, 0, 3.1), ...Array.from({ length: 13 }, (_, n) => fold(n))].map((part) => put(part, wall))),
+    ...walls.flatMap((wall) => [box(BRASS, CELL, 0.06, 0.26, 0, 3.1), ...Array.from({ length: 13 }, (_, n) => fold(n))]
+      .map((part) => put(part, wall))),
   ]
 }
 

@@ -26,7 +26,8 @@ export class View {
     this.actors.update(game, dt)
     if (!renderer.xr.isPresenting) fitRenderer(renderer, this.sharpness.adapt(dt))
     const whole = renderer.domElement, upright = whole.height >= whole.width
-    const width = Math.floor(whole.width / (upright ? 1 : players.length)), height = Math.floor(whole.height / (upright ? players.length : 1))
+    const width = Math.floor(whole.width / (upright ? 1 : players.length))
+    const height = Math.floor(whole.height / (upright ? players.length : 1))
     renderer.setScissorTest(players.length > 1)
 
     players.forEach((eid, seat) => {

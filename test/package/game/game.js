@@ -1,7 +1,9 @@
 // A user's game, with every entry point: a tone behind a wall, whose doorway is to the right. It listens to itself on each tier.
 import RAPIER from '@dimforge/rapier3d-compat'
 import { addEntity, createWorld } from 'bitecs'
-import { addGroup, addListener, addVoice, createAudio, loadMixes, loadSound, setMix, setTier, settleAudio, updateAudio } from 'bitecs-earshot'
+import {
+  addGroup, addListener, addVoice, createAudio, loadMixes, loadSound, setMix, setTier, settleAudio, updateAudio,
+} from 'bitecs-earshot'
 import { bakeField, openField, sampleField } from 'bitecs-earshot/fields'
 import { howlerOutput } from 'bitecs-earshot/howler'
 import { parseMixTable } from 'bitecs-earshot/mix-table'
