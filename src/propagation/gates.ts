@@ -27,6 +27,9 @@ export const HIDDEN = -1
 /** In place of a spot: in the thickness of the wall, between the portal and this gate. */
 export const IN_DOORWAY = -2
 
+/** Gates are looked over when there are this many, and again whenever their number has doubled. */
+const LEAST_SWEPT = 16
+
 export const DEEPEST_GATE = DEPTHS.at(-1)!
 
 const probe = newPoint(), way = newPoint(), beside = newPoint()
@@ -152,13 +155,20 @@ export class Gate {
     this.linkedAt = obstacles.version
   }
 
+  /** Lets go of other gates and of solids. It finds them again if it is linked. */
+  unlink(): void {
+    this.others = []
+    this.views.length = this.stops.length = 0
+    this.linkedPortals = -1
+  }
+
   private listOthers(rays: Rays, gates: Gates, range: number): void {
     const [here] = this.spots
     // With room to spare, so that a reach that creeps up does not list them again and again.
     this.linkedRange = 1.5 * range
     this.linkedPortals = rays.obstacles.portalsVersion
     this.linkedAt = -1
-    this.views.length = 0
+    this.views.length = this.stops.length = 0
     const heading = ({ opening: { position } }: Gate): number => Math.atan2(position[0] - here[0], position[2] - here[2])
     const away = ({ opening }: Gate): number => vec3.squaredDistance(opening.position, here)
     this.others = rays.obstacles.portalsWithin(boundsAround(here, this.linkedRange))
@@ -172,16 +182,29 @@ export class Gate {
 
 /** The gates of a level's portals, made as searches come to them and shared by all listeners. */
 export class Gates {
-  private readonly fronts = new WeakMap<Opening, Gate>()
+  private readonly fronts = new Map<Opening, Gate>()
+  private sweepAt = LEAST_SWEPT
 
   /** The gate of a portal on the same side as a point. */
   facing(opening: Opening, point: Point): Gate {
     let front = this.fronts.get(opening)
     if (!front) {
+      if (this.fronts.size >= this.sweepAt) this.sweep()
       this.fronts.set(opening, (front = new Gate(opening, 1)))
       front.opposite = new Gate(opening, -1)
       front.opposite.opposite = front
     }
     return front.faces(point) ? front : front.opposite
+  }
+
+  /** The gate of a portal that has gone names those that went before it, so a game that streams its level would keep them all. */
+  private sweep(): void {
+    for (const [opening, front] of this.fronts) {
+      if (opening.tree) continue
+      front.unlink()
+      front.opposite.unlink()
+      this.fronts.delete(opening)
+    }
+    this.sweepAt = Math.max(LEAST_SWEPT, 2 * this.fronts.size)
   }
 }

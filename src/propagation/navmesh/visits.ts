@@ -100,6 +100,11 @@ export class Visits {
   trim(): void {
     this.list.length = this.count
     if (this.byTile.size <= this.count) return
-    for (const [key, visit] of this.byTile) if (visit.stamp !== this.stamp) this.byTile.delete(key)
+    for (const [key, visit] of this.byTile) {
+      if (visit.stamp === this.stamp) continue
+      this.byTile.delete(key)
+      // Some scratch may still name it, and would hold every tile since through its neighbours and theirs.
+      visit.neighbours.fill(null)
+    }
   }
 }
