@@ -2,18 +2,14 @@
 import { bakeField, closeField, openField, preloadField, sampleField } from 'bitecs-earshot/fields'
 import { serve } from '../test/fields/server.js'
 import { banks, line, placesNear, river, segmentsOf, trueDistance } from '../test/fields/shapes.js'
+import { timed } from './fields-jobs.js'
 import { median, percentile, report } from './report.js'
 
 const CELL = 0.5, RANGE = 75
 
-/** In seconds of CPU time, since the machine may be doing other things. */
-async function timed(work) {
-  const before = process.cpuUsage(), result = await work(), { user, system } = process.cpuUsage(before)
-  return { result, seconds: (user + system) / 1e6 }
-}
-
 const bake = (shapes) => timed(() => bakeField({ shapes, cellSize: CELL, maxDistance: RANGE }))
-const lengthOf = (paths) => paths.flatMap((path) => segmentsOf(line(...path))).reduce((sum, [a, b, c, d]) => sum + Math.hypot(c - a, d - b), 0)
+const lengthOf = (paths) => paths.flatMap((path) => segmentsOf(line(...path)))
+  .reduce((sum, [a, b, c, d]) => sum + Math.hypot(c - a, d - b), 0)
 
 /** The baseline, as tight as it can be: for each cell, the nearest point of every segment, and its pull if it is in range. */
 function everySegment(list, cells) {
@@ -49,7 +45,9 @@ async function twoRivers(name, step, shapeOf) {
 
   console.log(`Two rivers across 4 × 4 km, as ${name}: ${segments.length} segments, ${(lengthOf(paths) / 1000).toFixed(1)} km`)
   report('  size against 12 bytes a cell', (12 * cells) / bytes.length, 'x', { atLeast: 1000, note: `${bytes.length} bytes` })
-  report('  distance error in range, p99', percentile(errors, 0.99), ' m', { atMost: 0.5, note: `worst ${percentile(errors, 1).toFixed(2)}` })
+  report('  distance error in range, p99', percentile(errors, 0.99), ' m', {
+    atMost: 0.5, note: `worst ${percentile(errors, 1).toFixed(2)}`,
+  })
   report('  bake against every cell × every segment', baseline / seconds, 'x', {
     atLeast: 100, note: `${seconds.toFixed(2)} s, first run ${runs[0].seconds.toFixed(2)} s, against ${baseline.toFixed(0)} s`,
   })
@@ -86,7 +84,9 @@ const paths = [0, 1, 2, 3, 4].map((i) => river([500 + 14_750 * i, 0], [59_500 - 
 const { result: bytes, seconds } = await bake(paths.map((path) => line(...path)))
 console.log(`60 × 90 km with ${(lengthOf(paths) / 1000).toFixed(0)} km of river: ${seconds.toFixed(1)} s, ${bytes.length} bytes`)
 report('  peak memory of the process', process.resourceUsage().maxRSS / 1024, ' MB', { atMost: 1000 })
-report('  time for each km against the two rivers', seconds / lengthOf(paths) / smallPerMetre, 'x', { atMost: 1.5, note: 'the area is 337x' })
+report('  time for each km against the two rivers', seconds / lengthOf(paths) / smallPerMetre, 'x', {
+  atMost: 1.5, note: 'the area is 337x',
+})
 report('  reading from bytes, resident', await mostHeld(() => openField(bytes), paths), ' MB', { atMost: 16, note: 'besides the bytes' })
 
 const server = await serve(bytes)

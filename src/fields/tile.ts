@@ -5,7 +5,7 @@ import { type Lattice, predict, walkTile } from './lattice.js'
 
 export interface Tile {
   /** Four numbers a square. A split one has minus the places of its quarters, and a leaf its corners' starts in `values`. */
-  squares: Int32Array
+  squares: Int16Array | Int32Array
   values: Int16Array
 }
 
@@ -98,5 +98,7 @@ export function decodeTile(block: Uint8Array, lattice: Lattice): Tile {
       if (split) open.push(at + 3, at + 2, at + 1, at)
     },
   })
-  return { squares: new Int32Array(squares), values: values.slice(0, lattice.used) }
+  // The squares are most of a tile, and nearly always fit 16 bits.
+  const Squares = Math.max(squares.length, lattice.used) < 2 ** 15 ? Int16Array : Int32Array
+  return { squares: new Squares(squares), values: values.slice(0, lattice.used) }
 }

@@ -9,7 +9,7 @@ import { decodeTile, Leaf, type Tile } from './tile.js'
 
 export const enum Found { Leaf, Nothing, NotYet }
 
-/** Of the cache: the share for blocks as they came, and for pages. Decoded tiles have the rest. */
+/** Of the cache: the share for streamed blocks as they came, and for pages. Decoded tiles have the rest. */
 const BLOCK_SHARE = 0.25
 const PAGE_SHARE = 0.125
 
@@ -48,7 +48,7 @@ export class Tiles {
     const { rootLength: length, rootChecksum: checksum } = header
     this.blocks = new Blocks(header, head, file, BLOCK_SHARE * cacheBytes)
     this.pages = new Cache(PAGE_SHARE * cacheBytes)
-    this.tiles = new Cache((1 - BLOCK_SHARE - PAGE_SHARE) * cacheBytes)
+    this.tiles = new Cache((1 - (file ? BLOCK_SHARE : 0) - PAGE_SHARE) * cacheBytes)
     this.root = this.readPage(checkBlock(head.subarray(HEADER_BYTES, this.blocks.dataStart), { offset: 0, length, checksum }))
   }
 
