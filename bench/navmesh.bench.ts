@@ -70,7 +70,8 @@ async function cost() {
       ratios.push(each / (times.reduce((sum, time) => sum + time) / times.length))
     }
     const routed = voices.filter((voice) => Arrival.pathLength[voice] < Infinity).length
-    const note = `update: mean ${(frames.reduce((sum, time) => sum + time) / frames.length).toFixed(2)} ms, p99 ${percentile(frames, 0.99).toFixed(2)} ms,`
+    const mean = frames.reduce((sum, time) => sum + time) / frames.length
+    const note = `update: mean ${mean.toFixed(2)} ms, p99 ${percentile(frames, 0.99).toFixed(2)} ms,`
       + ` ${routed} routes; computePath: ${median(theirs).toFixed(1)} ms, ${found} routes`
     report(`1,000 moving voices in 100 rooms, ${name} mesh: cheaper than computePath for each`, median(ratios), 'x', {
       atLeast: 20,

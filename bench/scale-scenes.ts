@@ -32,7 +32,8 @@ export function countryside({ metres, colliders: count, triangles = 2 * Math.min
   const random = seeded(metres + count), colliders = [heightfield(metres, Math.round(Math.sqrt(triangles / 2)))]
   const spread = (width) => (random() - 0.5) * width
   while (colliders.length < count) {
-    const x = spread(metres), aside = spread(random() < 0.5 ? Math.min(metres, 240) : metres), z = aside + 8 * Math.sign(aside), kind = random()
+    const x = spread(metres), aside = spread(random() < 0.5 ? Math.min(metres, 240) : metres)
+    const z = aside + 8 * Math.sign(aside), kind = random()
     if (kind < 0.1) colliders.push(...hut(x, z, spread(2 * Math.PI)))
     else if (kind < 0.8) colliders.push(ColliderDesc.cylinder(4, 0.2 + 0.3 * random()).setTranslation(x, heightAt(x, z) + 3, z))
     else colliders.push(ColliderDesc.ball(0.5 + random()).setTranslation(x, heightAt(x, z), z))
@@ -65,8 +66,9 @@ export function sculpted(triangles) {
       return [x + radius * Math.cos(start + 5.7 * u), 6.4 * v - 0.3, z + radius * Math.sin(start + 5.7 * u)]
     })
   }
+  const mesh = ColliderDesc.trimesh(Float32Array.from(vertices), Uint32Array.from(indices))
   return {
-    colliders: [ColliderDesc.trimesh(Float32Array.from(vertices), Uint32Array.from(indices)), ...shell([-30, -1, -30], [30, 6, 30]).map(boxDesc)],
+    colliders: [mesh, ...shell([-30, -1, -30], [30, 6, 30]).map(boxDesc)],
     walk: (seconds) => [24 * Math.sin(seconds / 8), 1.6, 9],
     place: () => [56 * random() - 28, 1 + random(), 56 * random() - 28],
   }
@@ -101,7 +103,8 @@ export function addMovers(scene, { doors, walk }, count) {
       return (seconds) => void (scene.Portal.openness[entity] = open(seconds))
     }
     const body = physics.createRigidBody(RigidBodyDesc.kinematicPositionBased())
-    const shape = i % 3 ? ColliderDesc.cuboid(0.5, 0.5, 0.5) : ColliderDesc.cuboid(width / 2, height / 2, 0.03).setTranslation(width / 2, 0, 0)
+    const shape = i % 3 ? ColliderDesc.cuboid(0.5, 0.5, 0.5)
+      : ColliderDesc.cuboid(width / 2, height / 2, 0.03).setTranslation(width / 2, 0, 0)
     addOccluder(audio, entity, { collider: physics.createCollider(shape, body), material: 'wood' })
     if (i % 3) return (seconds) => body.setTranslation({ x: at[0] + 2 + Math.sin(seconds + i), y: 0.5, z: at[2] + 2 }, false)
     body.setTranslation({ x: at[0] - (Math.cos(facing) * width) / 2, y: at[1], z: at[2] + (Math.sin(facing) * width) / 2 }, false)

@@ -22,7 +22,10 @@ const SERIES = [
     unit: 'm of earshot', sizes: [200, 2000],
     job: (maxDistance) => ({ level: countryside({ metres: 4000, colliders: 10_000 }), maxDistance }),
   },
-  { unit: 'triangles in a mesh', sizes: [100, 10_000, 100_000, 1_000_000], wave: [1_000_000], job: (count) => ({ level: sculpted(count) }) },
+  {
+    unit: 'triangles in a mesh', sizes: [100, 10_000, 100_000, 1_000_000], wave: [1_000_000],
+    job: (triangles) => ({ level: sculpted(triangles) }),
+  },
   {
     unit: 'triangles in a heightfield', sizes: [100, 10_000, 1_000_000],
     job: (triangles) => ({ level: countryside({ metres: 300, colliders: 300, triangles, speed: 3 }) }),
@@ -41,7 +44,8 @@ async function open({ level, voices: count = 200, listeners = 1, movers = 0, sho
   scene.rapierMs = await timed(() => level.colliders.forEach((description) => scene.physics.createCollider(description)))
   const ears = Array.from({ length: listeners }, (_, walker) => scene.listener(level.walk(0, walker)))
   const homes = Array.from({ length: count }, level.place)
-  const voices = homes.map((home, i) => scene.voice(home, { volumeDb: -(i % 20), maxDistance, minDistance: maxDistance && maxDistance / 100 }))
+  const range = maxDistance && { maxDistance, minDistance: maxDistance / 100 }
+  const voices = homes.map((home, i) => scene.voice(home, { volumeDb: -(i % 20), ...range }))
   const moveMovers = movers ? addMovers(scene, level, movers) : null
   const bullets = scene.physics.createRigidBody(RAPIER.RigidBodyDesc.dynamic()), flying = []
   let seconds = 0

@@ -127,7 +127,8 @@ for (const [name, build] of Object.entries(SCENES)) {
   while (runs.length < 60) runs.push(await voxelise(scene))
   const [firstRun] = runs, ours = Math.min(...runs)
   const baseline = bestMs(2, () => queryEachCell(world))
-  const note = `${ours.toFixed(1)} ms against ${baseline.toFixed(0)} ms; first run ${firstRun.toFixed(0)} ms; colliders: ${world.colliders.len()}`
+  const note = `${ours.toFixed(1)} ms against ${baseline.toFixed(0)} ms; first run ${firstRun.toFixed(0)} ms;`
+    + ` colliders: ${world.colliders.len()}`
   report(`100³ cells, ${name}`, baseline / ours, 'x', { atLeast: 100, note })
   disposeAudio(scene.audio)
   world.free()

@@ -21,7 +21,7 @@ export interface FloodBuffers {
   bindGroups: GPUBindGroup[]
 }
 
-export const wholeWords = (bytes: number): number => Math.ceil(bytes / WORD_BYTES) * WORD_BYTES
+const wholeWords = (bytes: number): number => Math.ceil(bytes / WORD_BYTES) * WORD_BYTES
 export const fieldBytes = (cells: number): number => wholeWords(cells * Uint16Array.BYTES_PER_ELEMENT)
 
 /** Each buffer joins `owned` as it is made, so that the caller can destroy them even if a later one throws. */

@@ -146,7 +146,7 @@ export class GridWindow {
       const solids = this.solidsRound(box)
       spent += COST_OF_INDEX_STEP * indexShapes(solids, (budget - spent) / COST_OF_INDEX_STEP)
       if (spent >= budget) break
-      const cost = cellsIn(box) + COST_OF_PART * countParts(grid, box, solids)
+      const cost = cellsIn(box) + (budget < Infinity ? COST_OF_PART * countParts(grid, box, solids) : 0)
       if (cost > budget - spent / 2 && cellsIn(box) > LEAST_BOX_CELLS) {
         queue.push(halve(box))
         continue

@@ -3,11 +3,11 @@ import type { PlacedShape } from './placed-shape.js'
 import { clearCanvas, createCanvas, type Canvas } from './raster/canvas.js'
 import { drawBorderedTriangle, drawCurved } from './raster/curved.js'
 import { drawCuboid, drawHalfSpace, drawTriangle } from './raster/flat.js'
-import { createFrame, placeChildFrame, placeFrame, type Frame } from './raster/frame.js'
+import { createFrame, placeFrame, type Frame } from './raster/frame.js'
 import { boxGap, coneGap, cylinderGap } from './raster/gaps.js'
 import { countTrianglesUnder, eachTriangleNear } from './raster/heightfield.js'
 import { countPartsNear, eachPartNear } from './raster/part-tree.js'
-import { treeOf } from './raster/shape-index.js'
+import { eachChildNear, treeOf } from './raster/shape-index.js'
 import { readMeshTriangle, readTriangle, TRIANGLE_STRIDE } from './raster/triangles.js'
 import { borderRadius, BOUNDS_STRIDE, coreBounds, growBounds, unknownShape } from './shape-bounds.js'
 import { ShapeKind } from './shape-type.js'
@@ -91,13 +91,8 @@ function drawShape(canvas: Canvas, frame: Frame, shape: Shape): void {
         drawCuboid(canvas, frame, core)
       })
     }
-    case ShapeKind.Compound: {
-      const childFrame = createFrame(1)
-      return eachPartNear(canvas, frame, treeOf(shape)!, (part) => {
-        placeChildFrame(childFrame, frame, shape as Compound, part)
-        drawShape(canvas, childFrame, (shape as Compound).shapes[part])
-      })
-    }
+    case ShapeKind.Compound:
+      return eachChildNear(canvas, frame, shape as Compound, (childFrame, child) => drawShape(canvas, childFrame, child))
     case ShapeKind.Segment:
     case ShapeKind.Polyline:
       return

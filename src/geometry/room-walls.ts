@@ -13,7 +13,8 @@ export const materialOfSide = ({ normal }: Plane, [floor, walls, ceiling]: Mater
 export function roomWalls(sides: Plane[], materials: Material[], centre: Point): Solid[] {
   const outside = sides.map((side) => shifted(side, HALF_THICKNESS))
   return sides.flatMap((side, i) => {
-    const slab = materials[i].id === NO_MATERIAL ? null : convexSolid([...outside, shifted(flipped(side), HALF_THICKNESS)], materials[i], centre)
+    const planes = [...outside, shifted(flipped(side), HALF_THICKNESS)]
+    const slab = materials[i].id === NO_MATERIAL ? null : convexSolid(planes, materials[i], centre)
     if (slab) slab.room = sides
     return slab ?? []
   })

@@ -96,7 +96,7 @@ export function mergeBounds(out: Float64Array, other: Float64Array, at = 0): voi
 }
 
 /** The bounds of packed x, y, z triples. */
-export function pointBounds(points: ArrayLike<number>, out: Float64Array): void {
+function pointBounds(points: ArrayLike<number>, out: Float64Array): void {
   for (let axis = 0; axis < 3; axis++) {
     let low = Infinity
     let high = -Infinity

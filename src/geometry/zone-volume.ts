@@ -45,10 +45,12 @@ interface Triangle extends Bounded {
 function trianglesOf(what: string, mesh: ZoneMesh, axes: Axes): Triangle[] {
   const { positions, indices, values } = mesh ?? {}
   const stride = axes.flat ? 2 : 3, count = positions?.length / stride
-  if (!(Number.isInteger(count) && count >= 3)) refuse(`${what}.positions`, `${positions?.length} numbers`, `must give ${stride} for each vertex`)
+  if (!(Number.isInteger(count) && count >= 3))
+    refuse(`${what}.positions`, `${positions?.length} numbers`, `must give ${stride} for each vertex`)
   if (!(indices?.length % 3 === 0 && indices.length > 0 && indices.length <= 3 * MOST_TRIANGLES))
     refuse(`${what}.indices`, `${indices?.length} numbers`, `must give three for each of 1 to ${MOST_TRIANGLES} triangles`)
-  if (values && values.length !== count) refuse(`${what}.values`, `${values.length} numbers`, `must give one for each of the ${count} vertices`)
+  if (values && values.length !== count)
+    refuse(`${what}.values`, `${values.length} numbers`, `must give one for each of the ${count} vertices`)
   const points = Array.from({ length: count }, (_, i) => {
     if (values && !(values[i] >= 0 && values[i] <= 1)) refuse(`${what}.values[${i}]`, values[i], 'must be from 0 to 1')
     return axes.fromGame(axes.checkPoint(`${what}: vertex ${i}`, Array.from({ length: stride }, (_, axis) => positions[stride * i + axis])))
@@ -84,7 +86,9 @@ function nearestOn({ corners }: Triangle, x: number, z: number): number {
 /** Triangles that lie on the ground and reach `height` above it, each point taking its value from the nearest. */
 export function meshVolume(what: string, mesh: ZoneMesh, height: number, axes: Axes): Volume {
   const triangles = trianglesOf(what, mesh, axes), tree = new BoundsTree<Triangle>(), half: Point = [0, 0, 0], near: Bounds = emptyBounds()
-  for (const { corners } of triangles) for (const corner of corners) corner.forEach((value, axis) => (half[axis] = Math.max(half[axis], Math.abs(value))))
+  for (const { corners } of triangles) {
+    for (const corner of corners) corner.forEach((value, axis) => (half[axis] = Math.max(half[axis], Math.abs(value))))
+  }
   half[1] += height
   tree.build(triangles)
   return {

@@ -119,7 +119,9 @@ export class Probe {
       if (bounce > 0) {
         paths[at + Path.hits]++
         const open = solid ? (solid.isPortal ? dbToEnergy(-(solid as Opening).lossDb[1]) : 0) : 1
-        for (let band = 0; band < BAND_COUNT; band++) paths[at + Path.absorbed + band] += open + (solid ? (1 - open) * solid.material.absorption[band] : 0)
+        for (let band = 0; band < BAND_COUNT; band++) {
+          paths[at + Path.absorbed + band] += open + (solid ? (1 - open) * solid.material.absorption[band] : 0)
+        }
       }
       if (!solid) return void (paths[at + Path.sky] = +(bounce === 0))
       // It began inside something.

@@ -21,5 +21,6 @@ export const SHAPES = {
   'mesh': () => meshDesc([[[-2, -2, -0.2], [2, 2, 0.2]], [[-0.2, -2, -2], [0.2, 2, 2]]]),
   'heightfield': () => Desc.heightfield(2, 2, Float32Array.of(-2, -2, -2, -2, 2, -2, -2, -2, -2), { x: 4, y: 1, z: 4 }),
   'heap of voxels': () => Desc.voxels(Int32Array.of(0, 0, 0, -1, -1, 0, 0, -1, -1, -1, 0, -1), { x: 1.3, y: 1.3, z: 1.3 }),
-  'compound': () => Desc.compound([new RAPIER.Ball(1), new RAPIER.Cuboid(1, 2, 0.2)], [{ x: -1, y: 0, z: 0 }, { x: 1, y: 0, z: 0 }], [yaw(0), yaw(1)]),
+  'compound': () => Desc.compound(
+    [new RAPIER.Ball(1), new RAPIER.Cuboid(1, 2, 0.2)], [{ x: -1, y: 0, z: 0 }, { x: 1, y: 0, z: 0 }], [yaw(0), yaw(1)]),
 }

@@ -118,7 +118,9 @@ describe.each(WALL_TIERS)('portals on the %s tier', (tier) => {
   })
 
   it('chain through several rooms', async () => {
-    const walls = [[[-10, 0, 3.9], [6, 3, 4.1]], [[7.2, 0, 3.9], [10, 3, 4.1]], [[-10, 0, -4.1], [-7.2, 3, -3.9]], [[-6, 0, -4.1], [10, 3, -3.9]]]
+    const walls = [
+      [[-10, 0, 3.9], [6, 3, 4.1]], [[7.2, 0, 3.9], [10, 3, 4.1]], [[-10, 0, -4.1], [-7.2, 3, -3.9]], [[-6, 0, -4.1], [10, 3, -3.9]],
+    ]
     const scene = await createScene({
       tier,
       boxes: [

@@ -103,9 +103,10 @@ describe.each(ROUTING_TIERS)('on the %s tier', (tier) => {
       for (let i = 0; i < 6 && start + i * stride < cells.length; i++) cells[start + i * stride] = true
     }
     const map = { width: SIDE, height: SIDE, blocked: (x, y) => x < 0 || y < 0 || x >= SIDE || y >= SIDE || cells[x + SIDE * y] }
-    const blocks = cells.flatMap((solid, i) => (solid ? [[[i % SIDE, 0, Math.floor(i / SIDE)], [(i % SIDE) + 1, 3, Math.floor(i / SIDE) + 1]]] : []))
+    const places = cells.map((_, i) => [i % SIDE, Math.floor(i / SIDE)])
+    const blocks = places.filter((_, i) => cells[i]).map(([x, z]) => [[x, 0, z], [x + 1, 3, z + 1]])
     const scene = await createScene({ tier, boxes: [...shell([0, 0, 0], [SIDE, 3, SIDE]), ...blocks] })
-    const open = cells.map((_, i) => [i % SIDE, Math.floor(i / SIDE)]).filter(([x, y]) => [0, 1, 2, 3].every((i) => !map.blocked(x - (i & 1), y - (i >> 1))))
+    const open = places.filter(([x, y]) => [0, 1, 2, 3].every((i) => !map.blocked(x - (i & 1), y - (i >> 1))))
     const at = ([x, z]) => [x, 1.5, z]
     const [ear, voice] = [scene.listener(at(open[0])), scene.voice(at(open[0]))]
     for (let trip = 0; trip < 8; trip++) {

@@ -1,10 +1,10 @@
 import type { Compound, HalfSpace, Heightfield, Shape, Triangle, TriMesh } from '@dimforge/rapier3d-compat'
 import type { PlacedShape } from '../placed-shape.js'
 import type { Canvas } from '../raster/canvas.js'
-import { createFrame, type Frame, placeChildFrame, placeFrame, toGrid } from '../raster/frame.js'
+import { createFrame, type Frame, placeFrame, toGrid } from '../raster/frame.js'
 import { eachTriangleNear } from '../raster/heightfield.js'
 import { eachPartNear } from '../raster/part-tree.js'
-import { treeOf } from '../raster/shape-index.js'
+import { eachChildNear, treeOf } from '../raster/shape-index.js'
 import { CORNER_B, CORNER_C, readMeshTriangle, readTriangle, TRIANGLE_STRIDE } from '../raster/triangles.js'
 import { BOUNDS_STRIDE, coreBounds, MAX, transformBounds, unknownShape } from '../shape-bounds.js'
 import { ShapeKind } from '../shape-type.js'
@@ -97,13 +97,8 @@ function addShape(out: TileGeometry, frame: Frame, shape: Shape): void {
         addCuboid(out, frame)
       })
     }
-    case ShapeKind.Compound: {
-      const childFrame = createFrame(1)
-      return eachPart((part) => {
-        placeChildFrame(childFrame, frame, shape as Compound, part)
-        addShape(out, childFrame, (shape as Compound).shapes[part])
-      })
-    }
+    case ShapeKind.Compound:
+      return eachChildNear(OVER_TILE, frame, shape as Compound, (childFrame, child) => addShape(out, childFrame, child))
     case ShapeKind.Segment:
     case ShapeKind.Polyline:
       return

@@ -36,12 +36,12 @@ export const EXPANDED = 2
 export const ALOFT = 4
 
 export const ROOT_X = 0
-export const ROOT_Y = 1
+const ROOT_Y = 1
 export const ROOT_Z = 2
 /** The length by which roots at one place are compared. */
 export const SCORE = 3
 /** The first root on the way to this one, after the origin's own. */
-export const BRANCH = 4
+const BRANCH = 4
 /** Which side the obstacle is on: 1 for the left, −1 for the right, 0 for a root that is no corner. */
 export const TURN = 5
 /** 1 once a better root has taken its place. */

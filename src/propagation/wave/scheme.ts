@@ -35,7 +35,7 @@ export const LAST_ARRIVAL = 0xfffe
 export const LAYER_CELLS = 8
 
 /** The layer's damping at its far side, for each cell that sound travels. */
-export const LAYER_DAMPING = 2.2
+const LAYER_DAMPING = 2.2
 
 /** What the layer forgets in each step of the pressure that it sums, so that a steady pressure cannot build up in it. */
 export const LAYER_LEAK = 0.01
