@@ -28,7 +28,7 @@ function* jobsUnder(
   else for (let i = 0; i < 4; i++) yield* jobsUnder(plan, margin, patch, finer, level + 1, 2 * x + (i & 1), 2 * z + (i >> 1))
 }
 
-/** Yields the share that is done after each tile, and returns the file. */
+/** Yields the share that is done, within each tile and after it, and returns the file. */
 export function* bakeTiles(plan: Plan): Generator<number, Uint8Array> {
   const { description, segments, shapes, detail } = plan, { originX, originZ } = description
   const baker = description.layout === 'ambient' ? new AmbientBaker(plan) : new EffectBaker(plan)
@@ -40,7 +40,7 @@ export function* bakeTiles(plan: Plan): Generator<number, Uint8Array> {
   const writer = new FileWriter(description)
   for (const { level, x, z, patch } of jobs()) {
     const side = description.side / 2 ** level
-    const bytes = baker.bake(patch, originX + x * side, originZ + z * side, side)
+    const bytes = yield* baker.bake(patch, originX + x * side, originZ + z * side, side, done / (count + 1))
     if (bytes) writer.addTile(level, x, z, bytes)
     yield ++done / (count + 1)
   }

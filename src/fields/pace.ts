@@ -7,7 +7,7 @@ export interface ProgressOptions {
   signal?: AbortSignal
 }
 
-/** The longest that a bake keeps a thread to itself, but for the tile or the search that it is in. */
+/** The longest that a bake keeps a thread to itself, but for the step that it is in. */
 const SLICE_MS = 10
 
 /** Lets long work on this thread give way to frames, report progress and be stopped. */

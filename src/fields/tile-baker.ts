@@ -6,6 +6,9 @@ import type { Plan } from './plan.js'
 /** Points are taken this share of a cell off the grid, so that none is exactly on an edge that was drawn on it. */
 const NUDGE_X = 1.234e-5, NUDGE_Z = 0.789e-5
 
+/** In a dense wood one tile takes seconds, so a bake may give way after this many squares. */
+const SQUARES_IN_A_STEP = 32
+
 /** Works out a tile from the top down, and only at the points that turn out to be needed. */
 export abstract class TileBaker {
   protected readonly lattice: Lattice
@@ -22,8 +25,8 @@ export abstract class TileBaker {
   /** How far beyond a square its patch must go. */
   abstract get margin(): number
 
-  /** Null if the whole tile says nothing. */
-  bake(patch: Patch, left: number, top: number, side: number): Uint8Array | null {
+  /** Yields `share` now and then. Returns null if the whole tile says nothing. */
+  *bake(patch: Patch, left: number, top: number, side: number, share: number): Generator<number, Uint8Array | null> {
     const { lattice } = this, { cells, stride } = lattice
     this.cell = side / cells
     this.left = left + NUDGE_X * this.plan.description.cellSize
@@ -32,8 +35,15 @@ export abstract class TileBaker {
     lattice.clear()
     this.begin(patch)
     for (const corner of [0, cells, cells * stride, cells * stride + cells]) this.fill(corner, 2 * cells)
-    const bytes = encodeTile(lattice, (point, width) => this.splits(point, width))
-    return this.saysNothing() ? null : bytes
+    // The squares go depth first, as the file has them. Each on the stack is its least point and its width.
+    const splits: boolean[] = []
+    for (const stack = [0, cells]; stack.length > 0;) {
+      const width = stack.pop()!, point = stack.pop()!, half = width >> 1, split = this.splits(point, width)
+      for (let i = 3; split && half > 1 && i >= 0; i--) stack.push(point + half * ((i & 1) + (i >> 1) * stride), half)
+      if (splits.push(split) % SQUARES_IN_A_STEP === 0) yield share
+    }
+    splits.reverse()
+    return this.saysNothing() ? null : encodeTile(lattice, () => splits.pop()!)
   }
 
   protected abstract begin(patch: Patch): void

@@ -1,5 +1,6 @@
 import { bakeField, openField, sampleField } from 'bitecs-earshot/fields'
 import { describe, expect, it } from 'vitest'
+import { bakeTiles } from '../../src/fields/bake.js'
 import { Segment } from '../../src/fields/patch.js'
 import { planBake } from '../../src/fields/plan.js'
 import { banks, feature, line, placesNear, point, polygon, ring, river, specksOf, trueDistance, trueMean } from './shapes.js'
@@ -202,6 +203,12 @@ describe('a bake', () => {
     await bakeField({ shapes, onProgress: (share) => shares.push(share) })
     expect(shares).toEqual([...shares].sort((a, b) => a - b))
     expect([shares[0], shares.at(-1), shares.at(-2) < 1]).toEqual([0, 1, true])
+  })
+
+  it('can give way many times within a tile of a dense wood', () => {
+    const trees = placesNear([[[64, 64]]], 20, 300, 1).map((at) => point(...at))
+    const shares = [...bakeTiles(planBake('bakeField', 'ambient', { shapes: trees }))]
+    expect(shares.length).toBeGreaterThan(5 * new Set(shares).size)
   })
 
   it('stops when it is aborted', async () => {
