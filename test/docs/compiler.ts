@@ -15,11 +15,19 @@ function exportsOf(program, path) {
   return checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(path)))
 }
 
+const pathOf = (module) => ts.resolveModuleName(module, join(root, 'game.ts'), options, host).resolvedModule.resolvedFileName
+
 /** By module, the names of its values and its types. */
 export function exportedNames(modules) {
-  const paths = modules.map((name) => ts.resolveModuleName(name, join(root, 'game.ts'), options, host).resolvedModule.resolvedFileName)
-  const program = compile(paths)
+  const paths = modules.map(pathOf), program = compile(paths)
   return Object.fromEntries(modules.map((module, i) => [module, exportsOf(program, paths[i]).map(({ name }) => name)]))
+}
+
+/** Each `[type, property]` of the exported types whose names end in "Options". */
+export function optionsIn(modules) {
+  const paths = modules.map(pathOf), program = compile(paths), checker = program.getTypeChecker()
+  return paths.flatMap((path) => exportsOf(program, path)).filter(({ name }) => name.endsWith('Options'))
+    .flatMap((symbol) => checker.getDeclaredTypeOfSymbol(symbol).getProperties().map(({ name }) => [symbol.name, name]))
 }
 
 /** The properties of what an exported function resolves to. */

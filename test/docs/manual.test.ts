@@ -3,8 +3,10 @@ import { dirname, join } from 'node:path'
 import { createAudioComponents } from 'bitecs-earshot'
 import { expect, it } from 'vitest'
 import { root, sourceAlias } from '../../scripts/inline.mjs'
+import { Materials } from '../../src/acoustics/materials.js'
+import { PRESET_NAMES } from '../../src/acoustics/reverb.js'
 import { blocks, pages, textOf } from './blocks.js'
-import { exportedNames } from './compiler.js'
+import { exportedNames, optionsIn } from './compiler.js'
 
 const linksOf = (page) => [...textOf(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)]
   .map(([link, file, anchor]) => ({ link, anchor, path: file ? join(dirname(page), file).replaceAll('\\', '/') : page }))
@@ -34,6 +36,21 @@ it('names every value and type that the entry points export', () => {
   const named = new Set(pages.flatMap(codeWordsOf)), exported = Object.values(exportedNames(Object.keys(sourceAlias))).flat()
   expect(exported).toEqual(expect.arrayContaining(['createAudio', 'AudioOptions', 'parseMixTable']))
   expect(exported.filter((name) => !named.has(name))).toEqual([])
+})
+
+it('names every option', () => {
+  const named = new Set(pages.flatMap(codeWordsOf)), options = optionsIn(Object.keys(sourceAlias))
+  expect(options).toContainEqual(['AudioOptions', 'maxRealVoices'])
+  expect(options.filter(([, name]) => !named.has(name))).toEqual([])
+})
+
+it('gives the built-in materials and reverbs as they are', () => {
+  const rows = [...textOf('docs/acoustics.md').matchAll(/^\| `(\w+)` \| ([\d ]+) \| ([\d. ]+) \|$/gm)]
+  const figures = (text) => text.split(' ').map(Number)
+  expect([...new Materials().values()].filter(({ name }) => name !== 'none'))
+    .toMatchObject(rows.map(([, name, loss, absorption]) => ({ name, lossDb: figures(loss), absorption: figures(absorption) })))
+  const presets = /The presets are.*/s.exec(textOf('docs/reverb.md'))[0].match(/(?<=`)[a-z][\w-]*(?=`)/g)
+  expect(['none', ...presets]).toEqual(PRESET_NAMES)
 })
 
 it('names every field of every store', () => {
