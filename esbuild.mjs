@@ -1,11 +1,10 @@
-// Builds dist/: the entry points and their lazily loaded chunks, the two scripts as files, and the types.
-import { execFileSync } from 'node:child_process'
+// Builds dist/: the entry points and their lazily loaded chunks, the worklet and the workers as files, and the types.
 import { readdirSync, readFileSync } from 'node:fs'
 import { rm, writeFile } from 'node:fs/promises'
-import { createRequire } from 'node:module'
 import { basename, resolve } from 'node:path'
 import { bundlePackage } from './scripts/bundle.mjs'
 import { bundleScript, root } from './scripts/inline.mjs'
+import { bundleTypes } from './scripts/types.mjs'
 
 const dist = resolve(root, 'dist')
 await rm(dist, { recursive: true, force: true })
@@ -27,5 +26,4 @@ const licences = ['gl-matrix', 'navcat', 'mathcat', 'papaparse', 'fflate', 'crc-
 })
 await writeFile(resolve(dist, 'BUNDLED-LICENSES.txt'), licences.join('\n\n'))
 
-const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')
-execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { cwd: root, stdio: 'inherit' })
+await bundleTypes(dist)

@@ -31,5 +31,3 @@ export async function bundleTypes(folder) {
   // The worklet and the workers export nothing.
   await writeFile(resolve(folder, 'script.d.ts'), 'export {}\n')
 }
-
-if (process.argv[1] === import.meta.filename) await bundleTypes(resolve(root, 'dist'))
