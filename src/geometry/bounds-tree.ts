@@ -21,11 +21,12 @@ export class BoundsTree<Item extends Bounded> {
   private leaves: (Item | null)[] = []
   private count = 0
 
-  /** Reorders `items`. */
+  /** Reorders `items`. If there is no memory for them, it throws and is as it was. */
   build(items: Item[]): void {
     if (this.ends.length < 2 * items.length) {
-      this.ends = new Int32Array(3 * items.length)
-      this.boxes = new Float64Array(BOX_STRIDE * this.ends.length)
+      const ends = new Int32Array(3 * items.length)
+      this.boxes = new Float64Array(BOX_STRIDE * ends.length)
+      this.ends = ends
     }
     this.count = this.leaves.length = 0
     if (items.length) this.addNode(items, 0, items.length)

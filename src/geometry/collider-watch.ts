@@ -1,6 +1,8 @@
 import type { Collider, Shape, Vector, World } from '@dimforge/rapier3d-compat'
 import { quat, vec3 } from 'gl-matrix'
 import type { Material } from '../acoustics/materials.js'
+import { messageOf } from '../check.js'
+import { isOutOfMemory } from '../out-of-memory.js'
 import { type Bounds, newPoint, type Point, type Quaternion } from '../point.js'
 import { Rota } from '../rota.js'
 import { ColliderCaster, type Rapier, RapierWorld } from './collider-caster.js'
@@ -65,6 +67,7 @@ export class ColliderWatch {
   })
   /** Colliders that are switched off, as doors and pooled walls are. They take their turn with the near ones, wherever they are. */
   private readonly disabled = new Set<Collider>()
+  private readonly unreadable = new WeakSet<Collider>()
   private near: Collider[] = []
   /** The last list but one, whose memory serves for the next; and how far `relist` has come in the old list and the new. */
   private spare: Collider[] = []
@@ -114,9 +117,20 @@ export class ColliderWatch {
 
   /** Brings one collider's solid up to date. True if it had one, and that changed. */
   read(collider: Collider): boolean {
+    try {
+      return this.reread(collider)
+    } catch (error) {
+      if (!isOutOfMemory(error)) throw error
+      this.unreadable.add(collider)
+      this.obstacles.fault(`there is no memory to read a collider (${messageOf(error)}); it blocks nothing`)
+      return this.drop(collider)
+    }
+  }
+
+  private reread(collider: Collider): boolean {
     const exists = this.home.has(collider)
     if (!exists) this.differs = true
-    const material = exists && this.classify(collider)
+    const material = exists && !this.unreadable.has(collider) && this.classify(collider)
     if (exists && !material && !collider.isEnabled()) this.disabled.add(collider)
     else if (this.disabled.size) this.disabled.delete(collider)
     if (!material) return this.drop(collider) && exists

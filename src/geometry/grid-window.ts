@@ -1,5 +1,5 @@
 import { type Bounds, boundsAround, boundsContain, boundsOverlap, emptyBounds, growBounds, type Point } from '../point.js'
-import { cellsIn } from './cell-box.js'
+import { around, cellsIn, copyCells, eachAxis, halve, inner, overlap, shifted } from './cell-box.js'
 import type { Obstacles } from './obstacles.js'
 import { indexShapes } from './raster/shape-index.js'
 import { countParts, rasterise } from './rasterise.js'
@@ -32,21 +32,6 @@ const COST_OF_INDEX_STEP = 3
 
 /** A box is not halved below this, since each is drawn with a margin. */
 const LEAST_BOX_CELLS = 512
-
-const eachAxis = (value: (axis: number) => number): Point => [value(0), value(1), value(2)]
-
-const overlap = (a: CellBox, b: CellBox): CellBox => ({
-  min: eachAxis((axis) => Math.max(a.min[axis], b.min[axis])),
-  max: eachAxis((axis) => Math.max(a.min[axis], b.min[axis], Math.min(a.max[axis], b.max[axis]))),
-})
-
-/** Cuts a box across its longest side, and returns the half that it loses. Rows along x are quick to write, so they stay long. */
-function halve(box: CellBox): CellBox {
-  const sides = eachAxis((axis) => (box.max[axis] - box.min[axis] - 1) / (axis === 0 ? 4 : 1)), axis = sides.indexOf(Math.max(...sides))
-  const half: CellBox = { min: [...box.min], max: [...box.max] }
-  half.max[axis] = box.min[axis] = (box.min[axis] + box.max[axis]) >> 1
-  return half
-}
 
 /**
  * The voxel grid round one origin, kept equal to the obstacles. It covers the game's `bounds` if there are any; else the
@@ -169,29 +154,33 @@ export class GridWindow {
     const spaces = [...this.left, ...this.changes.values()]
     if (spaces.length > MOST_CHANGES) this.queue = [{ min: [0, 0, 0], max: [...this.grid!.size] }]
     else for (const bounds of spaces) this.enqueue(bounds)
+    this.forgetChanges()
+  }
+
+  private forgetChanges(): void {
     this.changes.clear()
     this.left = []
   }
 
   private enqueue(bounds: Bounds): void {
-    const { min, max } = overlap(this.cellsOf(bounds, 1), this.placed)
-    const box = {
-      min: eachAxis((axis) => min[axis] - this.placed.min[axis]),
-      max: eachAxis((axis) => max[axis] - this.placed.min[axis]),
-    }
+    const box = shifted(overlap(this.cellsOf(bounds, 1), this.placed), this.placed.min)
     if (cellsIn(box) > 0) this.queue.push(box)
   }
 
+  /** A window that has moved or grown takes what it can from the old one: all that they share but their faces, which count as cut. */
   private place(box: CellBox): true {
-    const { cellSize, anchor } = this
+    const { cellSize, anchor, grid: old, placed } = this
     const size = eachAxis((axis) => box.max[axis] - box.min[axis])
     const origin = eachAxis((axis) => anchor[axis] + (box.min[axis] + 0.5) * cellSize)
-    this.grid = { origin, cellSize, size, walls: new Uint8Array(cellsIn(box)) }
+    const grid = { origin, cellSize, size, walls: new Uint8Array(cellsIn(box)) }, whole = shifted(box, box.min)
+    const kept = overlap(inner(box), inner(placed)), keeps = old && this.ready && cellsIn(kept) > 0
+    if (keeps) copyCells(old, shifted(kept, placed.min), grid, shifted(kept, box.min))
+    this.queue = keeps ? around(shifted(kept, box.min), whole) : [whole]
+    this.grid = grid
     this.placed = box
-    this.queue = [{ min: [0, 0, 0], max: [...size] }]
-    this.extent = this.spaceOf(this.queue[0], 0)
-    this.changes.clear()
-    this.left = []
+    this.extent = this.spaceOf(whole, 0)
+    if (keeps) this.takeChanges()
+    else this.forgetChanges()
     return true
   }
 

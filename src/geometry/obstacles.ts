@@ -33,6 +33,10 @@ export class Obstacles {
   private readonly added = new Set<Solid>()
   private swayed: Bounds[] = []
   private widestSway = 0
+  private unfinished = false
+
+  /** `fault` is told of what goes wrong in reading them. */
+  constructor(readonly fault: (message: string) => void) {}
 
   get isEmpty(): boolean {
     return this.solids.size + this.portals.size === 0
@@ -83,7 +87,17 @@ export class Obstacles {
     for (const watcher of this.watchers) watcher(solid)
   }
 
+  /** If it throws for want of memory, it may be tried again. */
   commit(): void {
+    const { unfinished } = this
+    this.unfinished = true
+    this.index()
+    this.unfinished = false
+    // Watchers were told of solids that they could not yet find.
+    if (unfinished) for (const solid of this.solids.items) this.changed(solid)
+  }
+
+  private index(): void {
     this.portals.commit()
     if (this.swayed.length) this.recarve()
     if (this.added.size) {

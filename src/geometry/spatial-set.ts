@@ -45,17 +45,17 @@ export class SpatialSet<Item extends Bounded> {
   commit(): boolean {
     const { items, recent, middle, settled, changes } = this
     if (changes === 0) return false
-    this.changes = 0
     recent.items = [...new Set(recent.items)].filter((item) => items.has(item))
     const joins = outgrows(recent, changes, recent.items.length + middle.items.length)
-    if (joins) middle.items = middle.items.filter((item) => item.tree === middle.tree).concat(empty(recent))
-    const whole = (joins && outgrows(middle, changes, items.size)) || settled.items.length > 2 * items.size
-    if (whole) {
-      for (const level of [recent, middle]) empty(level)
-      settled.tree.build((settled.items = [...items]))
-    }
-    if (whole || joins) middle.tree.build(middle.items)
-    recent.tree.build(recent.items)
+    const joined = joins ? middle.items.filter((item) => item.tree === middle.tree).concat(recent.items) : middle.items
+    const whole = (joins && outgrows(middle, changes, items.size, joined.length)) || settled.items.length > 2 * items.size
+    // Only the first build can run out of memory, and then all is as it was for the next attempt.
+    if (whole) refill(settled, [...items])
+    if (whole || joins) refill(middle, whole ? [] : joined)
+    refill(recent, whole || joins ? [] : recent.items)
+    if (whole || joins) recent.carried = 0
+    if (whole) middle.carried = 0
+    this.changes = 0
     return whole
   }
 
@@ -77,13 +77,13 @@ export class SpatialSet<Item extends Bounded> {
   }
 }
 
-/** Charges a level for being rebuilt, and says whether it should join the next, which would make `together` items. */
-function outgrows(level: { items: unknown[], carried: number }, changes: number, together: number): boolean {
-  level.carried += Math.max(1, level.items.length - changes)
-  return 2 * level.items.length >= together || level.carried > 4 * together
+/** Charges a level for being rebuilt with `size` items, and says whether it should join the next, which would make `together`. */
+function outgrows<Item extends Bounded>(level: Level<Item>, changes: number, together: number, size = level.items.length): boolean {
+  level.carried += Math.max(1, size - changes)
+  return 2 * size >= together || level.carried > 4 * together
 }
 
-function empty<Item extends Bounded>(level: Level<Item>): Item[] {
-  level.carried = 0
-  return level.items.splice(0)
+function refill<Item extends Bounded>(level: Level<Item>, items: Item[]): void {
+  level.tree.build(items)
+  level.items = items
 }

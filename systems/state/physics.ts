@@ -14,6 +14,7 @@ import type { MountedShape } from '../../src/geometry/rapier-shape.js'
 import { Rays } from '../../src/geometry/rays.js'
 import { ShapeLibrary } from '../../src/geometry/shape-library.js'
 import type { Solid } from '../../src/geometry/solid.js'
+import { isOutOfMemory } from '../../src/out-of-memory.js'
 import { type Bounds, newPoint, type Quaternion } from '../../src/point.js'
 import { Gates } from '../../src/propagation/gates.js'
 import { Shadow } from '../../src/propagation/shadow.js'
@@ -52,7 +53,7 @@ const passes = (groups: number, filter: number): boolean => ((groups >>> 16) & f
 
 /** @internal The game's Rapier world, Earshot's own for occluders given as shapes, and the obstacles that the two make. */
 export class Physics {
-  readonly obstacles = new Obstacles()
+  readonly obstacles = new Obstacles((message) => this.queue.faultOnce(message))
   readonly rays = new Rays(this.obstacles)
   readonly shadow = new Shadow(this.rays)
   readonly tautener = new Tautener(this.rays)
@@ -174,8 +175,13 @@ export class Physics {
     }
     if (this.bindings.size) this.bindings.forEach(this.updateBinding)
     this.game?.update(everything, nearby)
-    this.obstacles.commit()
-    this.storey?.update()
+    try {
+      this.obstacles.commit()
+      this.storey?.update()
+    } catch (error) {
+      if (!isOutOfMemory(error)) throw error
+      this.queue.faultOnce(`there is no memory to index the colliders (${messageOf(error)}); the latest block nothing until there is`)
+    }
   }
 
   dispose(): void {

@@ -1,6 +1,7 @@
+import { isOutOfMemory } from '../../src/out-of-memory.js'
 import type { Audio } from '../state/audio.js'
 import { Search } from './search.js'
-import type { Tier, TierName } from './tier.js'
+import type { Solver, SolverSignals, Tier, TierName } from './tier.js'
 
 /** From the cheapest to the best that `auto` will pick. */
 const LADDER: TierName[] = ['raycast', 'navmesh', 'voxel']
@@ -83,16 +84,18 @@ export class AutoChoice {
       })
     }
     if (this.stage !== 'trying' || !ear?.placed) return
-    const { candidate, floodsMs, audio: { physics } } = this
-    const trial: Search = (this.trial ??= new Search(
-      physics.rays,
-      false,
-      (signals) => candidate!.createSolver!(signals, false),
-      () => {
+    const { candidate, floodsMs, audio: { physics, tiers } } = this
+    const createSolver = (signals: SolverSignals): Solver => candidate!.createSolver!(signals, false)
+    const trial: Search = (this.trial ??= new Search(physics.rays, tiers.pace, false, createSolver, () => {
       floodsMs.push(trial.solveMs)
       trial.invalidate()
     }))
-    trial.solve(ear.stand.point, dt, false)
+    try {
+      trial.solve(ear.stand.point, dt, false)
+    } catch (error) {
+      if (isOutOfMemory(error)) return this.rule('voxel', this.reason)
+      throw error
+    }
     const slow = floodsMs.slice(1).filter((ms) => ms > FAST_FLOOD_MS).length
     if (candidate!.device !== 'gpu' || 2 * slow > TRIAL_FLOODS) return this.rule('voxel', this.reason)
     if (floodsMs.length <= TRIAL_FLOODS) return

@@ -44,8 +44,11 @@ export class NavmeshSolver implements Solver {
   private longestReach = 0
   private readonly sweptAt = newPoint()
 
-  constructor(private readonly view: MeshView, readonly signals: SolverSignals, private readonly peers: Set<NavmeshSolver>) {
+  constructor(
+    private readonly view: MeshView, readonly signals: SolverSignals, private readonly peers: Set<NavmeshSolver>, oneWay: boolean,
+  ) {
     this.fields = [new MeshField(view), new MeshField(view)]
+    for (const { fans } of this.fields) fans.keepsLosers = !oneWay
   }
 
   get waiting(): boolean {

@@ -24,8 +24,8 @@ export class NavmeshTier implements Tier {
     rays.obstacles.watchers.add(this.noteChange)
   }
 
-  createSolver(signals: SolverSignals, shutPortals: boolean): Solver {
-    const solver = new NavmeshSolver(this.views[Number(shutPortals)], signals, this.solvers)
+  createSolver(signals: SolverSignals, shutPortals: boolean, oneWay = false): Solver {
+    const solver = new NavmeshSolver(this.views[Number(shutPortals)], signals, this.solvers, oneWay)
     this.solvers.add(solver)
     return solver
   }

@@ -8,6 +8,9 @@ const SUSTAINED = 0.15
 /** Catching up with a listener leaves this much of the burst for when a voice is waiting. */
 const RESERVE = 20
 
+/** The most effort in each of a new tier's first frames, while its code is not yet compiled. Under 0 is less than calm. */
+const WARMING = [-0.9, -0.8, -0.6, -0.3, 0, 0.5]
+
 /** The effort that solvers have used since a `Pace` last looked. */
 let used = 0
 
@@ -16,7 +19,7 @@ export class Budget {
   constructor(private readonly calm: number, private readonly urgent: number, private readonly all = Infinity) {}
 
   at(effort: number): number {
-    return effort > Effort.Urgent ? this.all : this.calm + effort * (this.urgent - this.calm)
+    return effort > Effort.Urgent ? this.all : this.calm + effort * (effort < 0 ? this.calm : this.urgent - this.calm)
   }
 
   spend(count: number): void {
@@ -32,19 +35,34 @@ export class Pace {
   private credit = BURST
   private settling = false
   private leftInFrame: number = Effort.Urgent
+  private framesWorked = Infinity
+  private worked = false
+
+  /** A new tier has the whole burst. It works up to that if it is `cold`. */
+  begin(cold: boolean): void {
+    this.credit = BURST
+    this.framesWorked = cold ? 0 : Infinity
+    this.worked = false
+  }
 
   /** Once a frame. */
   tick(): void {
     this.credit = Math.min(BURST, this.credit + SUSTAINED)
     this.leftInFrame = Effort.Urgent
+    if (this.worked) this.framesWorked++
   }
 
   /** The effort for a search that a voice waits for, or that has only fallen behind. `charge` follows the work. */
   grant(settling: boolean, waitedFor: boolean, lagging: boolean): number {
     used = 0
     this.settling = settling
-    if (settling) return Effort.All
-    return waitedFor || lagging ? Math.max(0, Math.min(this.leftInFrame, this.credit - (waitedFor ? 0 : RESERVE))) : Effort.Calm
+    this.worked = true
+    if (settling) {
+      this.framesWorked = Infinity
+      return Effort.All
+    }
+    const allowed = waitedFor || lagging ? Math.min(this.leftInFrame, this.credit - (waitedFor ? 0 : RESERVE)) : Effort.Calm
+    return Math.min(Math.max(Effort.Calm, allowed), WARMING[this.framesWorked] ?? Effort.Urgent)
   }
 
   charge(): void {

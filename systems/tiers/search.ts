@@ -7,7 +7,7 @@ import { HeavySearches } from '../../src/propagation/heavy-searches.js'
 import type { Path } from '../../src/propagation/path.js'
 import { Reach } from '../../src/propagation/reach.js'
 import type { Tautener } from '../../src/propagation/taut.js'
-import { Budget, Pace } from './pace.js'
+import { Budget, type Pace } from './pace.js'
 import { PocketProbe } from './pocket-probe.js'
 import type { Solver, SolverSignals } from './tier.js'
 
@@ -54,8 +54,8 @@ export class Search {
   private readonly reach = new Reach()
   private readonly heavy: HeavySearches
   private readonly pocket: PocketProbe
-  private readonly pace = new Pace()
   private settling = false
+  private firstReach = 0
   /** What the solve under way is worth so far. */
   private work = 0
   /** Where the last solve was begun from, finished or not; and the space that it can reach. */
@@ -77,6 +77,7 @@ export class Search {
 
   constructor(
     private readonly rays: Rays,
+    private readonly pace: Pace,
     private readonly shutPortals: boolean,
     createSolver: (signals: SolverSignals) => Solver,
     private readonly refreshed: () => void,
@@ -119,9 +120,9 @@ export class Search {
       this.field !== null &&
       (vec3.distance(origin, this.field.origin) > FAR_BEHIND || (this.solving && this.sinceSolve > LATE_SECONDS))
     const { pace, unsure } = this
-    pace.tick()
     if ((this.needed || this.behind) && !this.solving && this.sinceSolve >= interval) {
-      const reach = Math.min(this.reach.wanted, light)
+      // The first field does not wait for all the space that voices have asked for since it was begun.
+      const reach = this.field || settling ? Math.min(this.reach.wanted, light) : (this.firstReach ||= this.reach.wanted)
       const ready = solver.prepare(origin, reach, this.asked, pace.grant(settling, unsure, lagging))
       pace.charge()
       if (ready) this.start([...origin], reach)

@@ -2,6 +2,7 @@ import { messageOf } from '../../src/check.js'
 import type { Audio } from '../state/audio.js'
 import { AutoChoice } from './auto.js'
 import { offTier } from './off.js'
+import { Pace } from './pace.js'
 import { raycastTier } from './raycast.js'
 import type { Tier, TierChoice, TierHost, TierName } from './tier.js'
 
@@ -24,13 +25,16 @@ export class TierSwitch {
   changing: Promise<unknown> | null = null
   /** What the tier's work took in the last frame. */
   workMs = 0
+  readonly pace = new Pace()
+  /** The tier in use has run out of memory, and must not be run in the moment before another takes its place. */
+  broken = false
   private wanted: TierName = 'raycast'
   private readonly unavailable = new Map<TierName, string>()
   private readonly auto: AutoChoice
   private readonly host: TierHost
 
   constructor(private readonly audio: Audio) {
-    this.host = { options: audio.settings, rays: audio.physics.rays, degraded: (message) => this.degraded(message) }
+    this.host = { options: audio.settings, rays: audio.physics.rays, pace: this.pace, degraded: (message) => this.degraded(message) }
     this.auto = new AutoChoice(audio, () => import('./voxel.js').then((code) => code.loadOnHardware(this.host)).catch(() => null))
   }
 
@@ -59,8 +63,18 @@ export class TierSwitch {
 
   /** Once a frame. */
   update(dt: number): void {
+    this.pace.tick()
     if (this.choice === 'auto' && !this.changing) this.auto.update(dt, this.workMs)
     if (this.follow()) void this.changing?.then((error) => error && this.audio.queue.fault(messageOf(error)))
+  }
+
+  readonly outOfMemory = (error: unknown): void => {
+    const { name } = this.current
+    this.broken = true
+    this.unavailable.set(name, 'There is not enough memory for it.')
+    this.audio.queue.fault(`the ${name} tier ran out of memory (${messageOf(error)}); a lower one takes over`)
+    this.auto.rule(name, this.whyNot(name))
+    this.follow()
   }
 
   dispose(): void {
@@ -96,7 +110,7 @@ export class TierSwitch {
 
   private async load(name: TierName): Promise<Tier | null> {
     const { auto, current } = this
-    if (name === current.name) return current
+    if (name === current.name && !this.broken) return current
     if (name === auto.candidate?.name) {
       const proved = auto.candidate
       auto.candidate = null
@@ -122,6 +136,8 @@ export class TierSwitch {
     this.audio.hearers.forget()
     this.current.dispose()
     this.current = tier
+    this.broken = false
+    this.pace.begin(tier.createSolver !== undefined && !this.audio.settings.headless)
     this.audio.epoch++
     if (!this.audio.disposed) this.announce(reason)
   }

@@ -6,6 +6,7 @@ import type { Field } from '../../src/propagation/field.js'
 import type { Audio } from '../state/audio.js'
 import type { Ear } from '../state/ear.js'
 import type { Measurement } from '../state/measurement.js'
+import type { Pace } from './pace.js'
 import type { Target } from './search.js'
 
 export const TIER_NAMES = ['off', 'raycast', 'navmesh', 'voxel', 'wave'] as const
@@ -64,11 +65,12 @@ export interface TierHost {
   options: TierOptions
   /** Its `obstacles` are the geometry. */
   rays: Rays
+  pace: Pace
   /** The tier lost its device or its worker, and goes on by the next best means. */
   degraded(message: string): void
 }
 
-/** @internal How much work on this thread a call may do. Each solver turns it into a count of its own. */
+/** @internal How much work on this thread a call may do. Each solver's `Budget` turns it, or a share of it, into a count. */
 export const Effort = {
   /** The old field still serves. */
   Calm: 0,
@@ -122,8 +124,11 @@ export interface Gauge {
 export interface Tier {
   readonly name: TierName
   readonly device: 'gpu' | 'cpu'
-  /** Absent on a tier with no search of its own. Portals are air to a solver, but with `shutPortals` the shut ones are walls. */
-  createSolver?(signals: SolverSignals, shutPortals: boolean): Solver
+  /**
+   * Absent on a tier with no search of its own. Portals are air to a solver, but with `shutPortals` the shut ones are walls.
+   * With `oneWay`, only the shortest route to each place will be asked for.
+   */
+  createSolver?(signals: SolverSignals, shutPortals: boolean, oneWay?: boolean): Solver
   createGauge?(audio: Audio, ear: Ear): Gauge
   dispose(): void
 }

@@ -31,7 +31,7 @@ export class WaveSearch {
     refreshed: () => void,
   ) {
     const createSolver = (signals: SolverSignals): WaveSolver => (this.solver = new WaveSolver(host, engines, plan, shutPortals, signals))
-    this.search = new Search(host.rays, shutPortals, createSolver, () => {
+    this.search = new Search(host.rays, host.pace, shutPortals, createSolver, () => {
       this.outdated++
       refreshed()
     })

@@ -1,10 +1,12 @@
 // Levels that are too large, or too restless, for one frame's work.
 import { describe, expect, it } from 'vitest'
+import { GridWindow } from '../../src/geometry/grid-window.js'
+import { rasterise } from '../../src/geometry/rasterise.js'
 import { SpatialSet } from '../../src/geometry/spatial-set.js'
-import { boundsAround, boundsOverlap } from '../../src/point.js'
+import { boundsAround, boundsOverlap, emptyBounds } from '../../src/point.js'
 import { Budget, Pace } from '../../systems/tiers/pace.js'
 import { expectNear } from '../support/expect.js'
-import { createScene, hearOnce, RAPIER, seeded, shell, twoRooms } from '../support/scene.js'
+import { createScene, hearOnce, RAPIER, seeded, shell, twoRooms, yaw } from '../support/scene.js'
 
 const EAR = [-2, 1.5, 5], BEHIND = [-3, 1.5, -4]
 
@@ -95,4 +97,22 @@ it('shares urgent work among searches, and lets it fall to a rate that can last'
   })
   expect(Math.max(...frames)).toBe(4 * 100 + 1000)
   expectNear(frames.at(-1), 4 * 100 + 150, 1e-6)
+})
+
+it('keeps what it can of a window that moves, and ends with the cells of a new one', async () => {
+  const random = seeded(8), turned = () => RAPIER.ColliderDesc.cuboid(3, 2, 0.1).setRotation(yaw(7 * random()))
+  const colliders = Array.from({ length: 400 }, () => turned().setTranslation(600 * random() - 300, 9 * random(), 200 * random() - 100))
+  const scene = await createScene({ tier: 'raycast', colliders }), { obstacles } = scene.audio.physics
+  const window = new GridWindow(obstacles, false, 0.5), costs = []
+  for (let x = 0; x < 100; x += 9) {
+    scene.box([[x, 0, 0], [x + 1, 2, 9]])
+    scene.step()
+    const moved = window.cover([x, 2, x / 3], 20, emptyBounds()), cost = window.rewrite(Infinity, () => {})
+    const fresh = { ...window.grid, walls: new Uint8Array(window.grid.walls.length) }
+    rasterise(fresh, { min: [0, 0, 0], max: fresh.size }, obstacles.solids.items)
+    expect(Buffer.compare(window.grid.walls, fresh.walls)).toBe(0)
+    if (moved && x > 0) costs.push(cost / fresh.walls.length)
+  }
+  expect(costs.length).toBeGreaterThan(5)
+  expect(Math.max(...costs)).toBeLessThan(0.4)
 })

@@ -92,7 +92,11 @@ function take(first: number, count: number, stride: number, back: number, level:
   for (let i = 0, column = first; i < count; i++, column += stride) {
     const end = firstGaps[column + 1]
     let gap = firstGaps[column]
-    while (gap < end && floors[gap] < floor - floorSlack) gap++
+    for (let above = end; gap < above;) {
+      const middle = (gap + above) >> 1
+      if (floors[middle] < floor - floorSlack) gap = middle + 1
+      else above = middle
+    }
     if (gap === end || taken[gap] || floors[gap] > lowFloor + floorSlack) return false
     if (ceilings[gap] < highCeiling - ceilingSlack || ceilings[gap] > ceiling + ceilingSlack) return false
     if (isVoid(floor) && Math.abs(ceilings[gap] - ceilings[firstGaps[column - back]]) > LINTEL) return false

@@ -29,6 +29,9 @@ const MOST_RAISED = 0.25
 const COST_OF_TILE = 300
 const COST_OF_SHAPE = 6
 
+/** A cell's cost covers this many surfaces over it. A tower has more. */
+const USUAL_SPANS = 3
+
 /** navcat's area id. Sound needs no foothold, so every surface is a floor, however steep and whichever way it is wound. */
 const FLOOR = 1
 
@@ -50,11 +53,12 @@ export function buildTile(x: number, z: number, shapes: PlacedShape[], cellSize:
   }
   const step = triangles.length ? 1 : commonStep(boxes, fine), cells = fine / step
   const field = createHeightfield(cells, cells, [0, base, 0, TILE, high + 2 * cellHeight, TILE], TILE / cells, cellHeight)
-  drawBoxes(field, boxes, step)
+  const drawn = drawBoxes(field, boxes, step)
   const count = triangles.length / TRIANGLE_STRIDE
   const indices = new Uint32Array(3 * count).map((_, i) => i)
   rasterizeTriangles(BuildContext.create(), field, triangles, indices, new Uint8Array(count).fill(FLOOR))
-  return { boxes: airBoxes(field), cost: COST_OF_TILE + cells * cells + COST_OF_SHAPE * (count + boxes.length / BOUNDS_STRIDE) }
+  const spans = Math.max(cells * cells, (drawn + cellsUnder(triangles, cells)) / USUAL_SPANS)
+  return { boxes: airBoxes(field), cost: COST_OF_TILE + spans + COST_OF_SHAPE * (count + boxes.length / BOUNDS_STRIDE) }
 }
 
 /** Open country is mostly bare ground, which wide cells draw at a small share of the cost. */
@@ -84,13 +88,29 @@ function commonStep(boxes: number[], fine: number): number {
   return step
 }
 
-function drawBoxes(field: Heightfield, boxes: number[], step: number): void {
-  for (let at = 0; at < boxes.length; at += BOUNDS_STRIDE) {
+/** The highest go first, since navcat walks each column's list from the bottom. Returns the cells that were written. */
+function drawBoxes(field: Heightfield, boxes: number[], step: number): number {
+  const starts = Array.from({ length: boxes.length / BOUNDS_STRIDE }, (_, i) => BOUNDS_STRIDE * i)
+  let drawn = 0
+  for (const at of starts.sort((a, b) => boxes[b + 1] - boxes[a + 1])) {
     const bottom = boxes[at + 1] | 0, top = boxes[at + MAX + 1] | 0
     for (let z = (boxes[at + 2] / step) | 0, endZ = boxes[at + MAX + 2] / step; z < endZ; z++) {
-      for (let x = (boxes[at] / step) | 0, endX = boxes[at + MAX] / step; x < endX; x++) {
+      for (let x = (boxes[at] / step) | 0, endX = boxes[at + MAX] / step; x < endX; x++, drawn++) {
         addHeightfieldSpan(field, x, z, bottom, top, FLOOR, 0)
       }
     }
   }
+  return drawn
+}
+
+/** About how many cells these triangles cover, each counted as half of its bounds. */
+function cellsUnder(triangles: number[], cells: number): number {
+  let area = 0
+  for (let a = 0; a < triangles.length; a += TRIANGLE_STRIDE) area += sideOf(triangles, a) * sideOf(triangles, a + 2)
+  return (area / 2) * (cells / TILE) ** 2
+}
+
+function sideOf(triangles: number[], at: number): number {
+  const a = triangles[at], b = triangles[at + CORNER_B], c = triangles[at + CORNER_C]
+  return Math.min(TILE, Math.max(a, b, c)) - Math.max(0, Math.min(a, b, c))
 }

@@ -69,7 +69,7 @@ function describeCorner(start: Visit, gate: number, side: number, { patch }: Vis
   let least = Infinity
   for (let a = patch.starts[polygon]; a < patch.starts[polygon + 1]; a += VERTEX_STRIDE) {
     const b = patch.after(polygon, a), near = side === LEFT ? b : a, far = side === LEFT ? a : b
-    const length = Math.hypot(vertices[far] - vertices[near], vertices[far + 2] - vertices[near + 2])
+    const length = Math.sqrt((vertices[far] - vertices[near]) ** 2 + (vertices[far + 2] - vertices[near + 2]) ** 2)
     const wallX = (vertices[far] - vertices[near]) / length, wallZ = (vertices[far + 2] - vertices[near + 2]) / length
     const toX = x - vertices[near], toZ = z - vertices[near + 2], along = toX * wallX + toZ * wallZ
     const off = Math.abs(toX * wallZ - toZ * wallX) + Math.max(0, -along)

@@ -57,6 +57,8 @@ function resized<List extends Float64Array | Int32Array>(list: List, length: num
 }
 
 export class Fans {
+  /** Whether routes that lose to the shortest are kept, for the sake of second routes. */
+  keepsLosers = true
   count = 0
   values = new Float64Array(FAN_STRIDE * LEAST_CAPACITY)
   tags = new Int32Array(TAG_STRIDE * LEAST_CAPACITY)

@@ -68,7 +68,7 @@ function isBehindRivals(fans: Fans, fan: number, { leaders, heads }: Visit): boo
   const sag = Math.min(width / 2, (width * width) / (4 * Math.max(0, toRight + toLeft - width))) + NO_GAIN
   const byRight = fans.lengthAt(fan, toRight, right[1]) - sag, byLeft = fans.lengthAt(fan, toLeft, left[1]) - sag
   const crowded = leaders[first + LEADERS - 1] !== NONE
-  const mayBeSecond = !(tags[TAG_STRIDE * fan + FLAGS] & ALOFT) && !(crowded && width < NARROW * toRight)
+  const mayBeSecond = fans.keepsLosers && !(tags[TAG_STRIDE * fan + FLAGS] & ALOFT) && !(crowded && width < NARROW * toRight)
   const spare = !mayBeSecond ? 0 : crowded ? SECOND_CROWDED : (byRight * SECOND_SHARE) / (1 + SECOND_SHARE)
   const branch = fans.branchOf(root)
   let latest = heads[tags[TAG_STRIDE * fan + POLYGON]]
@@ -120,7 +120,7 @@ export function claim(fans: Fans, holders: Int32Array, at: number, root: number)
   // Two routes whose first corner is this one are the same route.
   const branch = fans.branchOf(root)
   const differs = best !== NONE && fans.branchOf(best) !== branch && (branch !== root || fans.branchOf(best) !== best)
-  const close = differs && Math.abs(score - bestScore) < Math.min(TIE, TIE_SHARE * Math.min(score, bestScore))
+  const close = fans.keepsLosers && differs && Math.abs(score - bestScore) < Math.min(TIE, TIE_SHARE * Math.min(score, bestScore))
   if (score < bestScore - SAME_LENGTH) {
     const beaten = close ? second : best
     if (beaten !== NONE) roots[ROOT_STRIDE * beaten + BEATEN] = 1
