@@ -5,8 +5,11 @@ import {
 
 let game
 
-export async function start(maxRealVoices) {
+/** `fallsBack` if the page may have no worklet, and so starts with a fault. */
+export async function start(maxRealVoices, fallsBack = false) {
   game = await startGame(howlerOutput(), { maxRealVoices, tier: 'off' })
+  game.step()
+  if (game.eventsOf('fault').length !== Number(fallsBack)) throw new Error(`Faults at the start: ${JSON.stringify(game.eventsOf('fault'))}`)
   game.sounds = await Promise.all([0.03, 0.1, 0.25].map((seconds) => loadSound(game.audio, tone(seconds, { volume: 0.02 }))))
 }
 

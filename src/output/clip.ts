@@ -1,6 +1,6 @@
 import { decodedBuffer, type Howl, playThrough, rateOf } from './howler-adapter.js'
 import { BED_CHANNELS, RAMP_SECONDS } from './mixer/controls.js'
-import { loopPoint, loudestOf, type Piece, secondsOf, speedOf } from './pieces.js'
+import { loopPoint, loudestOf, OFF_UNITY, type Piece, secondsOf, speedOf } from './pieces.js'
 import { createFeed, type Cue, lapOf, type Playable, type Playback, type Start, wrap } from './playable.js'
 
 const CENT = 5.8e-4
@@ -16,6 +16,8 @@ const SMALL_STEP = 4 * CENT
 const GLIDE_SECONDS = RAMP_SECONDS / 4
 /** In frames. A browser rounds a duration up, so one that is a hair too long would play a sample of the next sprite. */
 const HAIR = 1e-3
+/** A one-shot this short seldom changes its rate in mid-sound. */
+const SHORT_SECONDS = 0.5
 
 /** The playhead follows the audio clock, so it stands still with the context and knows nothing of timers. */
 class ClipPlayback implements Playback {
@@ -24,6 +26,7 @@ class ClipPlayback implements Playback {
   private readonly playbackRate: AudioParam
   private readonly feed: GainNode | undefined
   private readonly retire: (event: 'stop' | 'end') => void
+  private readonly baseRate: number
   private readonly speed: number
   /** The buffer goes on after the piece, so a source that is to end there must be told at its start. */
   private readonly endsEarly: boolean
@@ -43,8 +46,10 @@ class ClipPlayback implements Playback {
   private playsOut = false
 
   constructor(private readonly piece: Piece, start: Start) {
-    const { howl, buffer, baseRate, from, to } = piece
+    const { howl, buffer, from, to } = piece
     const { context } = start
+    const meetsDoppler = start.panned && (start.loop || secondsOf(piece) > SHORT_SECONDS)
+    const baseRate = (this.baseRate = piece.baseRate * (meetsDoppler ? OFF_UNITY : 1))
     const source = (this.source = context.createBufferSource())
     this.playbackRate = source.playbackRate
     this.speed = speedOf(piece)
@@ -114,8 +119,8 @@ class ClipPlayback implements Playback {
       if (now === this.changedAt) this.playbackRate.cancelScheduledValues(now)
       this.changedAt = now
       if (change > SMALL_STEP * rate && now > this.startsAt) this.glidesUntil = now + RAMP_SECONDS
-      if (now < this.glidesUntil) this.playbackRate.setTargetAtTime(rate * this.piece.baseRate, now, GLIDE_SECONDS)
-      else this.playbackRate.setValueAtTime(rate * this.piece.baseRate, now)
+      if (now < this.glidesUntil) this.playbackRate.setTargetAtTime(rate * this.baseRate, now, GLIDE_SECONDS)
+      else this.playbackRate.setValueAtTime(rate * this.baseRate, now)
     }
     if (cue.loop !== this.loop || cue.loopStart !== this.loopStart || cue.loopEnd !== this.loopEnd) return this.changeLap(cue)
   }

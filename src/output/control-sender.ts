@@ -14,7 +14,7 @@ const BUFFERS = 2 * LANES
 const STOP_BLOCKS = 8
 
 /** Sources are made this many at a time, since the first in a frame costs many times what the next does. */
-const BATCH = 16
+const BATCH = 8
 
 /** The controls of `BLOCK` slots. */
 export interface ControlPage {

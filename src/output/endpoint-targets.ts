@@ -51,18 +51,21 @@ function plugDevice(sinkId: string, from: AudioNode, fail: (cause: unknown) => v
   element.srcObject = stream
   element.onerror = () => fail(new Error(`Its device has stopped: ${element.error?.message}`))
 
-  // A browser may move the sound to the default device when this one is unplugged, and say nothing.
+  // A browser may move the sound to the default device when this one is unplugged, and say nothing. It lists only the devices
+  // that the page may use, so an empty list tells something only if this one was in it before.
+  let wasListed = false
   async function checkDevice(): Promise<void> {
     const outputs = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind, deviceId }) => kind === 'audiooutput' && deviceId)
     const ids = outputs.map(({ deviceId }) => deviceId)
-    if (sinkId && ids.length > 0 && !ids.includes(sinkId)) fail(new Error('Its device was unplugged.'))
+    if (ids.includes(sinkId)) wasListed = true
+    else if (sinkId && (wasListed || ids.length > 0)) fail(new Error('Its device was unplugged.'))
   }
   const onChange = (): void => void checkDevice().catch(() => {})
   navigator.mediaDevices?.addEventListener('devicechange', onChange)
 
   let starting = false
   return {
-    ready: element.setSinkId(sinkId).catch((cause) => {
+    ready: element.setSinkId(sinkId).then(onChange, (cause) => {
       const cure = 'Take a deviceId from navigator.mediaDevices.enumerateDevices() or selectAudioOutput().'
       throw new Error(`The device "${sinkId}" was refused: ${messageOf(cause)} ${cure}`, { cause })
     }),

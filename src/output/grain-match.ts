@@ -19,22 +19,33 @@ export interface Match {
   likeness: number
 }
 
+const stretches = [new Float32Array(0), new Float32Array(0)]
+
+/** Copies into one of `stretches`, since the start of a source may empty the arrays that `getChannelData` gave. */
+function read(stretch: number, buffer: AudioBuffer, from: number, frames: number): Float32Array {
+  const length = Math.ceil(frames) + 1
+  if (stretches[stretch].length < length) stretches[stretch] = new Float32Array(2 * length)
+  const samples = stretches[stretch].subarray(0, length).fill(0)
+  buffer.copyFromChannel(samples, 0, from)
+  return samples
+}
+
 /** The frame from `least` to `most` at which the next `span` frames are most like those at `playing`. */
-export function matchGrain(samples: Float32Array, playing: number, span: number, least: number, most: number): Match {
-  const last = samples.length - 1
+export function matchGrain(buffer: AudioBuffer, playing: number, span: number, least: number, most: number): Match {
+  const outgoing = read(0, buffer, playing, span), candidates = read(1, buffer, least, most - least + span)
   let wantedEnergy = 0
   const choosePoints = (seed: number): void => {
     wantedEnergy = 0
     for (let i = 0; i < POINTS; i++) {
       offsets[i] = ((i + scattered(i * i + seed)) * span) / POINTS
-      wanted[i] = samples[Math.min(last, playing + offsets[i])]
+      wanted[i] = outgoing[offsets[i]]
       wantedEnergy += wanted[i] ** 2
     }
   }
   const likenessAt = (frame: number): number => {
     let product = 0, energy = 0
     for (let i = 0; i < POINTS; i++) {
-      const sample = samples[Math.min(last, frame + offsets[i])]
+      const sample = candidates[frame - least + offsets[i]]
       product += sample * wanted[i]
       energy += sample * sample
     }

@@ -6,7 +6,7 @@
 import { matchGrain, scattered } from './grain-match.js'
 import { isOffline } from './mixer-node.js'
 import { BLOCK } from './mixer/controls.js'
-import { loopPoint, loudestOf, type Piece, speedOf } from './pieces.js'
+import { loopPoint, loudestOf, OFF_UNITY, type Piece, speedOf } from './pieces.js'
 import { createFeed, type Playable, type Playback, type Start, wrap } from './playable.js'
 import { joinPieces } from './splice.js'
 
@@ -33,11 +33,10 @@ function crossFade(incoming: AudioParam, outgoing: AudioParam, at: number, secon
 }
 
 function playGrains(piece: Piece, grainSeconds: number, start: Start): Playback {
-  const { buffer, baseRate, from, to } = piece
+  const { buffer, from, to } = piece, baseRate = piece.baseRate * OFF_UNITY
   const { context } = start
   const blockSeconds = BLOCK / context.sampleRate
   const speed = speedOf(piece)
-  const samples = buffer.getChannelData(0)
   const feed = createFeed(context, start.bed)
   start.plug(feed)
   const windows = [context.createGain(), context.createGain()]
@@ -96,7 +95,7 @@ function playGrains(piece: Piece, grainSeconds: number, start: Start): Playback 
     if (block < nextBlock) return
     nextBlock = block + fadeBlocks()
     const until = nextBlock * blockSeconds
-    const { frame, likeness } = matchGrain(samples, Math.round(position), (until - at) * rate * speed, ...reachOfNext())
+    const { frame, likeness } = matchGrain(buffer, Math.round(position), (until - at) * rate * speed, ...reachOfNext())
     const outgoing = sounding[sounding.length - 1]
     outgoing.source.stop((outgoing.until = until))
     // One sample short, so that this fade's last event comes before the next one's first.

@@ -40,7 +40,9 @@ export function createMixerLink(node: MixerNode, master: GainNode, extension: Ex
       link.untaken.delete(data.taken)
     } else {
       const unsettled = link.unsettled.get(data.route)
-      if (unsettled && unsettled.id === data.settled) unsettled.then?.()
+      if (unsettled?.id !== data.settled) return
+      link.unsettled.delete(data.route)
+      unsettled?.then?.()
     }
   }
   return link

@@ -1,4 +1,4 @@
-import { inputCount, type MixerOptions, PROCESSOR_NAME, SIDE_CHANNELS } from './mixer/controls.js'
+import { BLOCK, inputCount, type MixerOptions, PROCESSOR_NAME, SIDE_CHANNELS } from './mixer/controls.js'
 import mixerScript from './worklet/mixer-script.ts?script'
 
 /** A running mixer, as the page's graph sees it. */
@@ -25,6 +25,9 @@ export const isOffline = (context: BaseAudioContext): boolean => 'startRendering
 /** An offline context is 'suspended' whenever the game gets to run, but nothing sent to it then is late. */
 export const isRunning = (context: BaseAudioContext): boolean => context.state === 'running' || isOffline(context)
 
+/** The samples that it renders at a time, which a game that makes its own context can choose. */
+export const blockOf = (context: BaseAudioContext & { renderQuantumSize?: number }): number => context.renderQuantumSize ?? BLOCK
+
 const modules = new WeakMap<BaseAudioContext, Set<string>>()
 
 /** Adds a script to the worklet, from `address` if there is one. A context keeps every module, so it gets each only once. */
@@ -39,6 +42,7 @@ export async function addModule(context: BaseAudioContext, script: string, addre
 
 /** It and its `start` throw the bare cause. */
 export async function workletHost(context: BaseAudioContext, workletUrl?: string | URL): Promise<MixerHost> {
+  if (blockOf(context) !== BLOCK) throw new RangeError()
   await addModule(context, mixerScript, workletUrl)
   return {
     // The file that a page serves itself holds both scripts.

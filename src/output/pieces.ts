@@ -11,6 +11,9 @@ export interface Piece {
   to: number
 }
 
+/** Firefox clicks when a source's rate first leaves 1, as its resampler starts. A rate that is likely to move is multiplied by this. */
+export const OFF_UNITY = globalThis.navigator?.userAgent.includes('Firefox') ? 1 + 1e-5 : 1
+
 /** The frames that go by in a second at rate 1. */
 export const speedOf = ({ buffer, baseRate }: Piece): number => buffer.sampleRate * baseRate
 

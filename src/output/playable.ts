@@ -30,6 +30,7 @@ export interface Start extends Cue {
   at: number
   offsetSeconds: number
   bed: boolean
+  panned: boolean
   context: BaseAudioContext
   /** Connects a node to the voice's input of the mixer. */
   plug(node: AudioNode): void

@@ -11,27 +11,33 @@ export { loadLive } from './live-source.js'
 
 const MOST_IDLE = 2
 
-function createElement(address: string): HTMLAudioElement {
-  const element = new Audio()
-  element.crossOrigin = 'anonymous'
-  element.preservesPitch = false
-  element.src = address
-  return element
+/** An element has no gate until it is captured. */
+type Opened = Pick<Player, 'element'> & Partial<Player>
+
+/** Chromium keeps a captured element and its nodes for as long as their context runs. So they are used again, for any stream. */
+const spares = new WeakMap<BaseAudioContext, Player[]>()
+
+function open(address: string, context: BaseAudioContext): Opened {
+  const opened = spares.get(context)?.pop() ?? { element: Object.assign(new Audio(), { crossOrigin: 'anonymous', preservesPitch: false }) }
+  opened.element.src = address
+  return opened
 }
 
 /** Lets go of the connection and the decoder now, not at the next collection. */
-function discard(element: HTMLAudioElement): void {
+function discard({ element, gate }: Opened): void {
   element.removeAttribute('src')
   element.load()
+  if (gate) spares.set(gate.context, [...spares.get(gate.context) ?? [], { element, gate }])
 }
 
-async function openFirst(addresses: string[]): Promise<HTMLAudioElement> {
+async function openFirst(addresses: string[], context: BaseAudioContext): Promise<Opened> {
   let cause = ''
   for (const address of addresses) {
-    const element = createElement(address)
+    const opened = open(address, context), { element } = opened
     await new Promise((settle) => (element.onloadedmetadata = element.onerror = settle))
-    if (!element.error) return element
+    if (!element.error) return opened
     cause = element.error.message
+    discard(opened)
   }
   throw new Error(`The stream is missing, refused (CORS) or in a format that this browser lacks${cause && ` (${cause})`}.`)
 }
@@ -55,9 +61,7 @@ function stretchOf(howl: Howl, stream: Stream, from: number, to: number): Playab
 /** `toldSeconds` stands in when the element cannot tell the length, as when the server sends no Content-Length. */
 export async function loadStream(howl: Howl, disposeHowl: () => void, toldSeconds = Infinity): Promise<Playable> {
   requireLiveContext(masterGain().context)
-  const first = await openFirst(addressesOf(howl))
-  // An element has no gate until it is captured.
-  const idle: (Pick<Player, 'element'> & Partial<Player>)[] = [{ element: first }]
+  const idle = [await openFirst(addressesOf(howl), masterGain().context)], first = idle[0].element
   let disposed = false
   const stream: Stream = {
     address: first.src,
@@ -65,14 +69,14 @@ export async function loadStream(howl: Howl, disposeHowl: () => void, toldSecond
     baseRate: rateOf(howl),
     seekable: first.seekable.length > 0 && first.seekable.end(0) > 0,
     take(context) {
-      const { element, gate } = idle.pop() ?? { element: createElement(stream.address) }
+      const { element, gate } = idle.pop() ?? open(stream.address, context)
       if (!gate) return { element, gate: context.createMediaElementSource(element).connect(context.createGain()) as GainNode }
       if (gate.context === context) return { element, gate }
-      discard(element)
+      discard({ element })
       return stream.take(context)
     },
     giveBack(player) {
-      if (disposed || player.element.error || idle.length >= MOST_IDLE) discard(player.element)
+      if (disposed || player.element.error || idle.length >= MOST_IDLE) discard(player)
       else idle.push(player)
     },
   }
@@ -80,7 +84,7 @@ export async function loadStream(howl: Howl, disposeHowl: () => void, toldSecond
     ...stretchOf(howl, stream, 0, stream.duration),
     dispose() {
       disposed = true
-      for (const { element } of idle.splice(0)) discard(element)
+      idle.splice(0).forEach(discard)
       disposeHowl()
     },
   }

@@ -156,9 +156,10 @@ function startNew({ starting, mixer, onFault, failed }: VoiceSlots, { voices }: 
   const { context } = mixer
   for (const slot of starting) {
     const { row, input, bed, offsetSeconds, startsAt } = slot, sound = slot.sound!
+    const panned = voices[row + VoiceField.spatial] === Placing.panned
     const plug = (node: AudioNode): void => mixer.plug(node, input, bed)
     try {
-      slot.playback = sound.play({ ...readCue(voices, row), at: startsAt, offsetSeconds, bed, context, plug, onFault })
+      slot.playback = sound.play({ ...readCue(voices, row), at: startsAt, offsetSeconds, bed, panned, context, plug, onFault })
     } catch (error) {
       if (!failed.has(sound)) onFault(`howlerOutput: sound ${voices[row + VoiceField.sound]} would not start: ${messageOf(error)}`)
       failed.add(sound)

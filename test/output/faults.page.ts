@@ -19,8 +19,8 @@ function createMeter({ ctx, masterGain } = Howler) {
 }
 
 /** A game with `/tone.wav`, at 1 kHz, looping a metre to the left and 6 dB down. */
-export async function startTone(options) {
-  giveHowler(new AudioContext({ sampleRate: RATE }))
+export async function startTone({ renderSizeHint, ...options } = {}) {
+  giveHowler(new AudioContext({ sampleRate: RATE, renderSizeHint }))
   const output = howlerOutput({ mode: 'stereo', ...options }), game = await startGame(output, { maxRealVoices: 8 })
   const sound = await loadSound(game.audio, '/tone.wav')
   playSound(game.audio, sound, { at: [-1, 0, 0], size: 0, loop: true, volumeDb: -6 })

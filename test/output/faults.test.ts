@@ -91,9 +91,24 @@ describeInBrowser('in the middle of a game', () => {
     expect(browser.requests.filter((address) => /next-best|extra-controls|stream|derive|surround|filters/.test(address))).toEqual([])
   })
 
+  it("a granular sound of a game's only clip joins in when its code has come", async () => {
+    const result = await browser.run(async ({ startTone, granularSound, playSound }) => {
+      const game = await startTone()
+      playSound(game.audio, granularSound(game.audio, game.sound), { at: [1, 0, 0], size: 0, rate: 2 })
+      return game.end({ heard: await game.levels([-30, 0], 2000) })
+    })
+    expect(result).toEqual({ heard: [-30, 0], faults: [] })
+    expect(browser.requests).toContainEqual(expect.stringMatching(/derive/))
+  })
+
   it('a wrong workletUrl gives way to the inlined worklet', async () => {
     const faults = matching(/"\/missing.js".*inlined copy/)
     expect(await playTone(browser, { workletUrl: '/missing.js' })).toEqual({ heard: LEFT, faults })
+  })
+
+  it('a context with longer blocks than the worklet takes is mixed on the main thread', async () => {
+    const faults = matching(/blocks of 256.*main thread.*renderSizeHint/)
+    expect(await playTone(browser, { renderSizeHint: 256 })).toEqual({ heard: LEFT, faults })
   })
 
   it('a worklet that throws is replaced, and the second time the main thread takes over', async () => {

@@ -95,12 +95,13 @@ export async function record() {
     const end = blocks.length + (seconds * ctx.sampleRate) / 128
     for (; blocks.length < end; await sleep(4)) step()
   }
+  const isSounding = () => blocks.at(-1)?.some((channel) => channel.some((sample) => Math.abs(sample) > 1e-4))
   /** Calls `step` until there is sound, however long a stream takes to start, and gives a steady stretch of it. */
   async function steady(step) {
     blocks.length = 0
-    while (!blocks.at(-1)?.some((channel) => channel.some((sample) => Math.abs(sample) > 1e-4))) await play(0.02, step)
+    while (!isSounding()) await play(0.02, step)
     await play(0.3, step)
     return take(blocks.splice(0).slice(-40))
   }
-  return { take, play, steady }
+  return { take, play, steady, isSounding }
 }

@@ -62,5 +62,23 @@ describeInBrowser('what the Howler output lets go of', () => {
     await browser.run(() => globalThis.grains.output.close())
   })
 
+  it('keeps its nodes flat as streams are loaded, heard and unloaded', async () => {
+    const liveNodes = await watchNodes(browser.page)
+    const levels = await browser.run(async ({ Howler, openOutput, clip, sine, frameOf, record, levelDb }) => {
+      const { output } = await openOutput([]), recorder = await record(), levels = []
+      for (const hz of [500, 1000, 2000, 4000]) {
+        await output.load(1, { src: clip([sine(hz, 48000)], 2), html5: true })
+        const heard = await recorder.steady(() => output.render(frameOf([{ key: hz }])))
+        levels.push(levelDb(heard, hz, Howler.ctx.sampleRate) > -6)
+        output.unload(1)
+        await recorder.play(0.2, () => output.render(frameOf([])))
+      }
+      output.close()
+      return levels
+    })
+    expect(levels).toEqual([true, true, true, true])
+    expect((await liveNodes()).filter((type) => type.startsWith('MediaElement'))).toHaveLength(1)
+  })
+
   it('threw nothing on the page', () => expect(browser.errors).toEqual([]))
 })

@@ -25,6 +25,8 @@ describeInBrowser('sources on a live context', () => {
     await recorder.play(0.05, () => {})
     recorder.take()
     output.render(frameOf([{ spatial: 0, sound: parts ? 2 : 1, ...row }]))
+    // On a busy machine an element can take a second to start, which would leave no time for laps.
+    if (row.loopEndSeconds || row.loop) while (!recorder.isSounding()) await recorder.play(0.02, () => {})
     await recorder.play(seconds, () => {})
     output.close()
     const [left, right] = recorder.take(), step = Math.round(0.005 * Howler.ctx.sampleRate)

@@ -1,12 +1,14 @@
 // What is tried when the worklet will not run, and what the game is told. It is loaded on use.
 import { messageOf } from '../../check.js'
 import type { MixerLink } from '../mixer-link.js'
-import { type MixerHost, workletHost } from '../mixer-node.js'
+import { blockOf, type MixerHost, workletHost } from '../mixer-node.js'
+import { BLOCK } from '../mixer/controls.js'
 import type { MixerPlan } from '../modes.js'
 import { mainThreadHost } from './main-thread.js'
 
 function troubleOf(context: BaseAudioContext, workletUrl: MixerPlan['workletUrl'], cause: unknown): [trouble: string, cure: string] {
   if (!context.audioWorklet) return ['this page has no AudioWorklet', 'Serve it over https, or from localhost.']
+  if (blockOf(context) !== BLOCK) return [`Howler's context renders blocks of ${blockOf(context)}`, 'Make it with no renderSizeHint.']
   const trouble = `the mixer worklet did not load from ${workletUrl ? `"${workletUrl}"` : 'a blob'} (${messageOf(cause)})`
   return [trouble, workletUrl ? 'Serve bitecs-earshot/mixer-worklet.js there, as JavaScript.'
     : 'If a content security policy forbids that, serve bitecs-earshot/mixer-worklet.js and pass workletUrl.']
