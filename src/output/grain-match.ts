@@ -1,17 +1,14 @@
 // Two grains of an engine that overlap out of phase cancel. So each new grain is moved, within a short reach, to where the
 // waveform is most like that of the grain that it takes over from (waveform-similarity overlap-add).
+import { scattered } from './mixer/scattered.js'
 
 /** The waveforms are compared at this many points, unevenly spaced so that no pitch can hide between them. */
 const POINTS = 96
 /** The first pass tries this many places; the second, every frame round the best. */
 const COARSE_TRIES = 256
-const GOLDEN = (Math.sqrt(5) - 1) / 2
 
 const offsets = new Int32Array(POINTS)
 const wanted = new Float32Array(POINTS)
-
-/** Evenly scattered over 0 to 1, and the same in every run. */
-export const scattered = (index: number): number => (index * GOLDEN) % 1
 
 export interface Match {
   frame: number

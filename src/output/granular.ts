@@ -3,9 +3,10 @@
 // Two sources overlap, one fading in as the other fades out. A grain is told to fade only when the next is scheduled, so a
 // page that stalls leaves no gap. Every change is made a little ahead and at the edge of a block, where a source reads its
 // rate: the playhead is then known to the sample, and the next grain can start in phase with it.
-import { matchGrain, scattered } from './grain-match.js'
+import { matchGrain } from './grain-match.js'
 import { isOffline } from './mixer-node.js'
 import { BLOCK } from './mixer/controls.js'
+import { scattered } from './mixer/scattered.js'
 import { loopPoint, loudestOf, OFF_UNITY, type Piece, speedOf } from './pieces.js'
 import { createFeed, type Playable, type Playback, type Start, wrap } from './playable.js'
 import { joinPieces } from './splice.js'

@@ -1,4 +1,5 @@
 // What the mixer is told about one voice.
+import { dbToGain } from '../acoustics/bands.js'
 import { type ControlPage, writeControl } from './control-sender.js'
 import { Control, PLAIN_CONTROLS, SERIALS } from './mixer/controls.js'
 import { Placing, SILENCE_DB, VoiceField } from './output.js'
@@ -10,7 +11,7 @@ export interface ControlColumn {
   column: number
 }
 
-const gainOfDb = (db: number): number => (db > SILENCE_DB ? Math.exp(db * (Math.LN10 / 20)) : 0)
+const gainOfDb = (db: number): number => (db > SILENCE_DB ? dbToGain(db) : 0)
 
 function usesExtras(voices: Float64Array, row: number): boolean {
   for (let field = row + VoiceField.turnX; field <= row + VoiceField.secondSendGain; field++) if (voices[field] !== 0) return true

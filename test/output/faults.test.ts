@@ -72,6 +72,19 @@ describeInBrowser('under a content security policy that forbids blobs', () => {
   const plain = useScenes(PAGE, { files })
 
   it('threw nothing on the page', () => expect(browser.errors).toEqual([]))
+
+  it('a mixer that throws there is replaced, and in the end given up', async () => {
+    const result = await browser.run(async ({ startTone, starve }) => {
+      // Only a binaural mix calls this.
+      const relieve = starve(Float64Array.prototype, 'copyWithin')
+      const game = await startTone({ mode: 'binaural' })
+      await game.untilFaults(9)
+      relieve()
+      return game.end({ voices: game.audio.stats.realVoices })
+    })
+    const rounds = [1, 2, 3, 4].flatMap(() => [/main thread/, /mixer crashed/])
+    expect(result).toEqual({ voices: 1, faults: matching(...rounds, /no mixer can run.*keeps crashing/) })
+  })
 })
 
 describeInBrowser('on a page that is not secure', () => {
@@ -124,7 +137,7 @@ describeInBrowser('in the middle of a game', () => {
       }
       return game.end({ heard })
     })
-    expect(result).toEqual({ heard: [LEFT, LEFT, LEFT], faults: matching(/mixer crashed/, /mixer crashed/, /keeps crashing.*main thread/) })
+    expect(result).toEqual({ heard: [LEFT, LEFT, LEFT], faults: matching(/mixer crashed/, /mixer crashed/, /several crashes.*main thread/) })
   })
 
   it('a change of mode that throws in the worklet is made by the next one', async () => {

@@ -18,7 +18,7 @@ function troubleOf(context: BaseAudioContext, workletUrl: MixerPlan['workletUrl'
 export async function openNextBest(
   context: BaseAudioContext, { workletUrl, onFault }: MixerPlan, open: (host: MixerHost) => Promise<MixerLink>, cause: unknown,
 ): Promise<MixerLink> {
-  const [trouble, cure] = cause ? troubleOf(context, workletUrl, cause) : ['the mixer worklet keeps crashing', '']
+  const [trouble, cure] = cause ? troubleOf(context, workletUrl, cause) : ['there have been several crashes', '']
   const inlined = cause && workletUrl ? await workletHost(context).then(open).catch(() => undefined) : undefined
   const link = inlined ?? await open(mainThreadHost(context))
   const outcome = inlined ? 'its inlined copy plays' : 'the mixer runs on the main thread, where a long frame can break up the sound'

@@ -4,6 +4,7 @@
 // start as full as they will stay, and the tail falls evenly from its first moment however long they are.
 import { ReverbField } from '../../reverb-frame.js'
 import { BLOCK } from '../controls.js'
+import { scattered } from '../scattered.js'
 import { restShelf, runShelf } from '../shelf.js'
 import { createDamping, type Damping, designDamping } from './damping.js'
 import { addEcho, createEcho, createLine, createSmear, type Echo, type Line, restEcho, runSmear, type Smear, writeLine } from './delay.js'
@@ -26,8 +27,6 @@ const LEAST_MIXING = 0.2
 /** Decays that have changed by less than this share keep their design. */
 const SAME_DECAY = 0.005
 const GLIDE_SECONDS = 0.04
-
-const GOLDEN = (Math.sqrt(5) - 1) / 2
 
 interface Loop {
   line: Line
@@ -85,7 +84,7 @@ function setLengths({ loops, sampleRate, stretch }: Network, density: number): v
   for (let i = 0; i < LINES; i++) {
     // Each output gets short lines and long ones.
     loops[i].length = primeFrom(shortest * (longest / shortest) ** (((7 * i) % LINES) / (LINES - 1)))
-    loops[i].entryDelay = Math.round(((i * GOLDEN) % 1) * loops[i].length)
+    loops[i].entryDelay = Math.round(scattered(i) * loops[i].length)
   }
 }
 
