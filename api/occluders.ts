@@ -44,9 +44,11 @@ export function shapeId(audio: Audio, shape: OccluderShape): number {
   return usableScene('shapeId', audio).physics.shapes.add(textOf('shapeId: shape', audio, shape), true)
 }
 
+const SHAPES_VERSION = 1
+
 /** The shapes of occluders and the points of rooms that are in use, to save beside a bitecs snapshot, which holds only their ids. */
 export function saveShapes(audio: Audio): string {
-  return JSON.stringify(usableScene('saveShapes', audio).physics.shapes.listUsed())
+  return JSON.stringify({ version: SHAPES_VERSION, shapes: usableScene('saveShapes', audio).physics.shapes.listUsed() })
 }
 
 /** Takes what `saveShapes` gave, before the snapshot is restored or after. */
@@ -54,8 +56,10 @@ export function loadShapes(audio: Audio, saved: string): void {
   const { shapes } = usableScene('loadShapes', audio).physics
   let texts: string[]
   try {
-    texts = JSON.parse(saved)
-    if (!texts.every((text) => typeof decodeShape(text) === 'object')) throw new Error('it lists something other than shapes')
+    const { version, shapes: listed } = JSON.parse(saved.trim())
+    if (version > SHAPES_VERSION) throw new Error(`it is of version ${version}, from a later Earshot`)
+    texts = listed
+    if (version !== SHAPES_VERSION || !texts.every((text) => typeof decodeShape(text) === 'object')) throw new Error('it lists something other than shapes')
   } catch (error) {
     refuse('loadShapes: saved', String(saved).slice(0, 40), `must be the text that saveShapes gave: ${messageOf(error)}`)
   }

@@ -8,7 +8,7 @@ import { PRESET_NAMES, reverbOf, type ReverbOptions, type ReverbPreset } from '.
 import { checkChoice, checkCount, checkName, checkRange, refuse, show } from '../src/check.js'
 import type { Guide } from '../src/fields/guide.js'
 import { encodeShape } from '../src/geometry/shape-library.js'
-import { ENDLESS, meshVolume, type ZoneMesh } from '../src/geometry/zone-volume.js'
+import { ENDLESS, trianglesOf, type ZoneMesh } from '../src/geometry/zone-volume.js'
 import { nameId } from '../src/name-id.js'
 import type { Audio } from '../systems/state/audio.js'
 import { volumeOf } from '../systems/state/zones.js'
@@ -66,7 +66,7 @@ function shapeFields(what: string, audio: Audio, options: ZoneOptions): ZoneFiel
     volumeOf(what, audio, [shape, radius!, width!, height!, depth!])
     return { shape, radius, width, height, depth }
   }
-  meshVolume(`${what}mesh`, mesh!, ENDLESS, audio.poses.axes)
+  trianglesOf(`${what}mesh`, mesh!, audio.poses.axes)
   const { positions, indices, values } = mesh!
   checkRange(`${what}height`, height ?? 0, 0, Infinity)
   return { shape, height, mesh: audio.physics.shapes.add(encodeShape({ positions, indices, values })) }

@@ -5,21 +5,29 @@ import { nameId } from '../name-id.js'
 const OVERHEAD = 200
 const SLACK = 4_000_000
 
-const LISTS = { Float32Array, Int32Array, Uint32Array }
+const LISTS = { Float32Array, Float64Array, Int32Array, Uint32Array }
 
-/** JSON loses the kind of a typed array, and misses the fields of a vector that is a view into Rapier's memory. */
+/** A plain array of this many numbers is a mesh's, and not a point or a size. */
+const LONG_LIST = 9
+
+/**
+ * JSON loses the kind of a typed array, and misses the fields of a vector that is a view into Rapier's memory. A list is written as
+ * one string, since these two functions would otherwise be called for each of its numbers.
+ */
 function replace(_: string, value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value
-  if (ArrayBuffer.isView(value)) {
-    const kind = (value as Float32Array)[Symbol.toStringTag], numbers = Array.from(value as Float32Array)
-    return kind in LISTS ? { [kind]: numbers } : numbers
+  if (ArrayBuffer.isView(value) || (Array.isArray(value) && value.length >= LONG_LIST && typeof value[0] === 'number')) {
+    const list = value as Float32Array, kind = list[Symbol.toStringTag]
+    return { [kind in LISTS ? kind : 'Float64Array']: list.join() }
   }
   const { x, y, z, w } = value as Record<string, unknown>
   return z === undefined ? value : { x, y, z, w }
 }
 
-function revive(_: string, value: Record<string, number[]>): unknown {
-  for (const [kind, List] of Object.entries(LISTS)) if (value?.[kind]) return new List(value[kind])
+function revive(_: string, value: Record<string, string>): unknown {
+  for (const [kind, List] of Object.entries(LISTS)) {
+    if (typeof value?.[kind] === 'string') return new List(value[kind] ? value[kind].split(',').map(Number) : [])
+  }
   return value
 }
 

@@ -1,8 +1,8 @@
 // The shapes of zones, in their own axes and in metres.
 import { vec3 } from 'gl-matrix'
-import type { Axes } from '../axes.js'
+import { type Axes, FARTHEST } from '../axes.js'
 import { refuse } from '../check.js'
-import { type Bounds, boundsAround, emptyBounds, growBounds, type Point } from '../point.js'
+import { type Bounds, boundsAround, emptyBounds, type Point } from '../point.js'
 import { type Bounded, BoundsTree } from './bounds-tree.js'
 
 /** As good as no limit, and still safe to add and to turn. */
@@ -42,7 +42,8 @@ interface Triangle extends Bounded {
   values: number[]
 }
 
-function trianglesOf(what: string, mesh: ZoneMesh, axes: Axes): Triangle[] {
+/** It throws if the mesh is bad. */
+export function trianglesOf(what: string, mesh: ZoneMesh, axes: Axes): Triangle[] {
   const { positions, indices, values } = mesh ?? {}
   const stride = axes.flat ? 2 : 3, count = positions?.length / stride
   if (!(Number.isInteger(count) && count >= 3))
@@ -53,12 +54,17 @@ function trianglesOf(what: string, mesh: ZoneMesh, axes: Axes): Triangle[] {
     refuse(`${what}.values`, `${values.length} numbers`, `must give one for each of the ${count} vertices`)
   const points = Array.from({ length: count }, (_, i) => {
     if (values && !(values[i] >= 0 && values[i] <= 1)) refuse(`${what}.values[${i}]`, values[i], 'must be from 0 to 1')
-    return axes.fromGame(axes.checkPoint(`${what}: vertex ${i}`, Array.from({ length: stride }, (_, axis) => positions[stride * i + axis])))
+    const point: Point = [positions[stride * i], positions[stride * i + 1], axes.flat ? 0 : positions[stride * i + 2]]
+    const good = point.every((value) => typeof value === 'number' && Math.abs(value) <= FARTHEST)
+    return axes.fromGame(good ? point : axes.checkPoint(`${what}: vertex ${i}`, point.slice(0, stride)))
   })
   return Array.from({ length: indices.length / 3 }, (_, i) => {
-    const own = [0, 1, 2].map((corner) => indices[3 * i + corner])
+    const own = [indices[3 * i], indices[3 * i + 1], indices[3 * i + 2]]
     const corners = own.map((index) => points[index] ?? refuse(`${what}.indices`, index, `must be below the ${count} vertices`))
-    const bounds = corners.reduce((all, [x, , z]) => growBounds(all, [x, 0, z, x, 0, z]), emptyBounds())
+    const [a, b, c] = corners
+    const bounds: Bounds = [
+      Math.min(a[0], b[0], c[0]), 0, Math.min(a[2], b[2], c[2]), Math.max(a[0], b[0], c[0]), 0, Math.max(a[2], b[2], c[2]),
+    ]
     return { corners, values: own.map((index) => values?.[index] ?? 1), bounds, tree: null }
   })
 }

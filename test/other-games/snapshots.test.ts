@@ -101,3 +101,13 @@ it.each([undefined, '{', '[1]', '{}'])('loadShapes refuses %j', async (saved) =>
   const { audio } = await createGame('z up')
   expect(() => loadShapes(audio, saved)).toThrow('must be the text that saveShapes gave')
 })
+
+it('loadShapes opens version 1, also from a file with a byte order mark, and refuses a later one', async () => {
+  const game = await createGame('2D with y down'), wall = game.entity([0, EYE, 0])
+  const shapes = ['{"polyline":[[-300,0],[64,0]]}']
+  loadShapes(game.audio, `\uFEFF${JSON.stringify({ version: 1, shapes })}\r\n`)
+  addComponent(game.world, wall, game.Occluder)
+  game.Occluder.shape[wall] = 2187258324531246
+  expect(JSON.parse(saveShapes(game.audio))).toEqual({ version: 1, shapes })
+  expect(() => loadShapes(game.audio, '{ "version": 2, "shapes": [] }')).toThrow('version 2, from a later Earshot')
+})
