@@ -61,7 +61,8 @@ async function open({ level, voices: count = 200, listeners = 1, movers = 0, sho
     updateAudio(scene.audio, DT)
     return elapsed()
   })
-  scene.routed = () => voices.filter((voice) => scene.Arrival.real[voice] && scene.Arrival.pathLength[voice] < Infinity).length
+  scene.real = () => voices.filter((voice) => scene.Arrival.real[voice])
+  scene.hasRoute = (voice) => scene.Arrival.pathLength[voice] < Infinity
   return scene
 }
 
@@ -75,18 +76,19 @@ async function run(job, tier) {
   const scene = await open(job, tier), { audio, physics } = scene
   const empty = await mebibytesHeld()
   const read = await timed(() => geometrySystem(audio, DT))
-  const first = scene.play(FIRST_FRAMES), steady = scene.play(STEADY_FRAMES), routed = scene.routed()
+  const first = scene.play(FIRST_FRAMES), steady = scene.play(STEADY_FRAMES)
+  const real = scene.real(), routed = new Set(real.filter(scene.hasRoute))
   const memory = (await mebibytesHeld()) - empty
+  const settle = await timed(scene.settle), due = real.filter(scene.hasRoute)
   await setTier(audio, 'raycast')
   scene.play(5)
   const switched = Math.max(await timed(() => setTier(audio, tier)), ...scene.play(30))
-  const settle = await timed(scene.settle), settled = scene.routed()
   disposeAudio(audio)
   physics.free()
   return {
     'Rapier': scene.rapierMs, 'read': read, 'first': Math.max(...first), 'mean': steady.reduce((sum, ms) => sum + ms) / steady.length,
-    'p99': percentile(steady, 0.99), 'worst': Math.max(...steady), 'switch': switched, 'settle': settle, 'MiB': memory,
-    'routed %': settled ? (100 * routed) / settled : 100,
+    'p99': percentile(steady, 0.99), 'worst': Math.max(...steady), 'settle': settle, 'switch': switched, 'MiB': memory,
+    'routed %': due.length ? (100 * due.filter((voice) => routed.has(voice)).length) / due.length : 100,
   }
 }
 
@@ -95,8 +97,8 @@ const forgetLevel = (tier) => run({ level: countryside({ metres: 30, colliders: 
 
 const printRow = (name, cells) => console.log(name.padEnd(46) + cells.map((cell) => cell.padStart(9)).join(''))
 
-console.log('Milliseconds: for Rapier to make the level and Earshot to read it; the worst first frame; steady ones; a switch; settling.')
-console.log('"routed" is the real voices that have a route while everything moves, against those that have one when settled.')
+console.log('Milliseconds: for Rapier to make the level and Earshot to read it; the worst first frame; steady ones; settling; a switch.')
+console.log('"routed" is the share of real voices with a route when settled that had one while everything moved.')
 let headed = false
 for (const tier of TIERS) await run({ level: countryside({ metres: 100, colliders: 100 }) }, tier)
 for (const { unit, sizes, wave = [], tiers = [...TIERS, 'wave'], job } of SERIES) {

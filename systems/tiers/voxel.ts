@@ -16,7 +16,7 @@ export class VoxelTier implements Tier {
   readonly name = 'voxel'
   private means: Means
   private readonly solvers = new Set<VoxelSolver>()
-  /** Made while the tier loads, so that a GPU that does not work is known before the tier is in use. */
+  /** Made while the tier loads, so that no frame starts the first worker, and a GPU that does not work is known in time. */
   private spare: FloodSolver | null = null
   private disposed = false
 
@@ -30,6 +30,7 @@ export class VoxelTier implements Tier {
 
   async prepare(): Promise<this> {
     if (this.means === 'gpu') this.spare = await this.createGpuFlooder()
+    if (this.means === 'worker') this.spare = this.createWorkerFlooder()
     return this
   }
 
@@ -50,10 +51,12 @@ export class VoxelTier implements Tier {
     const { spare } = this
     this.spare = null
     if (this.means === 'thread') solver.use(createCpuFlood(), true)
-    else if (this.means === 'worker') {
-      solver.use(createWorkerFlood((message) => this.fail('worker', message), this.host.options.voxel.workerUrl), false)
-    } else if (spare) solver.use(spare, false)
+    else if (spare || this.means === 'worker') solver.use(spare ?? this.createWorkerFlooder(), false)
     else void this.createGpuFlooder().then((made) => made && (this.solvers.has(solver) ? solver.use(made, false) : made.dispose()))
+  }
+
+  private createWorkerFlooder(): FloodSolver {
+    return createWorkerFlood((message) => this.fail('worker', message), this.host.options.voxel.workerUrl)
   }
 
   private async createGpuFlooder(): Promise<FloodSolver | null> {

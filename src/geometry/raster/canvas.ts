@@ -41,10 +41,12 @@ const high = new Int32Array(3)
 /** Opens every link but those that lead out of the grid. */
 export function clearCanvas(canvas: Canvas, size: readonly number[]): void {
   const { walls, strides, first, last } = canvas
+  // Whole rows follow one another in memory, so a layer of them is cleared at once.
+  const rows = first[0] === 0 && last[0] === size[0] - 1 ? last[1] - first[1] + 1 : 1
   for (let z = first[2]; z <= last[2]; z++) {
-    for (let y = first[1]; y <= last[1]; y++) {
+    for (let y = first[1]; y <= last[1]; y += rows) {
       const row = y * strides[1] + z * strides[2]
-      walls.fill(0, row + first[0], row + last[0] + 1)
+      walls.fill(0, row + first[0], row + (rows - 1) * strides[1] + last[0] + 1)
     }
   }
   low.set(first)

@@ -2,7 +2,7 @@ import { BOUNDS_STRIDE, growBounds } from '../shape-bounds.js'
 import type { Canvas } from './canvas.js'
 import { drawCuboid, drawTriangle } from './flat.js'
 import { createFrame, type Frame } from './frame.js'
-import { boxGap, triangleGap, type Gap } from './gaps.js'
+import { boxGap, triangleCore, triangleGap, type Gap } from './gaps.js'
 import type { Narrow } from './polytope.js'
 
 /** A point counts as on the surface when it is within this share of the margin beyond it. */
@@ -25,7 +25,7 @@ export function drawCurved(canvas: Canvas, frame: Frame, gap: Gap, core: Float64
 /** Draws all within `border` metres of a triangle; the border may be 0. */
 export function drawBorderedTriangle(canvas: Canvas, frame: Frame, corners: Float64Array, border: number): void {
   if (border === 0) return drawTriangle(canvas, frame, corners)
-  setSolid(canvas, frame, triangleGap, corners, border)
+  setSolid(canvas, frame, triangleGap, triangleCore(corners), border)
   drawTriangle(canvas, frame, corners, border, narrowToSolid)
 }
 
@@ -50,10 +50,9 @@ const narrowToSolid: Narrow = (stretch) => {
   const { axis, point } = stretch
   const { basis, offset, cellSize } = solid.frame
   const inverseScale = cellSize * cellSize
+  const x = point[0] - offset[0], y = point[1] - offset[1], z = point[2] - offset[2]
   for (let own = 0; own < 3; own++) {
-    let sum = 0
-    for (let row = 0; row < 3; row++) sum += basis[3 * own + row] * (point[row] - offset[row])
-    start[own] = sum * inverseScale
+    start[own] = (basis[3 * own] * x + basis[3 * own + 1] * y + basis[3 * own + 2] * z) * inverseScale
     step[own] = basis[3 * own + axis] * inverseScale
   }
   ends[ENTER] = 0
@@ -73,12 +72,15 @@ const narrowToSolid: Narrow = (stretch) => {
  */
 function approach(end: number, direction: number): boolean {
   const { gap, core, reach, tolerance } = solid
+  const stepX = step[0], stepY = step[1], stepZ = step[2]
   for (let steps = 0; steps < MAX_STEPS; steps++) {
-    for (let axis = 0; axis < 3; axis++) probe[axis] = start[axis] + ends[end] * step[axis]
+    probe[0] = start[0] + ends[end] * stepX
+    probe[1] = start[1] + ends[end] * stepY
+    probe[2] = start[2] + ends[end] * stepZ
     gap(probe, core)
     const distance = Math.sqrt(probe[0] * probe[0] + probe[1] * probe[1] + probe[2] * probe[2])
     if (distance <= reach + tolerance) return true
-    const closing = -direction * (probe[0] * step[0] + probe[1] * step[1] + probe[2] * step[2]) / distance
+    const closing = -direction * (probe[0] * stepX + probe[1] * stepY + probe[2] * stepZ) / distance
     if (!(closing > 0)) return false
     ends[end] += direction * (distance - reach) / closing
     if (ends[ENTER] > ends[LEAVE]) return false

@@ -30,12 +30,12 @@ export function drawCuboid(canvas: Canvas, frame: Frame, local: Float64Array, na
 
   polytope.count = 0
   for (let column = 0; column < 3; column++) {
-    vec3.set(normal, basis[3 * column], basis[3 * column + 1], basis[3 * column + 2])
+    for (let axis = 0; axis < 3; axis++) normal[axis] = basis[3 * column + axis]
     addCuboidSlab(canvas, frame, local)
   }
   polytope.deep = polytope.count
   for (let column = 0; column < 3; column++) {
-    vec3.set(edge, basis[3 * column], basis[3 * column + 1], basis[3 * column + 2])
+    for (let axis = 0; axis < 3; axis++) edge[axis] = basis[3 * column + axis]
     for (let axis = 0; axis < 3; axis++) if (setBevel(axis)) addCuboidSlab(canvas, frame, local)
   }
   cutPolytope(canvas, polytope, narrow)
@@ -53,7 +53,7 @@ function isAligned({ margin }: Canvas, { basis }: Frame, local: Float64Array): b
 }
 
 function addCuboidSlab({ margin }: Canvas, { basis, offset }: Frame, local: Float64Array): void {
-  let middle = vec3.dot(normal, offset)
+  let middle = normal[0] * offset[0] + normal[1] * offset[1] + normal[2] * offset[2]
   let reach = margin * cubeReach()
   for (let column = 0; column < 3; column++) {
     const weight = normal[0] * basis[3 * column] + normal[1] * basis[3 * column + 1] + normal[2] * basis[3 * column + 2]
@@ -77,7 +77,10 @@ export function drawTriangle(canvas: Canvas, frame: Frame, local: Float64Array, 
     edge[axis] = corners[CORNER_B + axis] - corners[axis]
     otherEdge[axis] = corners[CORNER_C + axis] - corners[axis]
   }
-  vec3.cross(normal, edge, otherEdge)
+  // gl-matrix's functions meet every kind of array, and are slow for it.
+  for (let axis = 0; axis < 3; axis++) {
+    normal[axis] = edge[(axis + 1) % 3] * otherEdge[(axis + 2) % 3] - edge[(axis + 2) % 3] * otherEdge[(axis + 1) % 3]
+  }
   if (!narrow && cubeReach() === 0) return
   polytope.count = 0
   addTriangleSlab(pad)

@@ -1,6 +1,5 @@
-import { vec3 } from 'gl-matrix'
 import { MAX } from '../shape-bounds.js'
-import { CORNER_B, CORNER_C, TRIANGLE_STRIDE } from './triangles.js'
+import { TRIANGLE_STRIDE } from './triangles.js'
 
 /** Replaces `point` by the vector that leads to it from the nearest point of a convex core: zero if it is inside. */
 export type Gap = (point: Float64Array, core: Float64Array) => void
@@ -46,33 +45,55 @@ export const coneGap: Gap = (point, core) => {
 
 const clampedShare = (part: number, whole: number): number => (part <= 0 ? 0 : part >= whole ? 1 : part / whole)
 
-const normal = new Float64Array(3)
-const edge = new Float64Array(3)
-const fromCorner = new Float64Array(3)
-const inward = new Float64Array(3)
-const best = new Float64Array(3)
+/** A triangle's core has three sides and then its normal. A side is its first corner, its edge, and the way in from that. */
+const EDGE = 3
+const INWARD = 6
+const SIDE_STRIDE = 9
+const NORMAL = 3 * SIDE_STRIDE
 
-/** `core` is a triangle's corners. The nearest point is on an edge that the point lies outside of, or else on the face. */
-export const triangleGap: Gap = (point, core) => {
+const triangle = new Float64Array(NORMAL + 3)
+
+function cross(out: number, a: number, b: number): void {
   for (let axis = 0; axis < 3; axis++) {
-    edge[axis] = core[CORNER_B + axis] - core[axis]
-    fromCorner[axis] = core[CORNER_C + axis] - core[axis]
+    const next = (axis + 1) % 3, previous = (axis + 2) % 3
+    triangle[out + axis] = triangle[a + next] * triangle[b + previous] - triangle[a + previous] * triangle[b + next]
   }
-  const areaSquared = vec3.squaredLength(vec3.cross(normal, edge, fromCorner))
-  let least = Infinity
-  for (let from = 0; from < TRIANGLE_STRIDE; from += 3) {
-    const to = (from + 3) % TRIANGLE_STRIDE
+}
+
+/** The core that `triangleGap` takes. It holds until the next call. */
+export function triangleCore(corners: Float64Array): Float64Array {
+  for (let from = 0, side = 0; from < TRIANGLE_STRIDE; from += 3, side += SIDE_STRIDE) {
     for (let axis = 0; axis < 3; axis++) {
-      edge[axis] = core[to + axis] - core[from + axis]
-      fromCorner[axis] = point[axis] - core[from + axis]
+      triangle[side + axis] = corners[from + axis]
+      triangle[side + EDGE + axis] = corners[((from + 3) % TRIANGLE_STRIDE) + axis] - corners[from + axis]
     }
-    if (vec3.dot(vec3.cross(inward, normal, edge), fromCorner) > 0) continue
-    vec3.scaleAndAdd(fromCorner, fromCorner, edge, -clampedShare(vec3.dot(fromCorner, edge), vec3.squaredLength(edge)))
-    const squared = vec3.squaredLength(fromCorner)
+  }
+  cross(NORMAL, EDGE, SIDE_STRIDE + EDGE)
+  for (let side = 0; side < NORMAL; side += SIDE_STRIDE) cross(side + INWARD, NORMAL, side + EDGE)
+  return triangle
+}
+
+const dotAt = (core: Float64Array, at: number, x: number, y: number, z: number): number =>
+  core[at] * x + core[at + 1] * y + core[at + 2] * z
+
+/** The nearest point is on an edge that the point lies outside of, or else on the face. */
+export const triangleGap: Gap = (point, core) => {
+  const pointX = point[0], pointY = point[1], pointZ = point[2]
+  let least = Infinity
+  for (let side = 0; side < NORMAL; side += SIDE_STRIDE) {
+    const x = pointX - core[side], y = pointY - core[side + 1], z = pointZ - core[side + 2]
+    if (dotAt(core, side + INWARD, x, y, z) > 0) continue
+    const edgeX = core[side + EDGE], edgeY = core[side + EDGE + 1], edgeZ = core[side + EDGE + 2]
+    const share = clampedShare(edgeX * x + edgeY * y + edgeZ * z, edgeX * edgeX + edgeY * edgeY + edgeZ * edgeZ)
+    const gapX = x - share * edgeX, gapY = y - share * edgeY, gapZ = z - share * edgeZ, squared = gapX * gapX + gapY * gapY + gapZ * gapZ
     if (squared >= least) continue
     least = squared
-    vec3.copy(best, fromCorner)
+    point[0] = gapX
+    point[1] = gapY
+    point[2] = gapZ
   }
-  if (least < Infinity) vec3.copy(point, best)
-  else vec3.scale(point, normal, vec3.dot(fromCorner, normal) / areaSquared)
+  if (least < Infinity) return
+  const over = dotAt(core, NORMAL, pointX - core[0], pointY - core[1], pointZ - core[2])
+  const share = over / dotAt(core, NORMAL, core[NORMAL], core[NORMAL + 1], core[NORMAL + 2])
+  for (let axis = 0; axis < 3; axis++) point[axis] = share * core[NORMAL + axis]
 }
