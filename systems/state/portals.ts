@@ -1,14 +1,13 @@
 import { quat, vec3 } from 'gl-matrix'
 import { portalFields } from '../../components/portal.js'
-import { Roster } from '../../components/roster.js'
 import { messageOf } from '../../src/check.js'
 import { HALF_WALL_HEIGHT } from '../../src/geometry/flatland.js'
 import type { OnChange } from '../../src/geometry/obstacles.js'
 import { Opening } from '../../src/geometry/opening.js'
 import { nameId } from '../../src/name-id.js'
 import { type Bounds, newPoint, type Quaternion } from '../../src/point.js'
-import { Rota } from '../../src/rota.js'
 import type { Audio } from './audio.js'
+import { PlacedRoster } from './placed-roster.js'
 
 /** The portals within earshot are listed again after this many frames. */
 const LIST_FRAMES = 10
@@ -31,59 +30,29 @@ const rotation: Quaternion = [NaN, NaN, NaN, NaN]
 const isShut = (opening: Opening): boolean => opening.shut && opening.tree !== null
 
 /** @internal Keeps the portals among the obstacles. Those within earshot are read in every frame, and the rest get a glance in turn. */
-export class Portals extends Roster {
+export class Portals extends PlacedRoster<Read> {
   /** Whether any portal is within earshot, whether any of those is shut, and whether any opened or closed a little in this frame. */
   anyNear = false
   anyShut = false
   swung = false
   onSwing?: OnChange
-  private readonly reads = new Map<number, Read>()
   private readonly rowOf = new WeakMap<Opening, number>()
-  private readonly fresh = new Set<number>()
   private near: Opening[] = []
   private listedFor = Infinity
-  private readonly rota = new Rota<number>({
-    read: (row) => this.read(row),
-    glance: (row) => {
-      const { opening } = this.reads.get(row)!
-      return !opening || (this.audio.poses.readPosition(this.names[row], position) && !vec3.exactEquals(position, opening.position))
-    },
-    reads: 2,
-    glances: 96,
-  })
 
-  constructor(private readonly audio: Audio, rows: number) {
-    super(rows)
-  }
-
-  begin(row: number, entity: number): void {
-    this.end(row)
-    this.add(row, entity)
-    this.reads.set(row, { row, opening: null, width: NaN, height: NaN, material: -1, openness: NaN })
-    this.fresh.add(row)
-  }
-
-  end(row: number): void {
-    const read = this.reads.get(row)
-    if (read) this.drop(read)
-    this.reads.delete(row)
-    this.fresh.delete(row)
-    this.rota.forget(row)
-    this.remove(row)
+  constructor(audio: Audio, rows: number) {
+    super(audio, rows, { reads: 2, glances: 96 })
   }
 
   openingOf(row: number): Opening | null | undefined {
-    return this.count ? this.reads.get(row)?.opening : null
+    return this.count ? this.entries.get(row)?.opening : null
   }
 
   /** Before the obstacles are committed. */
   update(everything: boolean): void {
     this.swung = false
-    if (this.count === 0) return
-    for (const row of this.fresh) this.read(row)
-    this.fresh.clear()
     for (const opening of this.near) if (opening.tree) this.read(this.rowOf.get(opening)!)
-    this.rota.update(this.rows, this.count, everything)
+    super.update(everything)
   }
 
   /** After they are. `relist` is for when the listeners may have jumped. */
@@ -97,22 +66,31 @@ export class Portals extends Roster {
     if (relist || ++this.listedFor >= LIST_FRAMES) {
       this.near = [...new Set(earshot().flatMap((bounds) => obstacles.portalsWithin(bounds)))]
       this.listedFor = 0
-      for (const opening of this.near) this.readOpenness(this.reads.get(this.rowOf.get(opening)!)!)
+      for (const opening of this.near) this.readOpenness(this.entries.get(this.rowOf.get(opening)!)!)
     }
     this.anyNear = this.near.length > 0
     this.anyShut = this.near.some(isShut)
   }
 
-  private drop(read: Read): void {
+  protected createEntry(row: number): Read {
+    return { row, opening: null, width: NaN, height: NaN, material: -1, openness: NaN }
+  }
+
+  protected glance(row: number): boolean {
+    const { opening } = this.entries.get(row)!
+    return !opening || (this.audio.poses.readPosition(this.names[row], position) && !vec3.exactEquals(position, opening.position))
+  }
+
+  protected takeDown(read: Read): void {
     if (read.opening) this.audio.physics.obstacles.removePortal(read.opening)
     read.opening = null
     this.listedFor = Infinity
   }
 
   /** True if the portal has moved. */
-  private read(row: number): boolean {
+  protected read(row: number): boolean {
     const { physics, poses, components: { Portal } } = this.audio
-    const read = this.reads.get(row)!, entity = this.names[row]
+    const read = this.entries.get(row)!, entity = this.names[row]
     if (!poses.readPosition(entity, position) || !poses.readTurn(entity, rotation)) return false
     quat.multiply(rotation, rotation, poses.axes.upright)
     const leaf = physics.sourceOf(row)
@@ -133,7 +111,7 @@ export class Portals extends Roster {
     const { physics, queue, poses: { axes }, components: { Portal } } = this.audio
     const { row } = read
     const what = `entity ${this.names[row]}: Portal`
-    this.drop(read)
+    this.takeDown(read)
     Object.assign(read, { width: Portal.width[row], height: Portal.height[row], material: Portal.material[row], openness: NaN })
     try {
       portalFields(what, { width: read.width, height: read.height }, axes)

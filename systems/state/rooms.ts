@@ -1,6 +1,5 @@
 import { vec3 } from 'gl-matrix'
 import { Blocks, roomSides } from '../../components/room.js'
-import { Roster } from '../../components/roster.js'
 import type { Axes } from '../../src/axes.js'
 import { messageOf } from '../../src/check.js'
 import { boxPlanes, placedPlane, type Plane } from '../../src/geometry/convex.js'
@@ -11,8 +10,8 @@ import { materialOfSide, roomWalls } from '../../src/geometry/room-walls.js'
 import type { Solid } from '../../src/geometry/solid.js'
 import { SpatialSet } from '../../src/geometry/spatial-set.js'
 import { boundsAround, emptyBounds, newPoint, type Point, type Quaternion } from '../../src/point.js'
-import { Rota } from '../../src/rota.js'
 import type { Audio } from './audio.js'
+import { PlacedRoster } from './placed-roster.js'
 
 interface Built {
   /** Every number that the walls were built from, the position first. */
@@ -34,42 +33,11 @@ function boxSides({ width, height, depth }: ReturnType<typeof roomSides>, axes: 
 }
 
 /** @internal Keeps the walls of rooms among the obstacles, and knows which room a point is in. */
-export class Rooms extends Roster {
-  private readonly built = new Map<number, Built>()
+export class Rooms extends PlacedRoster<Built> {
   private readonly enclosures = new SpatialSet<Enclosure>()
-  private readonly fresh = new Set<number>()
-  private readonly rota = new Rota<number>({
-    read: (row) => this.read(row),
-    glance: (row) =>
-      this.audio.poses.readPosition(this.names[row], position) && !vec3.exactEquals(position, this.built.get(row)!.from as Point),
-    reads: 8,
-    glances: 96,
-  })
 
-  constructor(private readonly audio: Audio, rows: number) {
-    super(rows)
-  }
-
-  begin(row: number, entity: number): void {
-    this.end(row)
-    this.add(row, entity)
-    this.built.set(row, { from: [], walls: [], hull: [], hullId: 0 })
-    this.fresh.add(row)
-  }
-
-  end(row: number): void {
-    this.takeDown(this.built.get(row))
-    this.built.delete(row)
-    this.fresh.delete(row)
-    this.rota.forget(row)
-    this.remove(row)
-  }
-
-  update(everything: boolean): void {
-    if (this.count === 0) return
-    for (const row of this.fresh) this.read(row)
-    this.fresh.clear()
-    this.rota.update(this.rows, this.count, everything)
+  constructor(audio: Audio, rows: number) {
+    super(audio, rows, { reads: 8, glances: 96 })
   }
 
   /** The smallest room that holds a point. */
@@ -84,14 +52,22 @@ export class Rooms extends Roster {
     return found
   }
 
-  private takeDown(built: Built | undefined): void {
-    for (const wall of built?.walls.splice(0) ?? []) this.audio.physics.obstacles.remove(wall)
-    if (built?.enclosure) this.enclosures.remove(built.enclosure)
+  protected createEntry(): Built {
+    return { from: [], walls: [], hull: [], hullId: 0 }
   }
 
-  private read(row: number): boolean {
+  protected takeDown({ walls, enclosure }: Built): void {
+    for (const wall of walls.splice(0)) this.audio.physics.obstacles.remove(wall)
+    if (enclosure) this.enclosures.remove(enclosure)
+  }
+
+  protected glance(row: number): boolean {
+    return this.audio.poses.readPosition(this.names[row], position) && !vec3.exactEquals(position, this.entries.get(row)!.from as Point)
+  }
+
+  protected read(row: number): boolean {
     const { physics, poses, queue, components: { Room } } = this.audio
-    const entity = this.names[row], built = this.built.get(row)!
+    const entity = this.names[row], built = this.entries.get(row)!
     if (!poses.readPosition(entity, position) || !poses.readTurn(entity, rotation)) return false
     const blocks = Room.blocks[row] === Blocks.withoutPhysics ? +!physics.hasWorld : Room.blocks[row]
     const size = { width: Room.width[row], height: Room.height[row], depth: Room.depth[row] }

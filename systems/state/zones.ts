@@ -1,14 +1,13 @@
 import { quat, vec3 } from 'gl-matrix'
-import { Roster } from '../../components/roster.js'
 import { ZoneShape } from '../../components/zone.js'
 import { checkPositive, messageOf } from '../../src/check.js'
 import type { Bounded } from '../../src/geometry/bounds-tree.js'
 import { SpatialSet } from '../../src/geometry/spatial-set.js'
 import { ENDLESS, meshVolume, roundedBox, type Volume } from '../../src/geometry/zone-volume.js'
 import { boundsAround, emptyBounds, newPoint, type Point, type Quaternion } from '../../src/point.js'
-import { Rota } from '../../src/rota.js'
 import { fieldAmount } from '../guides.js'
 import type { Audio } from './audio.js'
+import { PlacedRoster } from './placed-roster.js'
 
 export class Placed implements Bounded {
   readonly bounds = emptyBounds()
@@ -45,42 +44,15 @@ export function volumeOf(what: string, { poses: { axes }, physics }: Audio, [sha
 }
 
 /** @internal Finds the zones at a point. Those round a listener are read in every frame, and the rest get a glance in turn. */
-export class Zones extends Roster {
+export class Zones extends PlacedRoster<Placed> {
   /** By the entity of a voice: the zones that name it as their ambience. */
   readonly ambiences = new Map<number, Set<Placed>>()
   /** Voices that no zone names any more. */
   readonly released: number[] = []
-  private readonly placed = new Map<number, Placed>()
   private readonly index = new SpatialSet<Placed>()
-  private readonly fresh = new Set<number>()
-  private readonly rota = new Rota<number>({
-    read: (row) => this.read(row),
-    glance: (row) => this.audio.components.Zone.shape[row] !== ZoneShape.field
-      && this.audio.poses.readPosition(this.names[row], position) && !vec3.exactEquals(position, this.placed.get(row)!.position),
-    reads: 4,
-    glances: 48,
-  })
 
-  constructor(private readonly audio: Audio, rows: number) {
-    super(rows)
-  }
-
-  begin(row: number, entity: number): void {
-    this.end(row)
-    this.add(row, entity)
-    this.placed.set(row, new Placed(row))
-    this.fresh.add(row)
-  }
-
-  end(row: number): void {
-    const zone = this.placed.get(row)
-    if (!zone) return
-    this.index.remove(zone)
-    this.name(zone, 0)
-    this.placed.delete(row)
-    this.fresh.delete(row)
-    this.rota.forget(row)
-    this.remove(row)
+  constructor(audio: Audio, rows: number) {
+    super(audio, rows, { reads: 4, glances: 48 })
   }
 
   /** A voice's entity has gone, and its id may be used again. */
@@ -90,11 +62,8 @@ export class Zones extends Roster {
   }
 
   update(everything: boolean): void {
-    if (this.count === 0) return
-    for (const row of this.fresh) this.read(row)
-    this.fresh.clear()
-    this.rota.update(this.rows, this.count, everything)
-    this.index.commit()
+    super.update(everything)
+    if (this.count > 0) this.index.commit()
   }
 
   /** Fills `out` with the zones that have a weight at a point, the highest priority first. */
@@ -117,6 +86,20 @@ export class Zones extends Roster {
     if (kept > 1) out.sort((a, b) => Zone.priority[b.row] - Zone.priority[a.row] || a.row - b.row)
   }
 
+  protected createEntry(row: number): Placed {
+    return new Placed(row)
+  }
+
+  protected takeDown(zone: Placed): void {
+    this.index.remove(zone)
+    this.name(zone, 0)
+  }
+
+  protected glance(row: number): boolean {
+    return this.audio.components.Zone.shape[row] !== ZoneShape.field
+      && this.audio.poses.readPosition(this.names[row], position) && !vec3.exactEquals(position, this.entries.get(row)!.position)
+  }
+
   private name(zone: Placed, voice: number): void {
     const { ambiences } = this
     if (voice === zone.ambience) return
@@ -129,9 +112,9 @@ export class Zones extends Roster {
   }
 
   /** True if the zone has changed. */
-  private read(row: number): boolean {
+  protected read(row: number): boolean {
     const { audio, audio: { poses, queue, physics, components: { Zone } } } = this
-    const zone = this.placed.get(row)!, entity = this.names[row]
+    const zone = this.entries.get(row)!, entity = this.names[row]
     this.name(zone, Zone.ambience[row])
     const anywhere = Zone.shape[row] === ZoneShape.field
     if (anywhere) quat.identity(rotation)
