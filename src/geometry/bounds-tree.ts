@@ -18,15 +18,22 @@ const BOX_STRIDE = 6
 export class BoundsTree<Item extends Bounded> {
   private boxes = new Float64Array(0)
   private ends = new Int32Array(0)
+  /** While it is built: twice the centre of each item, in their order. Reading those from the items misses the cache. */
+  private centres = new Float64Array(0)
   private leaves: (Item | null)[] = []
   private count = 0
 
   /** Reorders `items`. If there is no memory for them, it throws and is as it was. */
   build(items: Item[]): void {
     if (this.ends.length < 2 * items.length) {
-      const ends = new Int32Array(3 * items.length)
+      const ends = new Int32Array(3 * items.length), centres = new Float64Array(3 * Math.ceil(ends.length / 2))
       this.boxes = new Float64Array(BOX_STRIDE * ends.length)
       this.ends = ends
+      this.centres = centres
+    }
+    for (let i = 0; i < items.length; i++) {
+      const { bounds } = items[i]
+      for (let axis = 0; axis < 3; axis++) this.centres[3 * i + axis] = bounds[axis] + bounds[axis + 3]
     }
     this.count = this.leaves.length = 0
     if (items.length) this.addNode(items, 0, items.length)
@@ -42,7 +49,7 @@ export class BoundsTree<Item extends Bounded> {
       for (let i = 0; i < BOX_STRIDE; i++) boxes[at + i] = items[from].bounds[i]
     } else {
       this.leaves.push(null)
-      const middle = split(items, from, to)
+      const middle = split(items, this.centres, from, to)
       this.addNode(items, from, middle)
       const left = at + BOX_STRIDE, right = BOX_STRIDE * this.count
       this.addNode(items, middle, to)
@@ -97,12 +104,12 @@ export class BoundsTree<Item extends Bounded> {
 }
 
 /** Parts the items at the middle of the axis on which their centres spread most, and returns where the second part starts. */
-function split(items: Bounded[], from: number, to: number): number {
+function split(items: Bounded[], centres: Float64Array, from: number, to: number): number {
   let axis = 0, widest = -1, middle = 0
   for (let each = 0; each < 3; each++) {
     let min = Infinity, max = -Infinity
     for (let i = from; i < to; i++) {
-      const centre = items[i].bounds[each] + items[i].bounds[each + 3]
+      const centre = centres[3 * i + each]
       min = Math.min(min, centre)
       max = Math.max(max, centre)
     }
@@ -110,8 +117,13 @@ function split(items: Bounded[], from: number, to: number): number {
   }
   let second = from
   for (let i = from; i < to; i++) {
+    if (centres[3 * i + axis] >= middle) continue
+    for (let each = 0; each < 3; each++) {
+      const centre = centres[3 * i + each]
+      centres[3 * i + each] = centres[3 * second + each]
+      centres[3 * second + each] = centre
+    }
     const item = items[i]
-    if (item.bounds[axis] + item.bounds[axis + 3] >= middle) continue
     items[i] = items[second]
     items[second++] = item
   }
