@@ -5,9 +5,9 @@ import type { SoundInfo } from './recipe.js'
 
 /** A `MessagePort`, a `Worker`, or a worker's `self`. */
 export interface OutputPort {
-  postMessage(message: unknown, transfer: ArrayBuffer[]): void
-  addEventListener(type: string, listener: (event: never) => void): void
-  removeEventListener(type: string, listener: (event: never) => void): void
+  postMessage(message: unknown, options: { transfer: ArrayBuffer[] }): void
+  addEventListener(type: string, listener: (event: Event) => void): void
+  removeEventListener(type: string, listener: (event: Event) => void): void
   start?(): void
 }
 
@@ -62,7 +62,8 @@ export function checkPort(what: string, port: OutputPort): void {
 
 /** Returns the function that stops listening. Only some ports tell when their other end has closed. */
 export function listen<Message>(port: OutputPort, onMessage: (message: InSession<Message>) => void, onClose: () => void): () => void {
-  const listener = ({ data }: { data?: InSession<Message> & { earshot?: string } }): void => {
+  const listener = (event: Event): void => {
+    const { data } = event as MessageEvent<(InSession<Message> & { earshot?: string }) | undefined>
     if (data?.earshot) onMessage(data)
   }
   port.addEventListener('message', listener)

@@ -45,7 +45,7 @@ interface Session {
 }
 
 function post({ port, id, served }: Session, request: Request, transfer: ArrayBuffer[] = []): void {
-  if (served) port.postMessage({ ...request, session: id }, transfer)
+  if (served) port.postMessage({ ...request, session: id }, { transfer })
 }
 
 const spareOf = ({ spares, backlog }: Session): Float64Array<ArrayBuffer> => (

@@ -112,7 +112,7 @@ export function serveOutput(port: OutputPort, output: AudioOutput, { sources = {
   if (typeof output?.render !== 'function') refuse('serveOutput: output', output, 'must be an output, such as howlerOutput()')
   if (typeof sources !== 'object' || !sources) refuse('serveOutput: sources', sources, 'must be an object of sources by name')
   let guest: Guest | undefined
-  const send = (session: string, reply: Reply, transfer: ArrayBuffer[] = []): void => port.postMessage({ ...reply, session }, transfer)
+  const send = (session: string, reply: Reply, transfer: ArrayBuffer[] = []): void => port.postMessage({ ...reply, session }, { transfer })
 
   function close(): void {
     if (!guest) return
