@@ -1,5 +1,4 @@
 import { BLOCK, inputCount, type MixerOptions, PROCESSOR_NAME, SIDE_CHANNELS } from './mixer/controls.js'
-import mixerScript from './worklet/mixer-script.ts?script'
 
 /** A running mixer, as the page's graph sees it. */
 export interface MixerNode {
@@ -43,7 +42,7 @@ export async function addModule(context: BaseAudioContext, script: string, addre
 /** It and its `start` throw the bare cause. */
 export async function workletHost(context: BaseAudioContext, workletUrl?: string | URL): Promise<MixerHost> {
   if (blockOf(context) !== BLOCK) throw new RangeError()
-  await addModule(context, mixerScript, workletUrl)
+  await addModule(context, workletUrl ? '' : (await import('./worklet/mixer-script.ts?script')).default, workletUrl)
   return {
     // The file that a page serves itself holds both scripts.
     whole: !!workletUrl,

@@ -17,6 +17,8 @@ describeInBrowser('a bundled game with no walls', () => {
     expect(await game.page.evaluate('game.faults')).toEqual([])
   })
 
+  test('brings at most 40 KB of gzipped code with the page', () => expect(game.withPage).toBeLessThanOrEqual(40))
+
   test('plays on and says so if that code cannot be fetched', async () => {
     game.offline = true
     expect(await game.page.evaluate("game.setTier(game.audio, 'navmesh')")).toBe('raycast')

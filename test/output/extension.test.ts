@@ -55,8 +55,8 @@ describeInBrowser('code that loads on use', () => {
       ...outputs[file].imports.flatMap(({ kind, path }) => (kind === 'import-statement' && outputs[path] ? sourcesOf(path) : [])),
     ]
     const first = sourcesOf('out/howler.js')
-    expect(first).toContainEqual(expect.stringContaining('mixer-script'))
-    const onUse = /extension-s|extra-|head\/|surround|speakers|endpoint|rumble|capture|wav|stream|live-|derive|splice|granular|fallback/
+    expect(first).toContainEqual(expect.stringContaining('mixer-node'))
+    const onUse = /-script|extra-|head\/|surround|speakers|endpoint|rumble|capture|wav|stream|live-|derive|splice|granular|fallback/
     expect(first.filter((path) => onUse.test(path))).toEqual([])
   })
 

@@ -38,16 +38,29 @@ async function buildGame() {
     await bundlePackage(folder)
     await writeFile(join(folder, 'package.json'), '{ "sideEffects": false }')
     await writeFile(join(folder, 'game.js'), GAME)
-    return (await bundle({ entryPoints: [join(folder, 'game.js')], splitting: true, external: ['bitecs', 'howler', 'node:*'] })).outputFiles
+    const external = ['bitecs', 'howler', 'node:*']
+    return await bundle({ entryPoints: [join(folder, 'game.js')], splitting: true, metafile: true, external })
   } finally {
     await rm(folder, { recursive: true })
   }
 }
 
+const kilobytes = (files) => files.reduce((sum, bytes) => sum + gzipSync(bytes).length / 1000, 0)
+
+/** The files that the page must have before the game's first line runs. */
+function staticFiles(outputs) {
+  const found = new Set([Object.keys(outputs).find((path) => basename(path) === 'game.js')])
+  for (const file of found) {
+    for (const { kind, path } of outputs[file].imports) if (kind === 'import-statement' && outputs[path]) found.add(path)
+  }
+  return [...found].map((path) => `/${basename(path)}`)
+}
+
 /** `take()` gives the gzipped kilobytes of the game's code that were fetched since its last call. While `offline`, none can be. */
 export async function openSmallGame() {
   const peer = async (contents) => (await bundle({ stdin: { contents, resolveDir: root } })).outputFiles[0].contents
-  const code = Object.fromEntries((await buildGame()).map(({ path, contents }) => [`/${basename(path)}`, contents]))
+  const { outputFiles, metafile } = await buildGame()
+  const code = Object.fromEntries(outputFiles.map(({ path, contents }) => [`/${basename(path)}`, contents]))
   const others = {
     '/': PAGE,
     '/tone.wav': wav([(time) => Math.sin(3000 * time) / 4], 1, 44100),
@@ -60,7 +73,8 @@ export async function openSmallGame() {
   const game = {
     page,
     offline: false,
-    take: () => fetched.splice(0).reduce((sum, bytes) => sum + gzipSync(bytes).length / 1000, 0),
+    withPage: kilobytes(staticFiles(metafile.outputs).map((path) => code[path])),
+    take: () => kilobytes(fetched.splice(0)),
     /** Resolves once there is sound in Howler's mix. */
     heard: () => page.evaluate(async () => {
       const { Howler } = globalThis, analyser = new AnalyserNode(Howler.ctx), samples = new Float32Array(analyser.fftSize)
