@@ -217,6 +217,7 @@ describe('a reused id (L8)', () => {
   ])('inherits nothing when ids are %s', async (_, makeWorld) => {
     const scene = await recorded({ world: makeWorld(), tier: 'voxel', boxes: twoRooms() })
     let eid = scene.voice(BEHIND, { volumeDb: -20, rate: 2 })
+    await scene.settle()
     for (let round = 0; round < 140; round++) {
       scene.step()
       const [{ key }] = scene.output.voices
