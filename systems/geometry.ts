@@ -26,6 +26,7 @@ export function geometrySystem(audio: Audio): void {
   const { physics, portals, rooms, settling } = audio
   rooms.update(settling)
   portals.update(settling)
+  physics.noteStarts(audio.voices.lastStart)
   physics.update(settling, () => around([...audio.ears, ...audio.hearers.byRow.values()], CLOSE))
   portals.survey(() => earshot(audio), settling || audio.ears.some((ear) => ear.teleported) || audio.hearers.scout.teleported)
   audio.hearers.scout.teleported = false

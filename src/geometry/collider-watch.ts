@@ -74,7 +74,8 @@ export class ColliderWatch {
   private passed = 0
   private listed = 0
   private owed = 0
-  private differs = false
+  /** The list may have changed though its length has not, so the next update compares it all. */
+  differs = false
 
   constructor(
     rapier: Rapier,

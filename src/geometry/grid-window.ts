@@ -23,6 +23,9 @@ const ROAM = 3
 
 const GROWTH_CELLS = 6
 
+/** The place of the greatest height in a `Bounds`. */
+const TOP = 4
+
 /** Past this many separate changes, rewriting everything is cheaper. */
 const MOST_CHANGES = 4096
 
@@ -90,9 +93,10 @@ export class GridWindow {
   cover(origin: Point, reach: number, asked: Bounds): boolean {
     if (this.fixed) return !this.grid && this.place(this.cellsOf(this.fixed, 0))
     const ends = growBounds(boundsAround(origin, 0), asked)
+    const top = this.topNear(origin, reach)
     const world = (roam: number): CellBox => {
       const padded = ends.map((value, i) => {
-        const edge = this.obstacles.bounds[i], outward = i < 3 ? -1 : 1
+        const edge = i === TOP ? top : this.obstacles.bounds[i], outward = i < 3 ? -1 : 1
         return (value - edge) * outward > 0 ? value + outward * roam : edge
       })
       return this.cellsOf(padded as Bounds, MARGIN_CELLS)
@@ -150,6 +154,20 @@ export class GridWindow {
     return this.obstacles.listWithin(space).concat(shut)
   }
 
+  /** How high the colliders within reach go. A tower elsewhere in a large world would fill the window with sky. */
+  private topNear(origin: Point, reach: number): number {
+    const { bounds, solids } = this.obstacles
+    if (cellsIn(this.cellsOf(bounds, MARGIN_CELLS)) <= WHOLE_WORLD_CELLS) return bounds[TOP]
+    // The space shrinks to what is above the highest so far, so most colliders are never visited.
+    const above = boundsAround(origin, reach * SLACK)
+    above[1] = origin[1]
+    solids.within(above, (solid) => {
+      above[1] = Math.max(above[1], solid.bounds[TOP] + 1e-3)
+      return false
+    })
+    return Math.min(above[1], bounds[TOP])
+  }
+
   private takeChanges(): void {
     const spaces = [...this.left, ...this.changes.values()]
     if (spaces.length > MOST_CHANGES) this.queue = [{ min: [0, 0, 0], max: [...this.grid!.size] }]
@@ -173,9 +191,11 @@ export class GridWindow {
     const size = eachAxis((axis) => box.max[axis] - box.min[axis])
     const origin = eachAxis((axis) => anchor[axis] + (box.min[axis] + 0.5) * cellSize)
     const grid = { origin, cellSize, size, walls: new Uint8Array(cellsIn(box)) }, whole = shifted(box, box.min)
-    const kept = overlap(inner(box), inner(placed)), keeps = old && this.ready && cellsIn(kept) > 0
+    const kept = overlap(inner(box), inner(placed)), keeps = old && cellsIn(kept) > 0
     if (keeps) copyCells(old, shifted(kept, placed.min), grid, shifted(kept, box.min))
-    this.queue = keeps ? around(shifted(kept, box.min), whole) : [whole]
+    const moved = eachAxis((axis) => box.min[axis] - placed.min[axis])
+    const unfinished = this.queue.map((part) => overlap(shifted(part, moved), shifted(kept, box.min))).filter((part) => cellsIn(part) > 0)
+    this.queue = keeps ? [...around(shifted(kept, box.min), whole), ...unfinished] : [whole]
     this.grid = grid
     this.placed = box
     this.extent = this.spaceOf(whole, 0)

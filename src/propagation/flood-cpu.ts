@@ -55,6 +55,11 @@ export function createCpuFlood(): FloodSolver {
       done(finished)
       return spent
     },
+    cancel() {
+      march?.ranges.fill(0)
+      if (field) returnField(pool, field)
+      onDone = field = undefined
+    },
     recycle: (spent) => returnField(pool, spent),
     dispose() {
       march = onDone = field = undefined

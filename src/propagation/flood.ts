@@ -35,6 +35,8 @@ export interface FloodSolver {
   start(request: FloodRequest, done: (field: FloodField) => void): void
   /** Lets a solver on the calling thread visit about this many cells, and returns how many it did. `done` is called from here. */
   advance(cells: number): number
+  /** Gives up the flood under way. Only a solver on the calling thread can. */
+  cancel?(): void
   /** Hands back a field that is no longer read, so that its memory can serve the next. */
   recycle(field: FloodField): void
   dispose(): void

@@ -11,7 +11,7 @@ const MOST_PLACES = 256
 const SAME_PLACE = 8
 
 /** A change this near a place is likely to be its door. */
-const NEAR_CHANGE = 16
+export const NEAR_CHANGE = 16
 
 /** Any other change has the places searched for again, but for no more than one frame in this many. */
 const RETRY_SHARE = 20
@@ -28,10 +28,11 @@ export class HeavySearches {
   private travelled = 0
   private readonly origin = newPoint()
   /** Counts the frames, in which the rest are told. */
-  private frame = 0
+  frame = 0
   private changedAt = -Infinity
   private burstAt = -Infinity
-  private begunAt = 0
+  /** When the search under way, or else the next, began to read the geometry; and the same for the latest field. */
+  private begunAt = Infinity
   private fieldAt = 0
   private placesAt = 0
   private retryAt = 0
@@ -51,20 +52,32 @@ export class HeavySearches {
     return dropped
   }
 
+  preparing(): void {
+    this.begunAt = Math.min(this.begunAt, this.frame)
+  }
+
   begun(): void {
-    this.begunAt = this.frame
     this.lightFirst = false
+  }
+
+  cancelled(): void {
+    this.begunAt = Infinity
   }
 
   /** `frames` is what the search was worth if it was heavy, or else 0. */
   finished(frames: number): void {
     this.fieldAt = this.begunAt
+    this.begunAt = Infinity
     if (frames > 0) this.retryAt = this.frame + RETRY_SHARE * frames
   }
 
   /** Something has changed within `bounds`. A light search goes `light` metres. */
   changed(bounds: Bounds, light: number): void {
-    if (light === Infinity && this.places.length === 0) return
+    if (light === Infinity && this.places.length === 0) {
+      // The search under way may yet turn out heavy, and must not be trusted then.
+      this.changedAt = this.burstAt = this.frame
+      return
+    }
     const near = padBounds(bounds, NEAR_CHANGE)
     this.places = this.places.filter(({ point }) => !boundsContain(near, point))
     if (this.frame - this.changedAt > QUIET_FRAMES) this.burstAt = this.frame
@@ -74,12 +87,12 @@ export class HeavySearches {
 
   /** The latest field went `searched` metres, and did not get to this point. */
   missed(point: Point, searched: number): void {
-    if (this.changedAt < this.fieldAt || this.churning) this.note(point, searched)
+    if (this.changedAt < this.fieldAt || this.churning) this.note(point, searched, this.fieldAt)
   }
 
-  /** With a `searched` of 0, all that is known is that the point is not shut in. */
-  note(point: Point, searched: number): void {
-    if (this.places.length === 0) this.placesAt = this.frame
+  /** With a `searched` of 0, all that is known is that the point is not shut in. It was so in the frame `since`. */
+  note(point: Point, searched: number, since: number): void {
+    this.placesAt = this.places.length === 0 ? since : Math.min(since, this.placesAt)
     if (this.places.push({ point: [...point], searched, travelled: this.travelled }) > MOST_PLACES) this.places.shift()
   }
 

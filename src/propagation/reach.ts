@@ -13,6 +13,9 @@ const LONGEST_SEARCH = 1e5
 /** A search that is worth more than this many frames of urgent work is heavy: it keeps a door waiting. */
 const HEAVY_FRAMES = 6
 
+/** A search is cut down so that the listener goes no further than this while it runs. Its field is of no use from far off. */
+const MOST_DRIFT = 6
+
 /** The greatest of what was noted lately. */
 class Memory {
   private earlier = 0
@@ -39,6 +42,8 @@ export class Reach {
   light = Infinity
   /** How far the last search to begin goes. */
   latest = 0
+  /** How far one can go and still keep up with the listener. */
+  most = Infinity
   /** What routes that were found need, and what was guessed for voices that had none. */
   private readonly routes = new Memory()
   private guesses = new Memory()
@@ -53,8 +58,19 @@ export class Reach {
     return this.wanted > this.latest
   }
 
+  /** Whether the listener is too fast for the search under way. */
+  get outrun(): boolean {
+    return this.latest > this.most
+  }
+
+  /** The listener has gone `moved` metres since the search under way began. Its time grows as the cube of its reach, at worst. */
+  keepUp(moved: number): void {
+    this.most = Math.max(LEAST_REACH, this.latest * Math.cbrt(MOST_DRIFT / moved))
+  }
+
   begun(reach: number): void {
     this.latest = reach
+    this.most = Infinity
     if (++this.searches % MEMORY) return
     this.routes.age()
     this.guesses.age()

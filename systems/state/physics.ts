@@ -61,6 +61,7 @@ export class Physics {
   readonly shapes: ShapeLibrary
   private readonly store: OccluderStore
   private readonly space: GameSpace | null
+  private starts = 0
   private readonly storey: Storey | null
   private options: PhysicsOptions | undefined
   private game: ColliderWatch | null = null
@@ -182,6 +183,12 @@ export class Physics {
       if (!isOutOfMemory(error)) throw error
       this.queue.faultOnce(`there is no memory to index the colliders (${messageOf(error)}); the latest block nothing until there is`)
     }
+  }
+
+  /** A voice that starts must not miss a wall that has just taken another collider's place in the count. */
+  noteStarts(starts: number): void {
+    if (this.game && starts !== this.starts) this.game.differs = true
+    this.starts = starts
   }
 
   dispose(): void {

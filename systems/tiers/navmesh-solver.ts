@@ -110,9 +110,10 @@ export class NavmeshSolver implements Solver {
     if (this.provisional) this.signals.restart()
   }
 
-  cancel(): void {
+  cancel(): true {
     if (this.done) this.view.release()
     this.done = null
+    return true
   }
 
   dispose(): void {

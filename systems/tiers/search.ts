@@ -83,8 +83,8 @@ export class Search {
     private readonly refreshed: () => void,
   ) {
     this.heavy = new HeavySearches(rays)
-    this.pocket = new PocketProbe(rays, createSolver, (point, shutIn) => {
-      this.heavy.note(point, shutIn ? Infinity : 0)
+    this.pocket = new PocketProbe(rays, createSolver, (point, shutIn, askedAt) => {
+      this.heavy.note(point, shutIn ? Infinity : 0, askedAt)
       refreshed()
     })
     this.solver = createSolver({ wake: this.wake, restart: this.restart })
@@ -109,11 +109,12 @@ export class Search {
     this.settling = settling
     if (this.heavy.tick(origin, settling)) this.refreshed()
     const light = this.heavy.lightFirst && !settling ? this.reach.light : Infinity
-    if (this.solving && this.reach.latest > light && solver.cancel) {
-      solver.cancel()
+    const moved = vec3.distance(origin, this.origin)
+    if (this.solving) this.reach.keepUp(moved)
+    if (this.solving && (this.reach.latest > light || (moved > JOIN_REACH && this.reach.outrun)) && solver.cancel?.()) {
+      this.heavy.cancelled()
       this.restart()
     }
-    const moved = vec3.distance(origin, this.origin)
     this.behind = moved !== 0
     const interval = settling || dt === 0 ? 0 : this.needed || moved > STRIDE ? LEAST_INTERVAL_SECONDS : CATCH_UP_SECONDS
     const lagging =
@@ -122,7 +123,9 @@ export class Search {
     const { pace, unsure } = this
     if ((this.needed || this.behind) && !this.solving && this.sinceSolve >= interval) {
       // The first field does not wait for all the space that voices have asked for since it was begun.
-      const reach = this.field || settling ? Math.min(this.reach.wanted, light) : (this.firstReach ||= this.reach.wanted)
+      const { wanted, most } = this.reach
+      const reach = settling ? wanted : Math.min(this.field ? wanted : (this.firstReach ||= wanted), light, most)
+      this.heavy.preparing()
       const ready = solver.prepare(origin, reach, this.asked, pace.grant(settling, unsure, lagging))
       pace.charge()
       if (ready) this.start([...origin], reach)
@@ -209,7 +212,7 @@ export class Search {
     if (moved > JOIN_REACH || (moved > 0 && this.rays.blocked(origin, field!.origin))) return this.demand(!this.solving)
     const outside = boundsContain(this.asked, point) && !boundsContain(this.published, point)
     if (least < 0 && this.reach.light < Infinity && !this.settling && !outside && field && !field.exhausted && field.reach < limit) {
-      this.pocket.ask(point)
+      this.pocket.ask(point, this.heavy.frame)
       this.ruledOut = field.reach
       return PENDING
     }
@@ -297,6 +300,7 @@ export class Search {
     // A portal that is still in place has only opened or shut.
     if (solid.isPortal && solid.tree && !this.shutPortals) return
     this.heavy.changed(solid.bounds, this.reach.light)
+    this.pocket.changed(solid.bounds)
     if (boundsOverlap(solid.bounds, this.range)) this.needed = true
   }
 }

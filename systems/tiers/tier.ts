@@ -104,8 +104,8 @@ export interface Solver {
   start(origin: Point, reach: number, done: (field: Field) => void): void
   /** Called in every frame from `start` until `done`. */
   advance(effort: number): void
-  /** Gives up the solve under way, if the solver can. */
-  cancel?(): void
+  /** Gives up the solve under way. False if it cannot. */
+  cancel?(): boolean
   dispose(): void
 }
 

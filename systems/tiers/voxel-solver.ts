@@ -84,6 +84,13 @@ export class VoxelSolver implements Solver {
     FLOOD_BUDGET.spend(this.flooder?.advance(FLOOD_BUDGET.at(effort)) ?? 0)
   }
 
+  cancel(): boolean {
+    if (!this.flooder?.cancel) return false
+    this.flooder.cancel()
+    this.flooding = false
+    return true
+  }
+
   dispose(): void {
     this.window.dispose()
     this.flooder?.dispose()

@@ -55,15 +55,18 @@ describe.each(['navmesh', 'voxel'])('on %s', (tier) => {
   })
 })
 
-it('notices at once a wall that takes the place of another collider, among 20,000', async () => {
+it.each([['within six frames', 6], ['at once if a voice starts', 1]])('notices a wall that takes the place of one of 20,000 colliders %s', async (
+  _, frames,
+) => {
   const far = Array.from({ length: 20_000 }, (_, i) => [[100 + i, 0, 0], [100.5 + i, 1, 1]])
   const scene = await createScene({ tier: 'raycast', boxes: far })
   scene.listener(EAR)
-  const voice = scene.voice(BEHIND)
+  const old = scene.voice(BEHIND)
   scene.step(3)
   scene.physics.removeCollider(scene.colliders[15_000], false)
   scene.box([[-10, 0, -0.1], [10, 3, 0.1]])
-  scene.step(6)
+  const voice = frames === 1 ? scene.voice(BEHIND) : old
+  scene.step(frames)
   expect(scene.heard(voice).obstruction).toBe(1)
 })
 
@@ -99,19 +102,21 @@ it('shares urgent work among searches, and lets it fall to a rate that can last'
   expectNear(frames.at(-1), 4 * 100 + 150, 1e-6)
 })
 
-it('keeps what it can of a window that moves, and ends with the cells of a new one', async () => {
+it('keeps what it can of a window that moves, finished or not, and ends with the cells of a new one', async () => {
   const random = seeded(8), turned = () => RAPIER.ColliderDesc.cuboid(3, 2, 0.1).setRotation(yaw(7 * random()))
   const colliders = Array.from({ length: 400 }, () => turned().setTranslation(600 * random() - 300, 9 * random(), 200 * random() - 100))
   const scene = await createScene({ tier: 'raycast', colliders }), { obstacles } = scene.audio.physics
   const window = new GridWindow(obstacles, false, 0.5), costs = []
-  for (let x = 0; x < 100; x += 9) {
+  for (let x = 0; x < 150; x += 9) {
     scene.box([[x, 0, 0], [x + 1, 2, 9]])
     scene.step()
+    if (x > 100) window.cover([x - 12, 2, x / 3 + 12], 20, emptyBounds())
+    if (x > 100) window.rewrite(2000, () => {})
     const moved = window.cover([x, 2, x / 3], 20, emptyBounds()), cost = window.rewrite(Infinity, () => {})
     const fresh = { ...window.grid, walls: new Uint8Array(window.grid.walls.length) }
     rasterise(fresh, { min: [0, 0, 0], max: fresh.size }, obstacles.solids.items)
     expect(Buffer.compare(window.grid.walls, fresh.walls)).toBe(0)
-    if (moved && x > 0) costs.push(cost / fresh.walls.length)
+    if (moved && x > 0 && x < 100) costs.push(cost / fresh.walls.length)
   }
   expect(costs.length).toBeGreaterThan(5)
   expect(Math.max(...costs)).toBeLessThan(0.4)
