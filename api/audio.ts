@@ -2,9 +2,10 @@
 import { $internal, type World } from 'bitecs'
 import { capacityOf, createAudioComponents } from '../components/index.js'
 import { Roster } from '../components/roster.js'
-import { refuse } from '../src/check.js'
+import { messageOf, refuse } from '../src/check.js'
 import { headlessOutput } from '../src/output/headless-output.js'
 import { VOICE_STRIDE } from '../src/output/output.js'
+import { isLate } from '../src/patience.js'
 import { createRandom } from '../src/random.js'
 import { hasScene, loadScene } from '../systems/acoustics.js'
 import { startWaitingVoices } from '../systems/lifecycle.js'
@@ -21,10 +22,18 @@ import { checkTier } from '../systems/tiers/tier.js'
 import { type AudioOptions, settingsOf } from './options.js'
 import { endLevel, usable } from './usable.js'
 
-/** A headless run must not depend on when code arrives, and outside a browser there is no download to save. */
-const wantsScene = ({ output, tier = 'auto', physics, materials, defaultMaterial, voxel, navmesh, wave }: AudioOptions): boolean =>
-  !output || typeof location === 'undefined' || tier !== 'auto'
-  || [physics, materials, defaultMaterial, voxel, navmesh, wave].some((option) => option !== undefined)
+/** A headless run must not depend on when code arrives, and outside a browser there is no download. */
+const downloads = ({ output }: AudioOptions): boolean => output !== undefined && typeof location !== 'undefined'
+
+const wantsScene = ({ tier = 'auto', physics, materials, defaultMaterial, voxel, navmesh, wave }: AudioOptions): boolean =>
+  tier !== 'auto' || [physics, materials, defaultMaterial, voxel, navmesh, wave].some((option) => option !== undefined)
+
+/** A stalled download must not keep the game from starting. What it brings is taken up whenever it comes. */
+async function waitFor({ queue }: Audio, work: Promise<unknown> | null, what: string, patient: boolean): Promise<unknown> {
+  if (patient || !await isLate(work)) return work
+  queue.fault(`createAudio: ${what} is slow to load, so the game starts without it`)
+  work!.catch((error) => queue.fault(messageOf(error)))
+}
 
 export async function createAudio(world: World, options: AudioOptions): Promise<Audio> {
   if (typeof world !== 'object' || !world || !($internal in world)) refuse('createAudio: world', world, 'must be a bitecs world')
@@ -55,6 +64,8 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
     acoustics: OPEN_AIR,
     options: { ...options },
     loading: null,
+    holdUntil: 0,
+    tierChoice: tier,
     queue,
     poses,
     output,
@@ -77,12 +88,13 @@ export async function createAudio(world: World, options: AudioOptions): Promise<
   audio.link = new WorldLink(audio)
   let opened = false
   try {
-    await (wantsScene(options) ? loadScene(audio) : audio.loading)
+    const patient = !downloads(options)
+    await waitFor(audio, patient || wantsScene(options) ? loadScene(audio) : audio.loading, 'the code for walls', patient)
     opened = true
     await output.open({ maxRealVoices: settings.maxRealVoices }, (message) => queue.fault(message))
     if (hasScene(audio)) {
       audio.physics.update(true, () => [])
-      await audio.tiers.choose(tier)
+      await waitFor(audio, audio.tiers.choose(tier), 'the tier', patient)
     }
   } catch (error) {
     // An output that was not opened here may be playing for another audio.
@@ -144,6 +156,7 @@ export function resetAudio(audio: Audio): void {
 export function disposeAudio(audio: Audio): void {
   if (audio.disposed) return
   audio.disposed = true
+  clearTimeout(audio.sceneRetry)
   audio.link.close(false)
   for (const row of audio.voices.list()) audio.voices.end(row, 'removed')
   audio.acoustics.dispose?.(audio)

@@ -14,9 +14,11 @@ export interface TierInfo {
 /** Resolves to the tier in use. */
 export async function setTier(audio: Audio, tier: TierChoice): Promise<TierName> {
   checkTier('setTier', tier)
-  // In open air `auto` is the choice already, unless another is on its way.
-  if (!hasScene(usable('setTier', audio))) await (tier === 'auto' ? audio.loading : loadScene(audio))
-  return hasScene(audio) ? audio.tiers.choose(tier) : audio.tier
+  if (hasScene(usable('setTier', audio))) return audio.tiers.choose(tier)
+  audio.tierChoice = tier
+  await (tier === 'auto' ? audio.loading : loadScene(audio))
+  // The game may have chosen again meanwhile.
+  return hasScene(audio) ? audio.tiers.choose(audio.tierChoice) : audio.tier
 }
 
 const LABELS: Record<TierChoice, string> = {

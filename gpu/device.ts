@@ -24,6 +24,12 @@ export async function probeGpu(): Promise<'hardware' | 'software' | 'none'> {
   return isSoftware(adapter) ? 'software' : 'hardware'
 }
 
+/** Whether `voxel.device` leads to a hardware GPU. */
+export async function hasHardware(device: string | object = 'auto'): Promise<boolean> {
+  if (typeof device === 'object') return !isSoftware({ info: (device as GPUDevice).adapterInfo })
+  return device !== 'cpu' && (await probeGpu()) === 'hardware'
+}
+
 /** A new device with the default limits, which the caller destroys; or else why there is none, in words for a player. */
 export async function requestGpu(allowSoftware: boolean): Promise<GPUDevice | string> {
   const adapter = await findAdapter()

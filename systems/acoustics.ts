@@ -1,6 +1,7 @@
 // A game starts in open air. The code for a scene, with its walls, portals, zones, fields and hearers, is most of the package,
 // so it comes only when something calls for it.
 import { messageOf } from '../src/check.js'
+import { RETRY_MS } from '../src/patience.js'
 import type { Audio } from './state/audio.js'
 import type { Ear } from './state/ear.js'
 import type { Watched } from './state/shortlist.js'
@@ -42,11 +43,15 @@ export interface Acoustics {
 /** @internal */
 export const hasScene = ({ acoustics }: Audio): boolean => acoustics.geometry !== undefined
 
-/** @internal Fetches the scene's code. Until it comes no voice starts, so that none is heard through a wall. */
-export function loadScene(audio: Audio): Promise<void> | null {
-  if (hasScene(audio)) return null
-  return (audio.loading ??= import('./scene.js').then(
-    ({ withScene }) => void (audio.disposed || withScene(audio)),
-    (error) => audio.queue.faultOnce(`the code for walls, zones and hearers could not load, so sound is in open air: ${messageOf(error)}`),
-  ).finally(() => (audio.loading = null)))
+const HOLD_SECONDS = 0.5
+
+/** @internal Fetches the scene's code. With `hold`, new voices wait a moment for it, so that none is heard through a wall. */
+export function loadScene(audio: Audio, hold = false): Promise<void> | null {
+  if (hasScene(audio) || audio.disposed) return null
+  clearTimeout(audio.sceneRetry)
+  if (hold) audio.holdUntil ||= audio.time + HOLD_SECONDS
+  return (audio.loading ??= import('./scene.js').then(({ withScene }) => void (audio.disposed || withScene(audio)), (error) => {
+    audio.queue.faultOnce(`the code for walls, zones and hearers could not load, so sound is in open air: ${messageOf(error)}`)
+    audio.sceneRetry = setTimeout(() => loadScene(audio)?.catch((cause) => audio.queue.fault(messageOf(cause))), RETRY_MS)
+  }).finally(() => (audio.loading = null)))
 }

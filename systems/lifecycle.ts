@@ -66,7 +66,7 @@ function advance(audio: Audio, row: number, dt: number): void {
   const stopped = Arrival.state[row] === VoiceState.stopped
   if (Voice.sound[row] !== state.asked[row] && (stopped || Arrival.sound[row])) voices.restart(row)
   else if (stopped) return
-  const cued = Arrival.sound[row] !== 0 || (!audio.loading && cue(audio, row))
+  const cued = Arrival.sound[row] !== 0 || (!(audio.loading && audio.time < audio.holdUntil) && cue(audio, row))
   if (Voice.paused[row] || Group.paused[Voice.group[row] & link.idMask]) {
     Arrival.state[row] = VoiceState.paused
     state.held[row] = state.begun[row]

@@ -42,13 +42,13 @@ export function speakersOf(call: string, audio: Audio, output: AudioOutput | Spe
 
 /** The player's choices, also those that cannot run today and the volumes of groups that have gone. */
 export function readSettings(audio: Audio, output?: AudioOutput | SpeakerOutput): Settings & Required<Omit<Settings, 'mode'>> {
-  const { tiers, mix, components: { Group } } = usable('readSettings', audio)
+  const { tierChoice, mix, components: { Group } } = usable('readSettings', audio)
   const speakers = speakersOf('readSettings', audio, output), kept = choices.get(audio)
   const volumes = new Map([...mix.userDb].map(([id, db]) => [mix.names.get(id)!, db]))
   for (const { name, row } of listGroups(audio)) if (name) volumes.set(name, Group.userDb[row])
   const tidy = (db: number): number => Math.round(100 * Math.min(MAX_USER_DB, Math.max(SILENCE_DB, db || 0))) / 100
   return {
-    tier: chosen(tiers?.choice ?? 'auto', kept?.tier),
+    tier: chosen(tierChoice, kept?.tier),
     ...(speakers && { mode: chosen(speakers.mode, kept?.mode) }),
     volumesDb: Object.fromEntries([...volumes].map(([name, db]) => [name, tidy(db)])),
   }
@@ -79,7 +79,7 @@ async function chooseTier(audio: Audio, kept: Choices, tier: TierChoice): Promis
     await setTier(audio, tier)
   } catch (error) {
     audio.queue.fault(messageOf(error))
-    attempt.instead = audio.tiers?.choice ?? 'auto'
+    attempt.instead = audio.tierChoice
   }
 }
 

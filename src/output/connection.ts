@@ -23,6 +23,11 @@ export interface Connection extends MixerPlan {
   voices?: VoiceSlots
 }
 
+const isClosed = (context: BaseAudioContext): boolean => context.state === 'closed' && !isOffline(context)
+
+/** The next frame will build on a new context. */
+const isGone = (master: GainNode): boolean => masterGain() !== master || isClosed(master.context)
+
 export function tearDown({ link, voices }: Pick<Connection, 'link' | 'voices'>): void {
   if (voices) closeVoiceSlots(voices)
   if (link) closeMixerLink(link)
@@ -45,7 +50,7 @@ async function startMixer(connection: Connection, master: GainNode, mode: Output
   } catch (cause) {
     failure = cause
   }
-  if (masterGain() !== master || connection.crashes >= 2 * MOST_CRASHES) throw new Error('It keeps crashing.')
+  if (isGone(master) || connection.crashes >= 2 * MOST_CRASHES) throw new Error('It keeps crashing.')
   return (await import('./fallback/next-best.js')).openNextBest(context, connection, open, failure)
 }
 
@@ -63,20 +68,19 @@ async function build(connection: Connection, master: GainNode): Promise<void> {
 
 /** Builds a mixer on Howler's present context. `trouble` is what became of the one before. */
 export function connect(connection: Connection, trouble?: string): Promise<void> {
+  if (isClosed(masterGain().context)) replaceContext()
   const { onFault } = connection, master = (connection.master = masterGain())
   if (trouble) onFault(`howlerOutput: ${trouble}, so the voices move to a new mixer.`)
   tearDown(connection)
   connection.link = connection.voices = undefined
   watchContext(connection.watch, master.context)
   return (connection.connecting = build(connection, master).catch((cause) => {
-    // If the context was replaced meanwhile, the next frame builds on the new one.
-    if (masterGain() === master) onFault(`howlerOutput: no mixer can run, so the voices are silent. ${messageOf(cause)}`)
+    if (!isGone(master)) onFault(`howlerOutput: no mixer can run, so the voices are silent. ${messageOf(cause)}`)
   }))
 }
 
 /** Call it in each frame. */
 export function followHowler(connection: Connection): void {
-  const { context } = masterGain(), closed = context.state === 'closed' && !isOffline(context)
-  if (closed) replaceContext()
-  if (masterGain() !== connection.master) void connect(connection, `Howler's context was ${closed ? 'closed' : 'replaced'}`)
+  const closed = isClosed(masterGain().context)
+  if (closed || masterGain() !== connection.master) void connect(connection, `Howler's context was ${closed ? 'closed' : 'replaced'}`)
 }

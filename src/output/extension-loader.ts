@@ -1,5 +1,6 @@
 // Fetches the mixer's extension when something first needs it, and stands in for it until it is there.
 import { messageOf } from '../check.js'
+import { RETRY_MS } from '../patience.js'
 import type { ControlPage } from './control-sender.js'
 import type { MixerNode } from './mixer-node.js'
 import { Placing, VoiceField } from './output.js'
@@ -9,7 +10,7 @@ import type { Routes } from './routes.js'
 export interface ExtensionLoader {
   /** After a failure, another call tries again. */
   load(): Promise<void>
-  /** Tries once, and reports a failure as a fault. */
+  /** Reports the first failure as a fault, and does not try again for a while. */
   ask(): Promise<void>
   writeExtras: NonNullable<ControlPage['writeExtras']>
   /** @internal Nothing until the code has come. */
@@ -29,6 +30,8 @@ export function createExtensionLoader(context: BaseAudioContext, routes: Routes,
   }
 
   function giveUp(cause: unknown): void {
+    setTimeout(() => (asked = undefined), RETRY_MS)
+    if (failed) return
     failed = true
     const outcome = 'Beds are silent, and other voices play dry and unfiltered in the main mix.'
     routes.onFault(`howlerOutput: the code for reverb, filters, beds and endpoints did not load. ${outcome} ${messageOf(cause)}`)

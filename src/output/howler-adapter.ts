@@ -100,6 +100,7 @@ const ASK_AGAIN_MS = 2000
 
 function loaded(howl: Howl): Promise<void> {
   return new Promise((resolve, reject) => {
+    const master = masterGain()
     const timer = howl.state() === 'loading' ? setTimeout(() => howl.load(), ASK_AGAIN_MS) : undefined
     const settle = (): void => {
       clearTimeout(timer)
@@ -113,6 +114,8 @@ function loaded(howl: Howl): Promise<void> {
       settle()
       // After a fallback the cause is only a media element's error code; `decodedBuffer` gives the real one.
       if (isStreamed(howl)) resolve()
+      // Howler takes a load that `Howler.unload()` has cut short for a bad file.
+      else if (masterGain() !== master) resolve(loaded(howl))
       else reject(new Error(String(cause)))
     }
     howl.on('load', onLoad).on('loaderror', onError)
@@ -179,6 +182,12 @@ function createShare(howl: Howl): Share {
     retireAll(howl, share)
     for (const onStop of share.watchers) onStop(unloaded)
   }
+  // `Howler.stop()` reaches only the Howls on its list, and the sound outlives its Howl's unloading.
+  const relist = (): void => {
+    if (privateHowler._howls.includes(howl)) return
+    privateHowler._howls.push(howl)
+    share.relisted = true
+  }
   // Every call that changes a sound finds it here. Those calls cut a source dead, or make a new one that is not mixed.
   own._getSoundIds = (id) => _getSoundIds.call(own, id).filter((each) => !share.voices.has(each))
   own.stop = (id, internal) => {
@@ -187,8 +196,11 @@ function createShare(howl: Howl): Share {
   }
   own.unload = () => {
     stopVoices(true)
-    return unload.call(own)
+    unload.call(own)
+    relist()
+    return null
   }
+  relist()
   shares.set(howl, share)
   return share
 }
@@ -263,11 +275,6 @@ export function playThrough(howl: Howl, source: AudioBufferSourceNode, start: So
   // Last in the list, since a call that names no sound reads the first.
   own._sounds.push(sound)
   share.voices.set(id, sound)
-  // `Howler.stop()` reaches only the Howls on its list.
-  if (howl.state() !== 'loaded' && !privateHowler._howls.includes(howl)) {
-    privateHowler._howls.push(howl)
-    share.relisted = true
-  }
   own._emit('play', id)
   return (event) => retire(howl, share, id, event)
 }

@@ -1,5 +1,6 @@
 import { checkChoice, checkName, messageOf, refuse } from '../check.js'
 import { nameId } from '../name-id.js'
+import { isLate } from '../patience.js'
 import type { Capture, CaptureOptions } from './capture.js'
 import { connect, type Connection, followHowler, tearDown } from './connection.js'
 import { clockOf, closeContextWatch, createContextWatch, stateOf } from './context-state.js'
@@ -8,7 +9,7 @@ import type { EndpointOptions } from './endpoints.js'
 import type { Head } from './head/own-head.js'
 import { holdHowler, masterGain } from './howler-adapter.js'
 import type { MixerLink } from './mixer-link.js'
-import { isRunning } from './mixer-node.js'
+import { isOffline, isRunning } from './mixer-node.js'
 import { channelsOf, MAIN_ROUTE, NO_ROUTE, OUTPUT_MODES, type OutputMode } from './mixer/controls.js'
 import { bestMode, channelsOfDevice, listModes, type MixerPlan, type ModeChoice, switchMode } from './modes.js'
 import type { AudioOutput } from './output.js'
@@ -136,7 +137,9 @@ export function howlerOutput({ mode: wanted = 'binaural', head, eager = false, w
         library: createLibrary((sound) => opened?.voices && fadeVoices(opened.voices, sound), onFault),
       }
       try {
-        await Promise.all([reading, connect(opened)])
+        const ready = Promise.all([reading, connect(opened)])
+        if (isOffline(masterGain().context)) await ready
+        else if (await isLate(ready)) onFault('howlerOutput: the mixer is slow to load, so the voices are silent until it comes.')
       } catch (error) {
         close()
         throw error

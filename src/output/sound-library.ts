@@ -1,5 +1,6 @@
 // The sounds that a Howler output has loaded, by id.
 import { messageOf } from '../check.js'
+import { isLate } from '../patience.js'
 import { masterGain } from './howler-adapter.js'
 import { describeSource, loadPlayable } from './load-playable.js'
 import type { Recipe, SoundSource } from './output.js'
@@ -19,6 +20,9 @@ export interface SoundLibrary {
   fade: (sound: Playable) => void
   onFault: (message: string) => void
 }
+
+/** How long a load waits for the code that derives sounds, which it may never need. */
+const DERIVE_MS = 1000
 
 let derive: typeof import('./derive.js').derive | undefined
 
@@ -66,7 +70,7 @@ export async function loadInto(library: SoundLibrary | undefined, sound: number,
     throw new Error(`loadSound: cannot play ${describeSource(source)}. ${cause.message}`, { cause })
   })
   // Sprites, or several sounds to chain, may be asked for and played in one frame. If the code does not come, `deriveInto` says so.
-  if (playable.sprites || loads.size + sounds.size > 1) await loadDerive().catch(() => {})
+  if (playable.sprites || loads.size + sounds.size > 1) await isLate(loadDerive().catch(() => {}), DERIVE_MS)
   if (loads.get(sound) === loading) {
     unloadFrom(library, sound)
     sounds.set(sound, playable)

@@ -7,7 +7,7 @@ import type { Reverb } from '../../src/acoustics/reverb.js'
 import type { Guide } from '../../src/fields/guide.js'
 import type { AudioOutput, OutputFrame, OutputState } from '../../src/output/output.js'
 import type { Acoustics } from '../acoustics.js'
-import type { NavmeshOptions, TierName, TierOptions, VoxelOptions, WaveOptions } from '../tiers/tier.js'
+import type { NavmeshOptions, TierChoice, TierName, TierOptions, VoxelOptions, WaveOptions } from '../tiers/tier.js'
 import type { TierSwitch } from '../tiers/switch.js'
 import type { Ear } from './ear.js'
 import type { AudioEvent, EventQueue } from './events.js'
@@ -92,6 +92,11 @@ export interface Audio extends SceneState {
   /** @internal Kept for the scene, and the fetch of its code while that is under way. */
   options: SceneOptions
   /** @internal */ loading: Promise<void> | null
+  /** @internal */ sceneRetry?: ReturnType<typeof setTimeout>
+  /** @internal Until this `time`, no voice starts while that fetch is under way. */
+  holdUntil: number
+  /** @internal The game's latest choice, which `tier` follows when it can. */
+  tierChoice: TierChoice
   /** @internal */ readonly queue: EventQueue
   /** @internal */ readonly poses: Poses
   /** @internal */ readonly sounds: Sounds

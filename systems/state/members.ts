@@ -13,7 +13,7 @@ export interface NamedMember extends Member {
 export const sceneMembers = (audio: Audio): NamedMember[] => SCENE_COMPONENTS.map((name) => ({
   name,
   store: audio.components[name],
-  added: (row, eid) => (audio.acoustics.members ? audio.acoustics.members[name].added!(row, eid) : void loadScene(audio)),
+  added: (row, eid) => (audio.acoustics.members ? audio.acoustics.members[name].added!(row, eid) : void loadScene(audio, true)),
   removed: (row, eid) => audio.acoustics.members?.[name].removed!(row, eid),
 }))
 
@@ -76,6 +76,6 @@ function assignEars(audio: Audio): void {
       ears.push(audio.acoustics.createEar(listeners.names[row], row))
   }
   for (const watched of audio.shortlist.members) watched.jump ||= !ears.includes(before[audio.voices.state.ear[watched.row]])
-  audio.voices.earsChanged = true
+  audio.voices.earsChanged = audio.voices.reshapeAll = true
   audio.epoch++
 }

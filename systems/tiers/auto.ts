@@ -43,6 +43,13 @@ export class AutoChoice {
     return LADDER[Math.min(this.ceiling, this.hadGeometry ? LADDER.indexOf(this.stage === 'proved' ? 'voxel' : 'navmesh') : 0)]
   }
 
+  /** What it wants, or else the best below that which can run. */
+  bestOf(canRun: (name: TierName) => boolean): TierName {
+    let step = LADDER.indexOf(this.wanted)
+    while (step > 0 && !canRun(LADDER[step])) step--
+    return LADDER[step]
+  }
+
   /** This tier, and any above it, is not picked again. */
   rule(out: TierName, reason: string): void {
     if (LADDER.indexOf(out) < 1 || LADDER.indexOf(out) > this.ceiling) return

@@ -1,4 +1,6 @@
+import { hasHardware } from '../../gpu/device.js'
 import { messageOf } from '../../src/check.js'
+import { RETRY_MS } from '../../src/patience.js'
 import type { Audio } from '../state/audio.js'
 import { AutoChoice } from './auto.js'
 import { offTier } from './off.js'
@@ -17,10 +19,11 @@ const LOADERS: Record<TierName, () => Promise<Loader>> = {
   wave: async () => (await import('./wave.js')).loadWaveTier,
 }
 
+const NOT_DOWNLOADED = 'It could not be downloaded.'
+
 /** @internal Holds the tier in use, and changes it. The old one serves until the new one has loaded, and the last choice wins. */
 export class TierSwitch {
   current: Tier = raycastTier
-  choice: TierChoice = 'auto'
   /** The change under way. It resolves to what the tier threw, if it would not start. */
   changing: Promise<unknown> | null = null
   /** What the tier's work took in the last frame. */
@@ -35,7 +38,7 @@ export class TierSwitch {
 
   constructor(private readonly audio: Audio) {
     this.host = { options: audio.settings, rays: audio.physics.rays, pace: this.pace, degraded: (message) => this.degraded(message) }
-    this.auto = new AutoChoice(audio, () => import('./voxel.js').then((code) => code.loadOnHardware(this.host)).catch(() => null))
+    this.auto = new AutoChoice(audio, () => this.loadOnHardware().catch(() => null))
   }
 
   /** Why a tier cannot be used, in a player's words; empty if it can. */
@@ -45,8 +48,8 @@ export class TierSwitch {
 
   /** Rejects if the tier refuses its options. Nothing has changed then. */
   async choose(choice: TierChoice): Promise<TierName> {
-    const before = this.choice
-    this.choice = choice
+    const { audio } = this, before = audio.tierChoice === choice ? 'auto' : audio.tierChoice
+    audio.tierChoice = choice
     if (choice !== 'auto') {
       // What failed to load may load now.
       this.unavailable.delete(choice)
@@ -55,7 +58,7 @@ export class TierSwitch {
     for (this.follow(); this.changing; this.follow()) {
       const error = await this.changing
       if (!error) continue
-      if (this.choice === choice) this.choice = before
+      if (audio.tierChoice === choice) audio.tierChoice = before
       throw error
     }
     return this.current.name
@@ -64,7 +67,7 @@ export class TierSwitch {
   /** Once a frame. */
   update(dt: number): void {
     this.pace.tick()
-    if (this.choice === 'auto' && !this.changing) this.auto.update(dt, this.workMs)
+    if (this.audio.tierChoice === 'auto' && !this.changing) this.auto.update(dt, this.workMs)
     if (this.follow()) void this.changing?.then((error) => error && this.audio.queue.fault(messageOf(error)))
   }
 
@@ -85,13 +88,12 @@ export class TierSwitch {
 
   /** Begins a change if the tier in use is not the one wanted. A choice that cannot run gives way to `auto`'s. */
   private follow(): boolean {
-    const { choice, auto } = this
+    const { auto, audio: { tierChoice: choice } } = this
     const own = choice !== 'auto' && !this.whyNot(choice)
-    while (!own && this.whyNot(auto.wanted)) auto.rule(auto.wanted, this.whyNot(auto.wanted))
-    const name = own ? choice : auto.wanted
+    const name = own ? choice : auto.bestOf((each) => !this.whyNot(each))
     if (name === this.wanted || this.audio.disposed) return false
     this.wanted = name
-    const reason = own ? 'chosen by the game' : choice === 'auto' ? auto.reason : this.whyNot(choice)
+    const reason = own ? 'chosen by the game' : this.whyNot(choice === 'auto' ? auto.wanted : choice) || auto.reason
     const change: Promise<unknown> = this.load(name).then((tier) => {
       if (this.changing !== change) return void (tier !== this.current && tier?.dispose())
       this.changing = null
@@ -117,10 +119,16 @@ export class TierSwitch {
       return proved
     }
     const start = await LOADERS[name]().catch((error) => {
-      this.unavailable.set(name, 'It could not be downloaded.')
-      this.audio.queue.fault(`the ${name} tier could not load: ${messageOf(error)}`)
+      this.unavailable.set(name, NOT_DOWNLOADED)
+      this.audio.queue.faultOnce(`the ${name} tier could not load: ${messageOf(error)}`)
+      setTimeout(() => this.whyNot(name) === NOT_DOWNLOADED && this.unavailable.delete(name), RETRY_MS)
     })
     return start ? start(this.host) : null
+  }
+
+  /** For `auto`'s trial. With no hardware GPU the code is not even fetched. */
+  private async loadOnHardware(): Promise<Tier | null> {
+    return await hasHardware(this.host.options.voxel.device) ? (await LOADERS.voxel())(this.host) : null
   }
 
   private degraded(message: string): void {

@@ -1,4 +1,4 @@
-import { isSoftware, probeGpu, requestGpu } from '../../gpu/device.js'
+import { requestGpu } from '../../gpu/device.js'
 import { createGpuFlood } from '../../gpu/flood-gpu.js'
 import { messageOf } from '../../src/check.js'
 import { createCpuFlood } from '../../src/propagation/flood-cpu.js'
@@ -90,14 +90,4 @@ export async function deviceFor({ options, degraded }: Pick<TierHost, 'options' 
 /** Routes from one flood through a voxel grid for each listener: on the GPU, or else by its CPU twin. */
 export async function loadVoxelTier(host: TierHost): Promise<VoxelTier> {
   return new VoxelTier(host, await deviceFor(host), typeof host.options.voxel.device !== 'object').prepare()
-}
-
-/** For `auto`: the tier on a hardware GPU, or null if there is none or the game has ruled it out. */
-export async function loadOnHardware(host: TierHost): Promise<Tier | null> {
-  const { device = 'auto' } = host.options.voxel
-  const hardware =
-    typeof device === 'object'
-      ? !isSoftware({ info: (device as GPUDevice).adapterInfo })
-      : device !== 'cpu' && (await probeGpu()) === 'hardware'
-  return hardware ? loadVoxelTier(host) : null
 }

@@ -19,11 +19,32 @@ describeInBrowser('a bundled game with no walls', () => {
 
   test('brings at most 40 KB of gzipped code with the page', () => expect(game.withPage).toBeLessThanOrEqual(40))
 
-  test('plays on and says so if that code cannot be fetched', async () => {
+  test('plays on and says so if that code cannot be fetched, and takes up the chosen tier when it can', async () => {
     game.offline = true
     expect(await game.page.evaluate("game.setTier(game.audio, 'navmesh')")).toBe('raycast')
     await game.page.waitForFunction('game.faults.length > 0')
     expect(await game.page.evaluate('game.faults')).toEqual([{ type: 'fault', message: expect.stringMatching(/could not load.*open air/) }])
     expect(await game.heard()).toBe(true)
-  })
+    game.offline = false
+    await game.page.waitForFunction("game.audio.tier === 'navmesh'")
+  }, 60_000)
+
+  test('tries a tier again that could not be fetched', async () => {
+    await game.page.evaluate("game.setTier(game.audio, 'raycast')")
+    game.offline = true
+    expect(await game.page.evaluate("game.setTier(game.audio, 'voxel')")).toBe('raycast')
+    game.offline = false
+    await game.page.waitForFunction("game.audio.tier === 'voxel'")
+    expect(await game.page.evaluate('game.faults')).toEqual([{ type: 'fault', message: expect.stringMatching(/voxel tier could not load/) }])
+  }, 60_000)
+
+  test("starts while the worklet's script stalls, and is heard when it comes", async () => {
+    const stalled = []
+    await game.page.route(/mixer-script/, (route) => stalled.push(route))
+    await game.page.reload({ waitUntil: 'commit' })
+    await game.page.waitForFunction('window.game?.faults.length > 0')
+    expect(await game.page.evaluate('game.faults')).toEqual([{ type: 'fault', message: expect.stringMatching(/mixer is slow to load/) }])
+    await stalled[0].continue()
+    expect(await game.heard()).toBe(true)
+  }, 60_000)
 })

@@ -174,6 +174,36 @@ describeInBrowser('the Howler output on a live context', () => {
     })).toBe(0)
   })
 
+  it('hears of Howler.stop() after Howler.unload(), for a sound that is not playing', async () => {
+    expect(await browser.run(async ({ Howler, openOutput }) => {
+      const { output } = await openOutput(['/chord.wav'])
+      Howler.unload()
+      const stopped = [output.takeStopped()]
+      Howler.stop()
+      stopped.push(output.takeStopped())
+      output.close()
+      return { stopped, listed: Howler._howls.length }
+    })).toEqual({ stopped: [[], [1]], listed: 0 })
+  })
+
+  it('finishes a load that Howler.unload() cuts short', async () => {
+    expect(await browser.run(async ({ Howler, openOutput }) => {
+      const { output } = await openOutput([]), loading = output.load(1, '/chord.wav')
+      Howler.unload()
+      return (await loading.finally(output.close)).duration
+    })).toBeGreaterThan(0)
+  })
+
+  it('opens on a new context, with no fault, if the last was closed', async () => {
+    expect(await browser.run(async ({ Howler, openOutput }) => {
+      Howler.volume()
+      await Howler.ctx.close()
+      const { output, faults } = await openOutput([])
+      output.close()
+      return { faults, closed: Howler.ctx.state === 'closed' }
+    })).toEqual({ faults: [], closed: false })
+  })
+
   it('carries a loop over to the context that Howler.unload() makes', async () => {
     const { heard, sampleRate, faults, replaced } = await browser.run(async ({ Howler, openOutput, record, frameOf }) => {
       const { output, faults } = await openOutput(['/chord.wav'])

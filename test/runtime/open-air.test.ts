@@ -95,6 +95,25 @@ test('a plain component fetches the scene, and no new voice is heard through its
   expect(scene.heard(voice).midDb).toBeCloseTo(-54, 0)
 })
 
+test('voices wait half a second at most for a scene with walls, and not at all for one without', async () => {
+  const [walled, open] = [await game(), await game()]
+  addComponent(walled.world, walled.entity([0, 0, 0]), walled.Room)
+  void setTier(open.audio, 'off')
+  const framesToStart = (scene) => {
+    scene.voice([1, 0, 0])
+    let frames = 0
+    for (; frames < 100 && scene.output.voices.length === 0; frames++) scene.step()
+    return frames
+  }
+  expect([framesToStart(walled), framesToStart(open)]).toEqual([expect.closeTo(30, -0.5), 1])
+})
+
+test('a tier chosen before the scene came does not overrule one chosen after', async () => {
+  const { audio, physics } = await game(), first = setTier(audio, 'off')
+  setPhysics(audio, { rapier: RAPIER, world: physics })
+  expect(await Promise.all([first, setTier(audio, 'voxel')])).toEqual(['voxel', 'voxel'])
+})
+
 test('a second listener takes the voices that come nearer to it', async () => {
   const scene = await game(), other = scene.listener([30, 0, 0]), voice = scene.voice([1, 0, 0])
   await scene.settle()
