@@ -30,7 +30,7 @@ export default typescript.config(
   { ignores: ['dist', 'test/.generated'] },
   js.configs.recommended,
   typescript.configs.recommended,
-  { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { languageOptions: { globals: { ...globals.node, ...globals.browser } }, rules: { 'max-len': ['error', 140] } },
   {
     files: ['{api,components,systems,gpu,src,sample-game}/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },

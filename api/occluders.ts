@@ -59,7 +59,8 @@ export function loadShapes(audio: Audio, saved: string): void {
     const { version, shapes: listed } = JSON.parse(saved.trim())
     if (version > SHAPES_VERSION) throw new Error(`it is of version ${version}, from a later Earshot`)
     texts = listed
-    if (version !== SHAPES_VERSION || !texts.every((text) => typeof decodeShape(text) === 'object')) throw new Error('it lists something other than shapes')
+    if (version !== SHAPES_VERSION || !texts.every((text) => typeof decodeShape(text) === 'object'))
+      throw new Error('it lists something other than shapes')
   } catch (error) {
     refuse('loadShapes: saved', String(saved).slice(0, 40), `must be the text that saveShapes gave: ${messageOf(error)}`)
   }

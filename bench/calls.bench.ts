@@ -48,7 +48,8 @@ const CALLS = {
     const all = voices(scene, count)
     return () => all.forEach((eid) => removeEntity(scene.world, eid))
   }],
-  'playSound, on past a full pool': [5000, ({ audio, sound }, count) => () => times(count, () => playSound(audio, sound, { at: somewhere() }))],
+  'playSound, on past a full pool': [5000, ({ audio, sound }, count) => () =>
+    times(count, () => playSound(audio, sound, { at: somewhere() }))],
   'fadeVoice and stopVoice': [10_000, (scene, count) => {
     const all = voices(scene, count)
     scene.step()

@@ -43,8 +43,10 @@ for (const tier of ['raycast', 'navmesh', 'voxel']) {
   for (const steps of [false, true]) {
     const plain = await game(tier, 0, steps), guarded = await game(tier, 32, steps)
     const times = Array.from({ length: BLOCKS + 3 }, () => [plain.block(), guarded.block()]).slice(3)
-    const note = `${median(times.map(([time]) => time)).toFixed(2)} ms alone; ${Math.round((100 * guarded.heard) / guarded.reads)}% of reads heard`
-    report(`${tier}, ${steps ? '40 footsteps a second' : 'loops'}: with hearers`, median(times.map(([a, b]) => b / a)), 'x', { atMost: steps ? undefined : 2, note })
+    const aloneMs = median(times.map(([time]) => time))
+    const note = `${aloneMs.toFixed(2)} ms alone; ${Math.round((100 * guarded.heard) / guarded.reads)}% of reads heard`
+    report(`${tier}, ${steps ? '40 footsteps a second' : 'loops'}: with hearers`, median(times.map(([a, b]) => b / a)), 'x',
+      { atMost: steps ? undefined : 2, note })
     for (const { audio } of [plain, guarded]) disposeAudio(audio)
   }
 }

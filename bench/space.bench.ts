@@ -17,7 +17,8 @@ for (let room = 0; room < 200; room++) {
   errors.push(100 * Math.abs(scene.Space.decayMid[ear] / eyring(size, absorption) - 1))
   disposeAudio(scene.audio)
 }
-report("Space's decay against Eyring, worst of 200 rooms", Math.max(...errors), '%', { atMost: 15, note: `median ${median(errors).toFixed(1)}%` })
+report("Space's decay against Eyring, worst of 200 rooms", Math.max(...errors), '%',
+  { atMost: 15, note: `median ${median(errors).toFixed(1)}%` })
 
 /** A listener walks among 100 voices and the first ten zones; the rest lie in the country round about. */
 async function zoned(count) {
@@ -27,7 +28,8 @@ async function zoned(count) {
   for (let i = 0; i < count; i++) {
     const shape = i % 2 ? { radius: 12 } : { width: 20, height: 6, depth: 14 }
     const setting = [{ reverb: 'cave' }, { effect: { lowpassHz: 900 } }, { ambience: { voice: voices[i % 5] } }][i % 3]
-    addZone(scene.audio, scene.entity([20 * (i % 10) + 200 * Math.floor(i / 100), 0, 40 * (Math.floor(i / 10) % 10)]), { ...shape, ...setting })
+    addZone(scene.audio, scene.entity([20 * (i % 10) + 200 * Math.floor(i / 100), 0, 40 * (Math.floor(i / 10) % 10)]),
+      { ...shape, ...setting })
   }
   return () => {
     const start = performance.now()

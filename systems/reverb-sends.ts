@@ -47,7 +47,8 @@ const MOST_SEND_GAIN = 100
 
 const position = newPoint(), stand = new Stand()
 
-const claimDb = ({ components: { Arrival } }: Audio, row: number): number => Arrival.levelDb[row] + IN_VIEW_DB * (1 - Arrival.obstruction[row])
+const claimDb = ({ components: { Arrival } }: Audio, row: number): number =>
+  Arrival.levelDb[row] + IN_VIEW_DB * (1 - Arrival.obstruction[row])
 
 const canReverberate = (audio: Audio, row: number): boolean =>
   audio.voices.state.ear[row] < UNPLACED && !audio.components.Voice.bed[row] && !isAmbient(audio, row)

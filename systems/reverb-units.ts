@@ -34,7 +34,8 @@ const FADED_GAIN = 1e-3
 const direction = newPoint()
 const turn: Quaternion = [NaN, NaN, NaN, NaN]
 
-const isAudible = (reverb: Float64Array): boolean => reverb[ReverbField.roomDb] > INAUDIBLE_DB || reverb[ReverbField.impulseGain] > FADED_GAIN
+const isAudible = (reverb: Float64Array): boolean =>
+  reverb[ReverbField.roomDb] > INAUDIBLE_DB || reverb[ReverbField.impulseGain] > FADED_GAIN
 
 function release({ reverbs, time, sounds }: Audio, unit: number): void {
   const place = reverbs!.owners[unit]!

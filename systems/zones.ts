@@ -47,7 +47,8 @@ function shareOut({ components: { Zone } }: Audio, targetOf: Target): void {
     for (let i = first; i < end; i++) {
       const target = targetOf(Zone, here[i].row)
       let total = 0
-      for (let other = first; other < end && target >= 0; other++) if (targetOf(Zone, here[other].row) === target) total += here[other].weight
+      for (let other = first; other < end && target >= 0; other++)
+        if (targetOf(Zone, here[other].row) === target) total += here[other].weight
       shares[i] = target >= 0 ? (left * here[i].weight) / Math.max(1, total) : 0
       taken = Math.max(taken, Math.min(1, total))
     }

@@ -111,7 +111,8 @@ export function createSettings(audio: Audio, options: SettingsOptions = {}): Set
     if (disposed || audio.disposed) return clearInterval(timer)
     if (styled) adoptStyle(element, SETTINGS_STYLE)
     const settings = readSettings(audio, output)
-    tier.show(listTiers(audio).map((each) => ({ ...each, name: each.tier })), settings.tier, audio.tier, !!(audio.loading || audio.tiers?.changing))
+    tier.show(listTiers(audio).map((each) => ({ ...each, name: each.tier })), settings.tier, audio.tier,
+      !!(audio.loading || audio.tiers?.changing))
     showVolumes(settings.volumesDb)
     if (!speakers || !mode) return
     const modes = speakers.listModes().map((each) => ({ ...each, name: each.mode })), waited = modeWaits

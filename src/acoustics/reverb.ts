@@ -81,7 +81,8 @@ export type Reverb = Float64Array
 
 export function silentReverb(): Reverb {
   const reverb = new Float64Array(ReverbField.turnX)
-  for (const control of ['decaySeconds', 'decayLowRatio', 'decayHighRatio', 'diffusion', 'density'] as const) reverb[ReverbField[control]] = 1
+  for (const control of ['decaySeconds', 'decayLowRatio', 'decayHighRatio', 'diffusion', 'density'] as const)
+    reverb[ReverbField[control]] = 1
   reverb[ReverbField.roomDb] = reverb[ReverbField.reflectionsDb] = OFF_DB
   reverb[ReverbField.highHz] = 5000
   reverb[ReverbField.rolloff] = 0.5

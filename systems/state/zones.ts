@@ -33,8 +33,10 @@ const rotation: Quaternion = [NaN, NaN, NaN, NaN], unturn: Quaternion = [NaN, Na
 export function volumeOf(what: string, { poses: { axes }, physics }: Audio, [shape, radius, width, height, depth, mesh]: number[]): Volume {
   const metres = (name: string, value: number): number => axes.metresPerUnit * checkPositive(`${what}${name}`, value)
   if (shape === ZoneShape.field) return roundedBox([ENDLESS, ENDLESS, ENDLESS], 0)
-  if (shape === ZoneShape.mesh)
-    return meshVolume(`${what}mesh`, physics.shapes.read(`${what}mesh`, mesh), height && !axes.flat ? metres('height', height) : ENDLESS, axes)
+  if (shape === ZoneShape.mesh) {
+    const rise = height && !axes.flat ? metres('height', height) : ENDLESS
+    return meshVolume(`${what}mesh`, physics.shapes.read(`${what}mesh`, mesh), rise, axes)
+  }
   if (shape !== ZoneShape.box) {
     const round = metres('radius', radius)
     return roundedBox([0, shape === ZoneShape.capsule ? Math.max(0, metres('height', height) / 2 - round) : 0, 0], round)

@@ -35,7 +35,8 @@ describeInBrowser('a bundled game with no walls', () => {
     expect(await game.page.evaluate("game.setTier(game.audio, 'voxel')")).toBe('raycast')
     game.offline = false
     await game.page.waitForFunction("game.audio.tier === 'voxel'")
-    expect(await game.page.evaluate('game.faults')).toEqual([{ type: 'fault', message: expect.stringMatching(/voxel tier could not load/) }])
+    expect(await game.page.evaluate('game.faults')).toEqual([{ type: 'fault',
+      message: expect.stringMatching(/voxel tier could not load/) }])
   }, 60_000)
 
   test("starts while the worklet's script stalls, and is heard when it comes", async () => {

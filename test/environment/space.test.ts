@@ -15,7 +15,9 @@ async function settledSpace(options, at) {
   return spaceOf(scene, ear)
 }
 
-describe.each([['cuboids', (boxes) => ({ boxes })], ['one mesh', (boxes) => ({ colliders: [meshDesc(boxes)] })]])('from bare %s', (_, build) => {
+describe.each([
+  ['cuboids', (boxes) => ({ boxes })], ['one mesh', (boxes) => ({ colliders: [meshDesc(boxes)] })],
+])('from bare %s', (_, build) => {
   it.each([[[6, 3, 5.5]], [[20, 5, 10]], [[40, 3, 4]], [[35, 12, 24]]])("gives Eyring's decay in a room of %j", async (size) => {
     const absorption = [0.1, 0.25, 0.4]
     for (const at of [[size[0] / 2, 1.6, size[2] / 2], [0.5, 1.6, 0.7]]) {
@@ -45,7 +47,8 @@ it("gives a Room's decay from its volume and materials, and counts an open side 
   addRoom(scene.audio, scene.entity([200, 5, 0]), { width: 10, height: 10, depth: 10, ceiling: 'none' })
   const ears = [[1, 1, 1], [97, 1, -3], [200, 5, 0]].map((at) => scene.listener(at))
   await scene.settle()
-  const mixed = [[0.24, 0.12, 0.11], [0.69, 0.06, 0.07], [0.73, 0.04, 0.06]].map(([floor, walls, roof]) => (60 * floor + 128 * walls + 60 * roof) / 248)
+  const mixed = [[0.24, 0.12, 0.11], [0.69, 0.06, 0.07], [0.73, 0.04, 0.06]].map(([floor, walls, roof]) =>
+    (60 * floor + 128 * walls + 60 * roof) / 248)
   expectNear(decaysOf(scene, ears[0]), mixed.map((absorption) => eyring([10, 4, 6], absorption)), 0.002)
   expectNear(scene.Space.size[ears[1]], (4 * 150) / (100 + 3 * (20 + Math.hypot(10, 10))), 1e-4)
   expectNear(scene.Space.sky[ears[2]], 1 / 6, 0.02)

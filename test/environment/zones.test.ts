@@ -77,7 +77,8 @@ it('puts an effect on placed voices or on one group, in proportion at its edge',
   for (const options of [{ follow: ear }, { group: 'music' }, {}]) playSound(audio, scene.sound, { loop: true, ...options })
   const heard = () => output.voices.flatMap(({ midDb, lowpassHz, highpassHz }) => [midDb, lowpassHz, highpassHz])
   await goTo([0, 0, 0])
-  const [placed, music, menu] = [0, 1, 2].map((i) => output.voices.findIndex((voice) => [voice.spatial, voice.highpassHz, !voice.spatial && !voice.highpassHz][i]))
+  const [placed, music, menu] = [0, 1, 2].map((i) =>
+    output.voices.findIndex((voice) => [voice.spatial, voice.highpassHz, !voice.spatial && !voice.highpassHz][i]))
   const inOrder = () => [placed, music, menu].flatMap((i) => heard().slice(3 * i, 3 * i + 3))
   expectNear(inOrder(), [-20, 200, 0, 0, 0, 1000, 0, 0, 0], 0.01)
   await goTo([6, 0, 0])
@@ -111,7 +112,8 @@ it('hands the output an impulse response', async () => {
   zone([0, 0, 0], { radius: 5, reverb: 'chapel' })
   await goTo([0, 0, 0])
   const [unit] = output.reverbs.filter(({ key }) => key)
-  expectNear([unit.impulse, unit.impulseAmbix, unit.impulseGain, unit.roomDb, scene.Space.decayMid[ear]], [impulse, 1, 0.1, -100, 2.5], 1e-3)
+  expectNear([unit.impulse, unit.impulseAmbix, unit.impulseGain, unit.roomDb, scene.Space.decayMid[ear]], [impulse, 1, 0.1, -100, 2.5],
+    1e-3)
 })
 
 describe('bad input', () => {
@@ -124,7 +126,9 @@ describe('bad input', () => {
     expect(() => zone([0, 0, 0], options)).toThrow(message)
   })
 
-  it.each([[{ decay: 2 }, '"decaySeconds"'], [{ density: 100 }, 'density (100)'], [{ impulse: 5 }, 'must be a clip']])('refuses the reverb %j', async (options, message) => {
+  it.each([
+    [{ decay: 2 }, '"decaySeconds"'], [{ density: 100 }, 'density (100)'], [{ impulse: 5 }, 'must be a clip'],
+  ])('refuses the reverb %j', async (options, message) => {
     const { audio } = await zoned()
     expect(() => defineReverb(audio, 'own', options)).toThrow(message)
   })

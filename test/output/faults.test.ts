@@ -137,7 +137,8 @@ describeInBrowser('in the middle of a game', () => {
       }
       return game.end({ heard })
     })
-    expect(result).toEqual({ heard: [LEFT, LEFT, LEFT], faults: matching(/mixer crashed/, /mixer crashed/, /several crashes.*main thread/) })
+    expect(result).toEqual({ heard: [LEFT, LEFT, LEFT],
+      faults: matching(/mixer crashed/, /mixer crashed/, /several crashes.*main thread/) })
   })
 
   it('a change of mode that throws in the worklet is made by the next one', async () => {

@@ -49,8 +49,10 @@ export function createPlayer(scene) {
       addGroup(audio, groups.at(-1), { maxImportant: pick % 3, listener: pick % 2 ? one(listeners, pick) : undefined })
     },
     ungroup: ({ pick }) => groups.length > 0 && removeEntity(world, groups.splice(pick % groups.length, 1)[0]),
-    toggle: ({ pick, share }) => groups.length > 0 && (scene.Group[one(['paused', 'muted', 'solo'], pick)][one(groups, pick)] = Math.round(share)),
-    wall: ({ at: [x, , z], pick }) => walls.push(scene.box(pick % 2 ? [[x - 2, 0, z], [x + 2, 3, z + 0.2]] : [[x, 0, z - 2], [x + 0.2, 3, z + 2]])),
+    toggle: ({ pick, share }) =>
+      groups.length > 0 && (scene.Group[one(['paused', 'muted', 'solo'], pick)][one(groups, pick)] = Math.round(share)),
+    wall: ({ at: [x, , z], pick }) =>
+      walls.push(scene.box(pick % 2 ? [[x - 2, 0, z], [x + 2, 3, z + 0.2]] : [[x, 0, z - 2], [x + 0.2, 3, z + 2]])),
     unwall: ({ pick }) => walls.length > 0 && physics.removeCollider(walls.splice(pick % walls.length, 1)[0], false),
     crate: ({ at }) => addOccluder(audio, made(at), { shape: new RAPIER.Cuboid(0.7, 0.7, 0.7), material: 'wood' }),
     portal({ at, share }) {
@@ -60,7 +62,8 @@ export function createPlayer(scene) {
     swing: ({ pick, share }) => portals.size > 0 && (scene.Portal.openness[one(portals, pick)] = share < 0.4 ? 0 : share),
     room: ({ at }) => addRoom(audio, made(at), { width: 4, height: 3, depth: 5, walls: 'wood' }),
     zone: ({ at, pick }) => addZone(audio, made(at), {
-      radius: 4, priority: pick % 2, ...one([{ reverb: 'cave' }, { effect: { volumeDb: -9, lowpassHz: 500 } }, { ambience: { voice: things[0] } }], pick),
+      radius: 4, priority: pick % 2,
+      ...one([{ reverb: 'cave' }, { effect: { volumeDb: -9, lowpassHz: 500 } }, { ambience: { voice: things[0] } }], pick),
     }),
     move: onThing((eid, { at }) => scene.move(eid, at)),
     jump: onThing((eid, { at }) => teleport(audio, scene.move(eid, at))),

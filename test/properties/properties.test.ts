@@ -9,7 +9,8 @@ import { createPlayer, KINDS, OPEN_AIR_KINDS, place, step } from './play.js'
 
 /** `RUNS=20` makes each property that many times as thorough, and `SEED` varies it. */
 const check = (runs, ...parts) =>
-  fc.assert(fc.asyncProperty(...parts), { seed: Number(process.env.SEED ?? 1), numRuns: runs * Number(process.env.RUNS ?? 1), unbiased: true, endOnFailure: true })
+  fc.assert(fc.asyncProperty(...parts),
+    { seed: Number(process.env.SEED ?? 1), numRuns: runs * Number(process.env.RUNS ?? 1), unbiased: true, endOnFailure: true })
 
 vi.spyOn(console, 'warn').mockImplementation(() => {})
 
@@ -50,7 +51,8 @@ it.each(STARTS)('never throws, reports a fault, gives a number that is not finit
     expect(scene.eventsOf('fault').filter(({ message }) => !message.includes('walled up'))).toEqual([])
     expect(scene.audio.stats).toMatchObject({ realVoices: 0, virtualVoices: 0 })
     expect(output.reverbs?.filter(({ key }) => key) ?? []).toEqual([])
-    const started = scene.eventsOf('voice-started').map(({ voice }) => voice), ended = scene.eventsOf('voice-ended').map(({ voice }) => voice)
+    const started = scene.eventsOf('voice-started').map(({ voice }) => voice),
+      ended = scene.eventsOf('voice-ended').map(({ voice }) => voice)
     expect(started.filter((voice) => !ended.includes(voice))).toEqual([])
     disposeAudio(scene.audio)
     // A tier that was still loading is freed when it arrives.
@@ -65,7 +67,8 @@ const wall = fc.tuple(line, line, fc.boolean())
 const level = fc.array(wall, { minLength: 2, maxLength: 6 }).map((walls) => [...twoRooms(), ...walls])
 
 /** A point within half a metre of a wall may be taken for one that has sunk into it. */
-const isClear = (boxes, point) => boxes.every(([min, max]) => point.some((value, axis) => value < min[axis] - 0.5 || value > max[axis] + 0.5))
+const isClear = (boxes, point) =>
+  boxes.every(([min, max]) => point.some((value, axis) => value < min[axis] - 0.5 || value > max[axis] + 0.5))
 
 describe.each(WALL_TIERS)('on %s', (tier) => {
   it('settles to the same result whatever came before', () => check(
@@ -106,12 +109,13 @@ describe.each(WALL_TIERS)('on %s', (tier) => {
   it('sounds the same 5 km away', () => check(15, level, place, place, async (boxes, from, to) => {
     fc.pre(isClear(boxes, from) && isClear(boxes, to))
     const far = ([x, y, z]) => [x + 3000.3, y + 100.1, z - 4000.7]
-    const here = await hearOnce({ tier, boxes }, from, to), there = await hearOnce({ tier, boxes: boxes.map((box) => box.map(far)) }, far(from), far(to))
+    const here = await hearOnce({ tier, boxes }, from, to),
+      there = await hearOnce({ tier, boxes: boxes.map((box) => box.map(far)) }, far(from), far(to))
     expectNear([there.levelDb, there.pathLength], [here.levelDb, here.pathLength], 0.5)
   }))
 })
 
-it.each(ROUTING_TIERS)("keeps the route's length when voice and listener swap (%s)", (tier) => check(25, level, place, place, async (boxes, from, to) => {
+it.each(ROUTING_TIERS)("swapped ends keep the length (%s)", (tier) => check(25, level, place, place, async (boxes, from, to) => {
   fc.pre(isClear(boxes, from) && isClear(boxes, to))
   const there = await hearOnce({ tier, boxes }, from, to), back = await hearOnce({ tier, boxes }, to, from)
   expectNear(there.pathLength, back.pathLength, 0.02 * Math.min(there.pathLength, 100))

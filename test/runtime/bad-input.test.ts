@@ -100,7 +100,10 @@ describe.each(WALL_TIERS)('one bad frame on the %s tier (S6)', (tier) => {
   })
 })
 
-it.each([['volumeDb', NaN], ['rate', -1], ['minDistance', 0], ['maxDistance', NaN], ['group', 1e6], ['size', NaN], ['rolloff', NaN], ['follow', 999]])(
+it.each([
+  ['volumeDb', NaN], ['rate', -1], ['minDistance', 0], ['maxDistance', NaN], ['group', 1e6], ['size', NaN], ['rolloff', NaN],
+  ['follow', 999],
+])(
   'lets one voice with a %s of %s spoil nothing else',
   async (field, value) => {
     const output = recordingOutput()

@@ -89,7 +89,8 @@ it('follows the route: a voice that runs for the door rises, though it draws awa
 it("a new voice on a moving listener or beside a moving voice starts at its entity's pitch", async () => {
   const { scene, ear, voice, run } = await pair()
   run(60, -30, -30)
-  const handles = [ear, voice].map((follow) => playSound(scene.audio, scene.sound, { follow, offset: [0, 0, -2], maxDistance: 1e5, minDistance: 100 }))
+  const handles = [ear, voice].map((follow) =>
+    playSound(scene.audio, scene.sound, { follow, offset: [0, 0, -2], maxDistance: 1e5, minDistance: 100 }))
   for (let frame = 0; frame < 20; frame++) {
     run(1, -30, -30)
     for (const handle of handles) expectNear(cents(scene.Arrival.rate[voiceRow(scene.audio, handle)]), 0, 1)

@@ -299,7 +299,8 @@ it('runs the same frame from its exported systems', async () => {
   for (const scene of [whole, stepped]) scene.voice(BEHIND)
   whole.step(20)
   for (let frame = 0; frame < 20; frame++) {
-    for (const name of ['lifecycle', 'transform', 'geometry', 'propagation', 'environment', 'loudness', 'priority', 'refine', 'hearing', 'output'])
+    for (const name of ['lifecycle', 'transform', 'geometry', 'propagation', 'environment', 'loudness', 'priority', 'refine', 'hearing',
+      'output'])
       earshot[`${name}System`](stepped.audio, DT)
   }
   expect(stepped.output.voices).toEqual(whole.output.voices)

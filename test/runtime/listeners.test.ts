@@ -76,11 +76,13 @@ it("keeps all of the left player's sound in the left half", async () => {
   playSound(scene.audio, scene.sound, { group: 'menu' })
   scene.step()
   expectNear(output.voices.map(({ directionX }) => directionX).sort((a, b) => a - b), [-1, -0.5, -0.5, -0.5, 0], 0.001)
-  for (const voice of output.voices) expectNear([Math.hypot(...directionOf(voice)), voice.spatial, voice.spread], [1, Placing.panned, 0], 1e-6)
+  for (const voice of output.voices)
+    expectNear([Math.hypot(...directionOf(voice)), voice.spatial, voice.spread], [1, Placing.panned, 0], 1e-6)
 })
 
 it.each([
-  ['omni', () => 1], ['cardioid', ([, , z]) => (1 - z) / 2], ['eight-x', ([x]) => x], ['eight-y', ([, y]) => y], ['eight-z', ([, , z]) => z],
+  ['omni', () => 1], ['cardioid', ([, , z]) => (1 - z) / 2], ['eight-x', ([x]) => x], ['eight-y', ([, y]) => y],
+  ['eight-z', ([, , z]) => z],
   ['rear-shadow', ([, , z]) => 10 ** ((-3 * Math.max(0, z)) / 20)],
 ])('hears with the pattern %s, in its own frame', async (pattern, gainOf) => {
   for (const local of [[30, 20, -40], [-10, -30, 25], [5, 10, 20]]) {

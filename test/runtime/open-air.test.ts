@@ -1,7 +1,8 @@
 // In a browser, a game with no walls runs without the scene's code. It must sound as it would with it, and take it up unheard.
 import { addComponent, addEntity, removeEntity, resetWorld } from 'bitecs'
 import {
-  addGroup, addHearer, addRoom, addZone, disposeAudio, listTiers, playSound, readHearing, readRoute, resetAudio, setPhysics, setTier, teleport,
+  addGroup, addHearer, addRoom, addZone, disposeAudio, listTiers, playSound, readHearing, readRoute, resetAudio, setPhysics, setTier,
+  teleport,
 } from 'bitecs-earshot'
 import { applySettings, readSettings, readVoiceTable } from 'bitecs-earshot/ui'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'

@@ -38,7 +38,8 @@ it('draws pitch and volume evenly from their ranges, the same for the same seed'
 
 it('wobbles slowly within its depth, each voice in its own way', async () => {
   const scene = await createScene()
-  const rows = [0, 1].map(() => voiceRow(scene.audio, playSound(scene.audio, scene.sound, { loop: true, wobble: { cents: 50, db: 3, hz: 1 } })))
+  const rows = [0, 1].map(() =>
+    voiceRow(scene.audio, playSound(scene.audio, scene.sound, { loop: true, wobble: { cents: 50, db: 3, hz: 1 } })))
   const pitches = [], others = [], levels = []
   for (let frame = 0; frame < 3600; frame++) {
     scene.step()
@@ -57,7 +58,8 @@ it("adds the voice's tone and its group's, also when they are written later, and
   const scene = await createScene({ output, maxRealVoices: 1 })
   const group = addEntity(scene.world)
   addGroup(scene.audio, group, { toneDb: [0, -1, -2] })
-  const crowd = Array.from({ length: 100 }, (_, i) => scene.voice([0, 0, 0], { group, spatial: false, volumeDb: -i / 10, toneDb: [3, 0, -9] }))
+  const crowd = Array.from({ length: 100 }, (_, i) =>
+    scene.voice([0, 0, 0], { group, spatial: false, volumeDb: -i / 10, toneDb: [3, 0, -9] }))
   scene.step()
   expectNear(bandsOf(output.voices[0]), [3, -1, -11], 0.001)
   scene.Voice.lowDb[crowd[99]] = 30
@@ -78,7 +80,9 @@ it('ignores a tone that is not a number, and says so once', async () => {
 describe('a directional voice', () => {
   const cone = { inner: Math.PI / 2, outer: 1.5 * Math.PI, db: -20, highDb: -10 }
 
-  it.each([[0, 0], [0.7, 0], [Math.PI / 2, 0.5], [Math.PI, 1]])('turned %f from the listener loses %f of its cone', async (angle, share) => {
+  it.each([
+    [0, 0], [0.7, 0], [Math.PI / 2, 0.5], [Math.PI, 1],
+  ])('turned %f from the listener loses %f of its cone', async (angle, share) => {
     const output = recordingOutput()
     const scene = await createScene({ output })
     scene.listener([0, 0, -1])

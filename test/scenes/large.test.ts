@@ -55,9 +55,9 @@ describe.each(['navmesh', 'voxel'])('on %s', (tier) => {
   })
 })
 
-it.each([['within six frames', 6], ['at once if a voice starts', 1]])('notices a wall that takes the place of one of 20,000 colliders %s', async (
-  _, frames,
-) => {
+it.each([
+  ['within six frames', 6], ['at once if a voice starts', 1],
+])('notices a wall that takes the place of one of 20,000 colliders %s', async (_, frames) => {
   const far = Array.from({ length: 20_000 }, (_, i) => [[100 + i, 0, 0], [100.5 + i, 1, 1]])
   const scene = await createScene({ tier: 'raycast', boxes: far })
   scene.listener(EAR)

@@ -19,7 +19,8 @@ export function recordingOutput() {
       output.voices = Array.from({ length: count }, (_, i) => recordOf(VoiceField, voices, i * VOICE_STRIDE))
       output.reverbs = reverbs && Array.from({ length: REVERB_UNITS }, (_, i) => ({
         ...recordOf(ReverbField, reverbs, i * REVERB_STRIDE),
-        taps: Array.from({ length: TAPS }, (_, tap) => recordOf(TapField, reverbs, i * REVERB_STRIDE + ReverbField.taps + tap * TAP_STRIDE)),
+        taps: Array.from({ length: TAPS }, (_, tap) =>
+          recordOf(TapField, reverbs, i * REVERB_STRIDE + ReverbField.taps + tap * TAP_STRIDE)),
       }))
     },
     close: () => void (output.closed = true),

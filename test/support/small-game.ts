@@ -68,7 +68,8 @@ export async function openSmallGame() {
     '/howler.js': await peer("export { Howl, Howler } from 'howler'"),
   }
   const fetched = []
-  const server = await serveFiles((path) => others[path] ?? (game.offline ? undefined : code[path] && fetched.push(code[path]) && code[path]))
+  const server = await serveFiles((path) =>
+    others[path] ?? (game.offline ? undefined : code[path] && fetched.push(code[path]) && code[path]))
   const browser = await launchChromium(), page = await browser.newPage()
   const game = {
     page,
