@@ -3,6 +3,7 @@ import { around, cellsIn, copyCells, eachAxis, halve, inner, overlap, shifted } 
 import type { Obstacles } from './obstacles.js'
 import { indexShapes } from './raster/shape-index.js'
 import { countParts, rasterise } from './rasterise.js'
+import { ShapeKind } from './shape-type.js'
 import type { Solid } from './solid.js'
 import type { CellBox, VoxelGrid } from './voxel-grid.js'
 
@@ -23,8 +24,12 @@ const ROAM = 3
 
 const GROWTH_CELLS = 6
 
-/** The place of the greatest height in a `Bounds`. */
+/** The places of the least and greatest height in a `Bounds`. */
+const BOTTOM = 1
 const TOP = 4
+
+/** A window gives up no less of the world's height than this, in metres, or it would grow again at every other step. */
+const LEAST_TRIM = 8
 
 /** Past this many separate changes, rewriting everything is cheaper. */
 const MOST_CHANGES = 4096
@@ -45,6 +50,8 @@ export class GridWindow {
   grid: VoxelGrid | null = null
   /** The space that the grid's cells fill. */
   extent = emptyBounds()
+  /** The last `cover` fell short of the reach, since the window may grow no larger. */
+  capped = false
   /** Where the grid lies on the lattice. */
   private placed: CellBox = { min: [0, 0, 0], max: [0, 0, 0] }
   private readonly anchor: Point
@@ -93,10 +100,10 @@ export class GridWindow {
   cover(origin: Point, reach: number, asked: Bounds): boolean {
     if (this.fixed) return !this.grid && this.place(this.cellsOf(this.fixed, 0))
     const ends = growBounds(boundsAround(origin, 0), asked)
-    const top = this.topNear(origin, reach)
+    const near = this.boundsNear(origin, reach)
     const world = (roam: number): CellBox => {
       const padded = ends.map((value, i) => {
-        const edge = i === TOP ? top : this.obstacles.bounds[i], outward = i < 3 ? -1 : 1
+        const edge = near[i], outward = i < 3 ? -1 : 1
         return (value - edge) * outward > 0 ? value + outward * roam : edge
       })
       return this.cellsOf(padded as Bounds, MARGIN_CELLS)
@@ -105,6 +112,7 @@ export class GridWindow {
     const within = (box: CellBox, radius: number): CellBox => overlap(box, this.cellsOf(boundsAround(origin, radius), 1))
     let radius = reach
     while (cellsIn(within(roomy, radius * SLACK)) > WINDOW_CELLS) radius *= 0.9
+    this.capped = radius < reach
     const needed = within(world(0), radius)
     if (this.grid && cellsIn(overlap(needed, this.placed)) === cellsIn(needed)) return false
     // What has outgrown the grid on one side, as a lift or a thrown crate does, is likely to go on.
@@ -154,18 +162,22 @@ export class GridWindow {
     return this.obstacles.listWithin(space).concat(shut)
   }
 
-  /** How high the colliders within reach go. A tower elsewhere in a large world would fill the window with sky. */
-  private topNear(origin: Point, reach: number): number {
-    const { bounds, solids } = this.obstacles
-    if (cellsIn(this.cellsOf(bounds, MARGIN_CELLS)) <= WHOLE_WORLD_CELLS) return bounds[TOP]
-    // The space shrinks to what is above the highest so far, so most colliders are never visited.
-    const above = boundsAround(origin, reach * SLACK)
-    above[1] = origin[1]
-    solids.within(above, (solid) => {
-      above[1] = Math.max(above[1], solid.bounds[TOP] + 1e-3)
-      return false
-    })
-    return Math.min(above[1], bounds[TOP])
+  /** The world's bounds, only as low and high as the colliders within reach. A far tower or mine would fill the window with nothing. */
+  private boundsNear(origin: Point, reach: number): Bounds {
+    const { bounds, solids } = this.obstacles, near: Bounds = [...bounds]
+    if (cellsIn(this.cellsOf(bounds, MARGIN_CELLS)) <= WHOLE_WORLD_CELLS) return near
+    for (const [edge, back, outward] of [[TOP, BOTTOM, 1], [BOTTOM, TOP, -1]]) {
+      // The space shrinks to what is beyond the furthest so far, so most colliders are never visited.
+      const beyond = boundsAround(origin, reach * SLACK)
+      beyond[back] = origin[1]
+      solids.within(beyond, (solid) => {
+        const end = solid.bounds[edge] + outward * 1e-3
+        if (solid.kind !== ShapeKind.HalfSpace && (end - beyond[back]) * outward > 0) beyond[back] = end
+        return false
+      })
+      if ((bounds[edge] - beyond[back]) * outward > LEAST_TRIM) near[edge] = beyond[back]
+    }
+    return near
   }
 
   private takeChanges(): void {

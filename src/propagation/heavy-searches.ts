@@ -10,6 +10,9 @@ const MOST_PLACES = 256
 /** A point this near a place, and in view of it, shares its verdict. */
 const SAME_PLACE = 8
 
+/** A verdict from a window that stopped short of the reach lasts for this much travel. */
+const CAPPED_METRES = 8
+
 /** A change this near a place is likely to be its door. */
 export const NEAR_CHANGE = 16
 
@@ -24,7 +27,7 @@ export class HeavySearches {
   /** The next search should be a light one. */
   lightFirst = false
   /** No route to `point` was shorter than `searched`, when the origin had come `travelled` metres. */
-  private places: { point: Point, searched: number, travelled: number }[] = []
+  private places: { point: Point, searched: number, travelled: number, capped: boolean }[] = []
   private travelled = 0
   private readonly origin = newPoint()
   /** Counts the frames, in which the rest are told. */
@@ -49,7 +52,10 @@ export class HeavySearches {
     this.travelled += step || 0
     vec3.copy(this.origin, origin)
     if (dropped) this.places.length = 0
-    return dropped
+    const { length } = this.places, leeway = settling ? 0 : CAPPED_METRES
+    if (length > 0 && (step > 0 || settling))
+      this.places = this.places.filter(({ capped, travelled }) => !capped || this.travelled - travelled <= leeway)
+    return dropped || this.places.length < length
   }
 
   preparing(): void {
@@ -58,6 +64,11 @@ export class HeavySearches {
 
   begun(): void {
     this.lightFirst = false
+  }
+
+  /** No change since the latest field was within its range. */
+  upToDate(): void {
+    this.fieldAt = this.frame
   }
 
   cancelled(): void {
@@ -86,14 +97,14 @@ export class HeavySearches {
   }
 
   /** The latest field went `searched` metres, and did not get to this point. */
-  missed(point: Point, searched: number): void {
-    if (this.changedAt < this.fieldAt || this.churning) this.note(point, searched, this.fieldAt)
+  missed(point: Point, searched: number, capped: boolean): void {
+    if (this.changedAt < this.fieldAt || this.churning) this.note(point, searched, this.fieldAt, capped)
   }
 
   /** With a `searched` of 0, all that is known is that the point is not shut in. It was so in the frame `since`. */
-  note(point: Point, searched: number, since: number): void {
+  note(point: Point, searched: number, since: number, capped = false): void {
     this.placesAt = this.places.length === 0 ? since : Math.min(since, this.placesAt)
-    if (this.places.push({ point: [...point], searched, travelled: this.travelled }) > MOST_PLACES) this.places.shift()
+    if (this.places.push({ point: [...point], searched, travelled: this.travelled, capped }) > MOST_PLACES) this.places.shift()
   }
 
   /** No route to the point is shorter than this. −1 if nothing is known of it. */

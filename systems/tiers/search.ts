@@ -1,7 +1,8 @@
 import { vec3 } from 'gl-matrix'
 import type { Rays } from '../../src/geometry/rays.js'
 import type { Solid } from '../../src/geometry/solid.js'
-import { boundsAround, boundsContain, boundsOverlap, emptyBounds, growBounds, type Point } from '../../src/point.js'
+import { boundsAround, boundsOverlap, emptyBounds, type Point } from '../../src/point.js'
+import { AskedSpace } from '../../src/propagation/asked-space.js'
 import { type Field, MAX_ROUTES } from '../../src/propagation/field.js'
 import { HeavySearches } from '../../src/propagation/heavy-searches.js'
 import type { Path } from '../../src/propagation/path.js'
@@ -40,8 +41,6 @@ const JOIN_REACH = 12
 /** What a frame of a solve is worth, in frames of urgent work. Settling tells nothing. */
 const WORK = new Budget(1 / 8, 1, 0)
 
-const spot = emptyBounds()
-
 /** Keeps one origin's field up to date, on any tier: decides when to solve again and how far, and knows what is still pending. */
 export class Search {
   field: Field | null = null
@@ -61,10 +60,9 @@ export class Search {
   /** Where the last solve was begun from, finished or not; and the space that it can reach. */
   private origin: Point = [NaN, NaN, NaN]
   private readonly range = emptyBounds()
-  /** The voices that were found outside the solver's geometry, those that it has been fitted to, and those that `field` has. */
-  private readonly asked = emptyBounds()
-  private fitted = emptyBounds()
-  private published = emptyBounds()
+  private readonly asked = new AskedSpace()
+  /** The geometry of `field` stops short of its reach. */
+  private capped = false
   private solving = false
   /** The next solve is needed, and the one under way is. Otherwise a solve only follows the origin. */
   private needed = true
@@ -108,6 +106,8 @@ export class Search {
     this.sinceSolve += dt
     this.settling = settling
     if (this.heavy.tick(origin, settling)) this.refreshed()
+    if (!settling) this.asked.tick()
+    if (!this.needed && !this.solving) this.heavy.upToDate()
     const light = this.heavy.lightFirst && !settling ? this.reach.light : Infinity
     const moved = vec3.distance(origin, this.origin)
     if (this.solving) this.reach.keepUp(moved)
@@ -126,7 +126,7 @@ export class Search {
       const { wanted, most } = this.reach
       const reach = settling ? wanted : Math.min(this.field ? wanted : (this.firstReach ||= wanted), light, most)
       this.heavy.preparing()
-      const ready = solver.prepare(origin, reach, this.asked, pace.grant(settling, unsure, lagging))
+      const ready = solver.prepare(origin, reach, this.asked.bounds, pace.grant(settling, unsure, lagging))
       pace.charge()
       if (ready) this.start([...origin], reach)
     }
@@ -195,10 +195,7 @@ export class Search {
     this.ruledOut = 0
     if (!solver.mayCover(point) || !solver.mayCover(origin)) return Infinity
     const direct = vec3.distance(origin, point)
-    if (direct < limit && !boundsContain(this.fitted, point) && !solver.covers(point)) {
-      growBounds(this.asked, boundsAround(point, 0, spot))
-      this.needed = true
-    }
+    if (direct < limit && this.asked.ask(point, solver)) this.needed = true
     const length = field ? field.enter(this.rays, point, radius) : Infinity
     if (field && length < Infinity) {
       if (direct < limit) this.reach.found(Math.min(length, limit))
@@ -210,14 +207,16 @@ export class Search {
     // A field from far off, or from behind a wall, says nothing of where the origin is now, nor of how far to search.
     const moved = field ? vec3.distance(origin, field.origin) : 0
     if (moved > JOIN_REACH || (moved > 0 && this.rays.blocked(origin, field!.origin))) return this.demand(!this.solving)
-    const outside = boundsContain(this.asked, point) && !boundsContain(this.published, point)
+    const outside = this.asked.awaits(point)
     if (least < 0 && this.reach.light < Infinity && !this.settling && !outside && field && !field.exhausted && field.reach < limit) {
       this.pocket.ask(point, this.heavy.frame)
       this.ruledOut = field.reach
       return PENDING
     }
     const short = !field?.exhausted && this.reach.missed(direct, limit, field?.reach ?? 0)
-    if (this.reach.heavy && field && !short && !outside) this.heavy.missed(point, field.exhausted ? Infinity : field.reach - moved)
+    if (this.reach.heavy && field && !short && !outside) {
+      this.heavy.missed(point, field.exhausted ? Infinity : field.reach - moved, this.capped)
+    }
     if (!outside) this.ruledOut = field?.reach ?? 0
     // A miss stands even if the geometry has changed since. In a level where something always moves, it always has.
     return short || outside ? this.demand(this.reach.outgrown) : Infinity
@@ -262,7 +261,7 @@ export class Search {
   private start(origin: Point, reach: number): void {
     this.origin = origin
     boundsAround(origin, reach + 1, this.range)
-    this.fitted = [...this.asked]
+    this.asked.begun()
     this.urgent = this.needed
     this.needed = this.behind = false
     this.sinceSolve = 0
@@ -276,7 +275,8 @@ export class Search {
 
   private readonly publish = (field: Field): void => {
     this.field = field
-    this.published = this.fitted
+    this.asked.finished()
+    this.capped = this.solver.capped ?? false
     this.solveMs = performance.now() - this.startedAt
     this.reach.finished(this.work)
     this.heavy.finished(this.reach.heavy ? this.work : 0)

@@ -106,6 +106,8 @@ export interface Solver {
   advance(effort: number): void
   /** Gives up the solve under way. False if it cannot. */
   cancel?(): boolean
+  /** Whether the geometry that it last prepared stops short of the reach. */
+  readonly capped?: boolean
   dispose(): void
 }
 

@@ -39,6 +39,10 @@ export class VoxelSolver implements Solver {
     return !this.flooder || (this.flooding && !this.onThread)
   }
 
+  get capped(): boolean {
+    return this.window.capped
+  }
+
   use(flooder: FloodSolver, onThread: boolean): void {
     this.flooder?.dispose()
     this.flooder = flooder

@@ -70,6 +70,12 @@ it.each([
   expect(scene.heard(voice).obstruction).toBe(1)
 })
 
+it('goes round the rims of a tower of forty open floors, on the navmesh', async () => {
+  const floors = Array.from({ length: 41 }, (_, storey) => [[-10, 4 * storey - 0.2, 2], [10, 4 * storey, 10]])
+  const { pathLength } = await hearOnce({ tier: 'navmesh', boxes: floors }, [0, 101.5, 4], [0, 109.5, 4])
+  expectNear(pathLength, Math.hypot(2, 2.3) + 4.2 + Math.hypot(2, 1.5), 0.2)
+})
+
 it('finds just what is there, once, as things stream in, move and go', () => {
   const random = seeded(3), set = new SpatialSet(), items = []
   const somewhere = (radius) => boundsAround([100 * random(), 0, 100 * random()], radius)

@@ -3,7 +3,7 @@ import { removeEntity } from 'bitecs'
 import { addZone } from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
 import { expectNear } from '../support/expect.js'
-import { createScene, lengthOf, seeded } from '../support/scene.js'
+import { boxDesc, createScene, lengthOf, RAPIER, seeded } from '../support/scene.js'
 
 const EAR = [0, 1.5, 0]
 
@@ -61,13 +61,59 @@ describe.each(['navmesh', 'voxel'])('on %s', (tier) => {
   })
 })
 
-it('a far tower adds no sky to the voxel window', async () => {
-  const boxes = [[[-1000, -1, -1000], [1000, 0, 1000]], [[700, 0, 700], [710, 60, 710]], [[-50, 0, 2], [50, 4, 2.3]]]
-  const scene = await createScene({ tier: 'voxel', boxes })
-  scene.listener(EAR)
-  const { pathLength } = await scene.settled(scene.voice([0, 1.5, 6]))
-  expectNear(pathLength, lengthOf(EAR, [0, 4, 2], [0, 4, 2.3], [0, 1.5, 6]), 0.1)
-  expect(scene.audio.ears[0].searches.open.solver.window.extent[4]).toBeLessThan(10)
+describe('a voxel window, which is narrower the higher it is,', () => {
+  const GROUND = boxDesc([[-1000, -1, -1000], [1000, 0, 1000]])
+  const HALF_SPACE = new RAPIER.ColliderDesc(new RAPIER.HalfSpace({ x: 0, y: 1, z: 0 }))
+  const TOWER = [[700, 0, 700], [710, 200, 710]], MINE = [[900, -200, 900], [910, -199, 910]], SHED = [[-710, 0, -710], [-700, 3, -700]]
+  const screen = (x) => [[x - 3, 0, -4], [x - 2.7, 4, 4]]
+  const over = (from, x) => lengthOf(from, [x - 3, 4, 0], [x - 2.7, 4, 0], [x, 1.5, 0])
+
+  it.each([
+    ['tower', GROUND, TOWER], ['tower on a half-space', HALF_SPACE, TOWER], ['mine', GROUND, MINE],
+  ])('reaches 90 m in spite of a far %s', async (_, floor, far) => {
+    const scene = await createScene({ tier: 'voxel', boxes: [far, SHED, screen(90)], colliders: [floor] })
+    scene.listener(EAR)
+    expectNear((await scene.settled(scene.voice([90, 1.5, 0]))).pathLength, over(EAR, 90), 0.2)
+  })
+
+  it('does so again once a voice far overhead has gone', async () => {
+    const scene = await createScene({ tier: 'voxel', boxes: [[[-2, 3, -2], [2, 3.2, 2]], screen(90)], colliders: [GROUND] })
+    scene.listener(EAR)
+    const firework = scene.voice([0, 80, 0])
+    scene.step(120)
+    removeEntity(scene.world, firework)
+    scene.step(1800)
+    expectNear((await scene.settled(scene.voice([90, 1.5, 0]))).pathLength, over(EAR, 90), 0.2)
+  })
+
+  it('finds a voice that it was too narrow for, when the listener comes nearer', async () => {
+    const boxes = [[[-1000, -60, -1000], [1000, 0, 1000]], [[-500, 0, 30], [500, 60, 31]], screen(95)]
+    const scene = await createScene({ tier: 'voxel', boxes })
+    const ear = scene.listener(EAR), voice = scene.voice([95, 1.5, 0], { maxDistance: 200 })
+    scene.step(1500)
+    expect(scene.heard(voice).pathLength).toBe(Infinity)
+    for (let step = 1; step <= 650; step++) {
+      scene.move(ear, [step / 10, 1.5, 0])
+      scene.step()
+    }
+    expectNear((await scene.settled(voice)).pathLength, over([65, 1.5, 0], 95), 0.2)
+  })
+})
+
+it('comes to rest after far motion has stopped, with a voice that has no route', async () => {
+  const scene = await wood('navmesh', 55), lift = scene.box([[380, 0, 380], [382, 0.2, 382]])
+  for (const box of [[[-9, 0, 37], [-8.8, 3, 99]], [[-3, 0, 37], [-2.8, 3, 99]], [[-9, 0, 37], [-3, 3, 37.2]], [[-9, 0, 99], [-3, 3, 99.2]],
+    [[-9, 3, 37], [-2.8, 3.2, 99.2]]]) scene.box(box)
+  scene.voice([-6, 1.5, 40])
+  scene.step(900)
+  for (let frame = 0; frame < 600; frame++) {
+    lift.setTranslation({ x: 381, y: 1 + frame / 100, z: 381 })
+    scene.step()
+  }
+  scene.step(2000)
+  const { epoch } = scene.audio
+  scene.step(100)
+  expect(scene.audio.epoch).toBe(epoch)
 })
 
 it("virtual voices lose a zone's effect with the listener who stood in it", async () => {

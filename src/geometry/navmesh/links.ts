@@ -16,6 +16,15 @@ const PORTAL_STEPS = [0.2, 0.7, 1.5]
 /** The longest way from a portal to the mesh, in plan. */
 export const PORTAL_RANGE = 4
 
+/** Links whose heights differ by less than this may stand for one another. */
+const SAME_HEIGHT = 0.1
+
+/** The links so far, by the heights of their ends. A tower has one for each pair of storeys. */
+type Rims = Map<number, Link[]>
+
+const rimKey = (from: number, to: number): number => Math.floor(from / SAME_HEIGHT) * 2 ** 20 + Math.floor(to / SAME_HEIGHT)
+const NEXT_KEYS = [-1, 0, 1].flatMap((from) => [-1, 0, 1].map((to) => from * 2 ** 20 + to))
+
 type End = Pick<Spot<Sheet>, 'tile' | 'polygon'>
 
 /** A link and its reverse. */
@@ -32,7 +41,7 @@ export function bothWays(one: End, other: End, points: Point[], throughPortal: b
  */
 export function rimLinks(sheet: Sheet, gates: Gates): Link[] {
   const { starts, ends, targets, tiles } = gates
-  const links: Link[] = []
+  const links: Link[] = [], rims: Rims = new Map()
   const byTarget = new Map<number, [polygon: number, gate: number][]>()
   for (let polygon = 0; polygon < sheet.patch.count; polygon++) {
     if (isVoid(sheet.patch.someFloor(polygon))) continue
@@ -40,8 +49,8 @@ export function rimLinks(sheet: Sheet, gates: Gates): Link[] {
       const key = (targets[gate] << 3) | tiles[gate], earlier = byTarget.get(key) ?? []
       for (const [other, otherGate] of earlier) {
         const above = ends[GATE_STRIDE * gate + 1] > ends[GATE_STRIDE * otherGate + 1]
-        if (above) addRim(links, sheet, ends, polygon, GATE_STRIDE * gate, other, GATE_STRIDE * otherGate)
-        else addRim(links, sheet, ends, other, GATE_STRIDE * otherGate, polygon, GATE_STRIDE * gate)
+        if (above) addRim(links, rims, sheet, ends, polygon, GATE_STRIDE * gate, other, GATE_STRIDE * otherGate)
+        else addRim(links, rims, sheet, ends, other, GATE_STRIDE * otherGate, polygon, GATE_STRIDE * gate)
       }
       earlier.push([polygon, gate])
       byTarget.set(key, earlier)
@@ -50,7 +59,9 @@ export function rimLinks(sheet: Sheet, gates: Gates): Link[] {
   return links
 }
 
-function addRim(links: Link[], sheet: Sheet, ends: Float64Array, upper: number, top: number, lower: number, bottom: number): void {
+function addRim(
+  links: Link[], rims: Rims, sheet: Sheet, ends: Float64Array, upper: number, top: number, lower: number, bottom: number,
+): void {
   const high = ends[top + 1] + STAND_OFF, low = ends[bottom + 1] + ends[bottom + GATE_HEADROOM] - STAND_OFF
   if (low > high) return
   const x = ends[top], z = ends[top + 2], width = Math.hypot(ends[top + GATE_LEFT] - x, ends[top + GATE_LEFT + 2] - z)
@@ -64,9 +75,14 @@ function addRim(links: Link[], sheet: Sheet, ends: Float64Array, upper: number, 
     const point = (out: number, y: number): Point => [x + at * alongX + out * alongZ, y, z + at * alongZ - out * alongX]
     const points = [point(-STAND_OFF, high), point(STAND_OFF, high), point(STAND_OFF, low), point(-STAND_OFF, low)]
     // A slanting rim is a flight of small gates, and one link serves several.
-    const isNear = (link: Link): boolean => Math.abs(link.points[0][1] - high) + Math.abs(link.points[3][1] - low) < 0.1
+    const isNear = (link: Link): boolean => Math.abs(link.points[0][1] - high) + Math.abs(link.points[3][1] - low) < SAME_HEIGHT
       && vec3.distance(link.points[0], points[0]) < RIM_SPACING / 2
-    if (!links.some(isNear)) links.push(...bothWays({ tile: sheet, polygon: upper }, { tile: sheet, polygon: lower }, points, false))
+    if (NEXT_KEYS.some((next) => rims.get(rimKey(high, low) + next)?.some(isNear))) continue
+    for (const link of bothWays({ tile: sheet, polygon: upper }, { tile: sheet, polygon: lower }, points, false)) {
+      const key = rimKey(link.points[0][1], link.points[3][1])
+      links.push(link)
+      if (!rims.get(key)?.push(link)) rims.set(key, [link])
+    }
   }
 }
 
