@@ -39,6 +39,35 @@ describeInBrowser('a bundled game with no walls', () => {
       message: expect.stringMatching(/voxel tier could not load/) }])
   }, 60_000)
 
+  test("starts on rays while its tier's code stalls, and takes the tier up when it comes", async () => {
+    const stalled = []
+    await game.page.route(/\/voxel-/, (route) => stalled.push(route))
+    await game.page.goto(`${game.page.url()}?voxel`, { waitUntil: 'commit' })
+    await game.page.waitForFunction('window.game?.faults.length > 0')
+    expect(await game.page.evaluate('[game.audio.tier, game.faults[0].message]'))
+      .toEqual(['raycast', expect.stringMatching(/tier is slow/)])
+    expect(await game.heard()).toBe(true)
+    await stalled[0].continue()
+    await game.page.waitForFunction("game.audio.tier === 'voxel'")
+  }, 60_000)
+
+  test('loads a second sound while the code for sprites and chains stalls', async () => {
+    const stalled = []
+    await game.page.route(/\/derive-/, (route) => stalled.push(route))
+    expect(await game.page.evaluate("game.loadSound(game.audio, '/tone.wav?second')")).toBeGreaterThan(0)
+    expect(stalled).toHaveLength(1)
+  }, 30_000)
+
+  test("fetches the mixer's extension again after a failure, with one fault", async () => {
+    game.offline = true
+    await game.page.evaluate(`game.loadSound(game.audio, '/tone.wav')
+      .then((id) => game.playSound(game.audio, id, { bed: 'ambix', loop: true }))`)
+    await game.page.waitForFunction('game.faults.length > 0')
+    game.offline = false
+    expect((await game.page.waitForResponse(/extra-controls/)).ok()).toBe(true)
+    expect(await game.page.evaluate('game.faults.map(({ message }) => message)')).toEqual([expect.stringMatching(/did not load/)])
+  }, 60_000)
+
   test("starts while the worklet's script stalls, and is heard when it comes", async () => {
     const stalled = []
     await game.page.route(/mixer-script/, (route) => stalled.push(route))

@@ -16,7 +16,7 @@ const GAME = `
   import { howlerOutput } from './howler.js'
 
   const world = createWorld(), position = { x: [0, 0, 2], y: [0, 0, 0], z: [0, 0, 0] }, faults = []
-  const audio = await createAudio(world, { position, output: howlerOutput() })
+  const audio = await createAudio(world, { position, output: howlerOutput(), tier: location.search.slice(1) || 'auto' })
   const sound = await loadSound(audio, '/tone.wav')
   addListener(audio, addEntity(world))
   addVoice(audio, addEntity(world), { sound, loop: true })
@@ -25,7 +25,7 @@ const GAME = `
     updateAudio(audio, 0.02)
     faults.push(...audio.events.filter(({ message }) => message))
   }, 20)
-  window.game = { audio, faults, setTier, addHearer: () => addComponent(world, 1, audio.components.Hearer) }`
+  window.game = { audio, faults, loadSound, playSound, setTier, addHearer: () => addComponent(world, 1, audio.components.Hearer) }`
 
 const PAGE = `<!doctype html><script type="importmap">{ "imports": { "bitecs": "/bitecs.js", "howler": "/howler.js" } }</script>
   <script type="module" src="/game.js"></script>`
