@@ -1,11 +1,18 @@
 // What the scale and soak benchmarks measure with.
+import { existsSync, readFileSync } from 'node:fs'
 import { getHeapCodeStatistics } from 'node:v8'
 
-const cpuMs = () => Object.values(process.cpuUsage()).reduce((sum, micros) => sum + micros) / 1000
+const THREAD_CLOCK = '/proc/thread-self/schedstat', hasThreadClock = existsSync(THREAD_CLOCK)
 
-/** Starts a stopwatch. It gives the less of the time that passed and the process's CPU time, so other programs count for little. */
+/** On Linux it is this thread's alone, without the compiler's and the collector's. Asking for the process's brings that up to date. */
+function cpuMs() {
+  const { user, system } = process.cpuUsage()
+  return hasThreadClock ? parseInt(readFileSync(THREAD_CLOCK, 'latin1')) / 1e6 : (user + system) / 1000
+}
+
+/** Starts a stopwatch. It gives the less of the time that passed and the CPU time, so other programs count for little. */
 export function stopwatch() {
-  const wall = performance.now(), cpu = cpuMs()
+  const cpu = cpuMs(), wall = performance.now()
   return () => Math.min(performance.now() - wall, cpuMs() - cpu)
 }
 

@@ -1,5 +1,7 @@
 import { type Bounds, boundsAround, boundsOverlap, emptyBounds, padBounds, type Point } from '../../core/point.js'
 import { type Bounded, BoundsTree, type Visitor } from '../spatial/bounds-tree.js'
+import { buildPartTree, eachPart, finish, type PartTree } from '../spatial/part-tree.js'
+import { triangleBounds } from '../voxels/raster/flat.js'
 import { triangleCore, triangleGap } from '../voxels/raster/gaps.js'
 import { readMeshTriangle, TRIANGLE_STRIDE } from '../voxels/raster/triangles.js'
 import type { Mesh } from './shape.js'
@@ -25,6 +27,12 @@ interface Pieces {
   ofVertex: Int32Array
 }
 
+/** The triangles of other pieces that reach into one's bounds. The tree's parts are places in that list. */
+interface Neighbours {
+  triangles: number[]
+  tree: PartTree
+}
+
 /** A hit is this near its surface at worst, in 32-bit floats some kilometres out. */
 const ROUNDING = 0.005
 
@@ -34,6 +42,7 @@ const ON_TRIANGLE = 0.001
 const EVERYWHERE = boundsAround([0, 0, 0], Infinity)
 
 const spot = emptyBounds()
+const holdsSpot = (bounds: Float64Array): boolean => boundsOverlap(bounds as unknown as Bounds, spot)
 const isClosed = ({ kind }: Shell): boolean => kind !== ShellKind.Open
 const girth = (bounds: Bounds): number => bounds[3] - bounds[0] + bounds[4] - bounds[1] + bounds[5] - bounds[2]
 
@@ -49,8 +58,8 @@ export class Shells {
   private readonly ofVertex: Int32Array
   /** Where no piece needs telling from another, one stands for them all. */
   private readonly only: Shell | null
-  /** For each piece that has been asked about, the triangles of other pieces that reach into its bounds. */
-  private readonly neighbours = new Map<Shell, number[]>()
+  /** For each piece that has been asked about. */
+  private readonly neighbours = new Map<Shell, Neighbours>()
   private found: Shell
   private least = Infinity
   private listed: Shell[] = []
@@ -120,19 +129,21 @@ export class Shells {
     let place = 0
     while (place < shells.length && !isOnShell(shells[place], local, unitsPerMetre)) place++
     if (place === shells.length) return false
-    const { mesh, ofVertex } = this
-    for (const triangle of this.neighboursOf(shells[place], unitsPerMetre)) {
-      if (!(distanceToTriangle(mesh, triangle, local) <= ON_TRIANGLE * unitsPerMetre)) continue
-      if (!shells.some(({ root }) => root === ofVertex[mesh.indices[3 * triangle]])) return false
-    }
-    return true
+    const { mesh, ofVertex } = this, { triangles, tree } = this.neighboursOf(shells[place], unitsPerMetre)
+    let isOnOther = false
+    boundsAround(local, ON_TRIANGLE * unitsPerMetre, spot)
+    eachPart(tree, holdsSpot, (part) => {
+      const triangle = triangles[part]
+      isOnOther ||= distanceToTriangle(mesh, triangle, local) <= ON_TRIANGLE * unitsPerMetre
+        && !shells.some(({ root }) => root === ofVertex[mesh.indices[3 * triangle]])
+    })
+    return !isOnOther
   }
 
-  private neighboursOf(shell: Shell, unitsPerMetre: number): number[] {
-    let triangles = this.neighbours.get(shell)
-    if (triangles) return triangles
-    const { vertices, indices } = this.mesh, bounds = padBounds(shell.bounds, ROUNDING * unitsPerMetre)
-    this.neighbours.set(shell, (triangles = []))
+  private neighboursOf(shell: Shell, unitsPerMetre: number): Neighbours {
+    const known = this.neighbours.get(shell)
+    if (known) return known
+    const { vertices, indices } = this.mesh, bounds = padBounds(shell.bounds, ROUNDING * unitsPerMetre), triangles: number[] = []
     for (let i = 0; i < indices.length; i += 3) {
       let touches = this.ofVertex[indices[i]] !== shell.root
       for (let axis = 0; axis < 3 && touches; axis++) {
@@ -141,7 +152,14 @@ export class Shells {
       }
       if (touches) triangles.push(i / 3)
     }
-    return triangles
+    const tree = finish(buildPartTree({
+      count: triangles.length,
+      bounds(part, out) {
+        readMeshTriangle(vertices, indices, triangles[part], corners)
+        triangleBounds(corners, out)
+      },
+    }))
+    return this.neighbours.set(shell, { triangles, tree }).get(shell)!
   }
 
   private readonly keepSmallest = (shell: Shell): boolean => {

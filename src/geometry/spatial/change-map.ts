@@ -5,7 +5,7 @@ const MOST_CELLS = 512
 /** A solid this near a route may change it. */
 const MARGIN_METRES = 2
 
-function distanceTo(bounds: Bounds, point: Point): number {
+export function distanceTo(bounds: Bounds, point: Point): number {
   let square = 0
   for (let axis = 0; axis < 3; axis++) square += Math.max(0, bounds[axis] - point[axis], point[axis] - bounds[axis + 3]) ** 2
   return Math.sqrt(square)

@@ -36,6 +36,12 @@ export const MOST_DEPTH = 64
 /** Work that can be paused. It yields the steps that it has taken, each about what one triangle's bounds cost. */
 export type Steps<Result> = Generator<number, Result, void>
 
+export function finish<Result>(steps: Steps<Result>): Result {
+  let step = steps.next()
+  while (!step.done) step = steps.next()
+  return step.value
+}
+
 /** Parts between two pauses. */
 const RUN = 1024
 
@@ -223,8 +229,12 @@ export function eachNode(
 
 /** Visits the parts of each leaf whose bounds `accepts`. */
 export function eachPart(tree: PartTree, accepts: (bounds: Float64Array) => boolean, visit: (part: number) => void): void {
-  const { order, links } = tree
-  eachNode(tree, TreeNode.MostInLeaf, accepts, (node) => {
-    for (let at = links[node + TreeNode.Link], end = at + links[node + TreeNode.Count]; at < end; at++) visit(order[at])
-  })
+  eachNode(tree, TreeNode.MostInLeaf, accepts, (node) => eachPartOf(tree, node, visit))
+}
+
+/** Visits all the parts under a node. They follow one another in `order`, from those of its first leaf. */
+export function eachPartOf({ order, links }: PartTree, node: number, visit: (part: number) => void): void {
+  let leaf = node
+  while (links[leaf + TreeNode.Count] > TreeNode.MostInLeaf) leaf += TreeNode.Stride
+  for (let at = links[leaf + TreeNode.Link], end = at + links[node + TreeNode.Count]; at < end; at++) visit(order[at])
 }

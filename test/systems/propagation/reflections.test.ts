@@ -165,6 +165,24 @@ describe('in a running game', () => {
     expectNear(scene.heard(voice).reflectedMidDb, DOOR_TRUE_DB, 3)
   })
 
+  it('is right in a far part of the level as soon as the listener is put there, with a wall that was built meanwhile', async () => {
+    const { scene, source, listener, ear } = await inScene('opening-2')
+    scene.move(ear, [2000, 1.5, 0])
+    scene.step(10)
+    scene.move(ear, listener)
+    const voice = scene.voice(source)
+    scene.step()
+    expectNear(scene.heard(voice).reflectedMidDb, DOOR_TRUE_DB, 2.5)
+    scene.move(ear, [2000, 1.5, 0])
+    scene.step(10)
+    scene.box([[8.1, 0, 1.4], [8.2, 2.1, 2.6]])
+    scene.step(10)
+    scene.move(ear, listener)
+    const later = scene.voice(source)
+    scene.step()
+    expect(scene.heard(later).reflectedMidDb).toBeLessThan(DOOR_TRUE_DB - 25)
+  })
+
   it('keeps up with a walking listener through uneven frames, and then stands still and does no more work', async () => {
     const { scene, source, listener, ear } = await inScene('corridor-1'), voice = scene.voice(source), levels = []
     for (let z = 5, frame = 0; z < listener[2]; frame++) {

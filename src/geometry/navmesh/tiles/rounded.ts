@@ -37,10 +37,17 @@ export function roundedMesh(shape: Shape): Mesh {
       else if (pointed && 2 * halfHeight * way[1] > disc * Math.sin(tilt)) vec3.set(farthest, 0, halfHeight, 0)
       else vec3.set(farthest, disc * Math.cos(turn), way[1] > 0 && !pointed ? halfHeight : -halfHeight, disc * Math.sin(turn))
       vec3.scaleAndAdd(farthest, farthest, way, border * outside * outside)
-      vertices.push(...farthest)
-      const here = ring * sides + side, beside = ring * sides + ((side + 1) % sides)
-      if (ring > 0) indices.push(here, beside, here - sides, beside, beside - sides, here - sides)
+      vertices.push(farthest[0], farthest[1], farthest[2])
     }
+  }
+  // Many directions share a farthest point, as on a cylinder's rim, and a triangle with two corners there has no area.
+  const differ = (a: number, b: number): boolean =>
+    vertices[3 * a] !== vertices[3 * b] || vertices[3 * a + 1] !== vertices[3 * b + 1] || vertices[3 * a + 2] !== vertices[3 * b + 2]
+  const join = (a: number, b: number, c: number): void => void (differ(a, b) && differ(b, c) && differ(c, a) && indices.push(a, b, c))
+  for (let here = sides; here < rings * sides; here++) {
+    const beside = (here + 1) % sides ? here + 1 : here + 1 - sides
+    join(here, beside, here - sides)
+    join(beside, beside - sides, here - sides)
   }
   return { type: ShapeKind.TriMesh, vertices: Float32Array.from(vertices), indices: Uint32Array.from(indices) }
 }

@@ -1,10 +1,12 @@
+import type { Bounds } from '../../../core/point.js'
 import { eachOutsideHoles } from '../../shapes/holes.js'
 import { BOUNDS_STRIDE, coreBounds, MAX, transformBounds } from '../../shapes/shape-bounds.js'
 import { type HalfSpace, type Heightfield, type Mesh, type PlacedShape, type Shape, ShapeKind } from '../../shapes/shape.js'
+import { eachPartOf } from '../../spatial/part-tree.js'
 import type { Canvas } from '../../voxels/raster/canvas.js'
 import { createFrame, type Frame, placeFrame, toGrid } from '../../voxels/raster/frame.js'
 import { eachTriangleNear } from '../../voxels/raster/heightfield.js'
-import { eachPartNear } from '../../voxels/raster/part-tree.js'
+import { eachPartNear, nodesNear } from '../../voxels/raster/part-tree.js'
 import { eachChildNear, treeOf } from '../../voxels/raster/shape-index.js'
 import { CORNER_B, CORNER_C, readMeshTriangle, readTriangle, TRIANGLE_STRIDE } from '../../voxels/raster/triangles.js'
 import type { VoxelGrid } from '../../voxels/voxel-grid.js'
@@ -27,6 +29,9 @@ const SQUARE = 5e-4
 
 /** A tilted half-space is drawn this far up and down its slope. */
 const HALF_SPACE_DEPTH = 200
+
+/** The most triangles of a mesh that `gatherInParts` gives at once. */
+const MOST_IN_PART = 256
 
 const BOX_FACES = [0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6]
 
@@ -51,18 +56,45 @@ export function gatherTile(x: number, z: number, shapes: PlacedShape[]): TileGeo
   return out
 }
 
+/** The same for one shape, in a box as wide as a tile. A large mesh comes in several parts, and only as far as it is near the box. */
+export function* gatherInParts(box: Bounds, placed: PlacedShape): Generator<TileGeometry> {
+  const { shape } = placed
+  if (shape.type !== ShapeKind.TriMesh || shape.indices.length <= 3 * MOST_IN_PART)
+    return yield gatherTile(box[0] / TILE, box[2] / TILE, [placed])
+  const frame = createFrame(1), tree = treeOf(shape)!
+  placeFrame(frame, { origin: [box[0], 0, box[2]], cellSize: 1 } as VoxelGrid, placed)
+  const within = between(box[1] + 2, box[MAX + 1] - 2)
+  for (const node of nodesNear(within, frame, tree, MOST_IN_PART)) {
+    const out: TileGeometry = { boxes: [], triangles: [], bareGround: false }
+    eachPartOf(tree, node, faceAdder(out, frame, shape))
+    yield out
+  }
+}
+
+function between(bottom: number, top: number): Canvas {
+  const over = { first: OVER_TILE.first.slice(), last: OVER_TILE.last.slice() } as Canvas
+  over.first[1] = Math.floor(bottom)
+  over.last[1] = Math.ceil(top)
+  return over
+}
+
+function faceAdder(out: TileGeometry, frame: Frame, { vertices, indices }: Mesh): (part: number) => void {
+  const addCorners = (): void => addTriangle(out, frame)
+  return (part) => {
+    readMeshTriangle(vertices, indices, part, corners)
+    eachOutsideHoles(frame.holes, corners, addCorners)
+  }
+}
+
+/** Most curved shapes have too few triangles to be worth a tree. */
+function addRounded(out: TileGeometry, frame: Frame, shape: Shape): void {
+  const mesh = roundedMeshes.get(shape) ?? roundedMeshes.set(shape, roundedMesh(shape)).get(shape)!, add = faceAdder(out, frame, mesh)
+  if (mesh.indices.length > 3 * MOST_IN_PART) return eachPartNear(OVER_TILE, frame, treeOf(mesh)!, add)
+  for (let part = 0; part < mesh.indices.length / 3; part++) add(part)
+}
+
 function addShape(out: TileGeometry, frame: Frame, shape: Shape): void {
   const eachPart = (add: (part: number) => void): void => eachPartNear(OVER_TILE, frame, treeOf(shape)!, add)
-  const addCorners = (): void => addTriangle(out, frame)
-  const addFaces = (): void => eachPart((part) => {
-    readMeshTriangle((shape as Mesh).vertices, (shape as Mesh).indices, part, corners)
-    eachOutsideHoles(frame.holes, corners, addCorners)
-  })
-  const addRounded = (): void => {
-    if (!roundedMeshes.has(shape)) roundedMeshes.set(shape, roundedMesh(shape))
-    addShape(out, frame, roundedMeshes.get(shape)!)
-  }
-
   switch (shape.type) {
     case ShapeKind.Cuboid:
       coreBounds(shape, local)
@@ -72,11 +104,11 @@ function addShape(out: TileGeometry, frame: Frame, shape: Shape): void {
       return addTriangle(out, frame)
     case ShapeKind.TriMesh:
     case ShapeKind.ConvexPolyhedron:
-      return addFaces()
+      return eachPart(faceAdder(out, frame, shape))
     case ShapeKind.RoundConvexPolyhedron:
       // A globe of directions can miss some corners of a hull that has many.
-      addFaces()
-      return addRounded()
+      eachPart(faceAdder(out, frame, shape))
+      return addRounded(out, frame, shape)
     case ShapeKind.Ball:
     case ShapeKind.Capsule:
     case ShapeKind.Cylinder:
@@ -85,7 +117,7 @@ function addShape(out: TileGeometry, frame: Frame, shape: Shape): void {
     case ShapeKind.RoundTriangle:
     case ShapeKind.RoundCylinder:
     case ShapeKind.RoundCone:
-      return addRounded()
+      return addRounded(out, frame, shape)
     case ShapeKind.HalfSpace:
       return addHalfSpace(out, frame, shape)
     case ShapeKind.HeightField:
@@ -152,8 +184,5 @@ function addHalfSpace(out: TileGeometry, { basis, offset }: Frame, { normal: { x
 function addHeightfield(out: TileGeometry, frame: Frame, field: Heightfield): void {
   if (!fieldBounds.has(field)) coreBounds(field, fieldBounds.set(field, new Float64Array(BOUNDS_STRIDE)).get(field)!)
   transformBounds(fieldBounds.get(field)!, 0, frame.basis, frame.offset, placed)
-  const over = { first: OVER_TILE.first.slice(), last: OVER_TILE.last.slice() } as Canvas
-  over.first[1] = Math.floor(placed[1])
-  over.last[1] = Math.ceil(placed[MAX + 1])
-  eachTriangleNear(over, frame, field, corners, () => addTriangle(out, frame))
+  eachTriangleNear(between(placed[1], placed[MAX + 1]), frame, field, corners, () => addTriangle(out, frame))
 }

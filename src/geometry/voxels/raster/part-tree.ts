@@ -19,9 +19,13 @@ export function eachPartNear(canvas: Canvas, frame: Frame, tree: PartTree, visit
   eachPart(tree, isNear(canvas, frame), visit)
 }
 
-/** About how many `eachPartNear` would visit, at a small share of its cost. */
-export function countPartsNear(canvas: Canvas, frame: Frame, tree: PartTree): number {
-  let parts = 0
-  eachNode(tree, ROUGH_PARTS, isNear(canvas, frame), (node) => void (parts += tree.links[node + TreeNode.Count]))
-  return parts
+/** The largest nodes of at most `most` parts that lie near the canvas. */
+export function nodesNear(canvas: Canvas, frame: Frame, tree: PartTree, most: number): number[] {
+  const nodes: number[] = []
+  eachNode(tree, most, isNear(canvas, frame), (node) => void nodes.push(node))
+  return nodes
 }
+
+/** About how many `eachPartNear` would visit, at a small share of its cost. */
+export const countPartsNear = (canvas: Canvas, frame: Frame, tree: PartTree): number =>
+  nodesNear(canvas, frame, tree, ROUGH_PARTS).reduce((parts, node) => parts + tree.links[node + TreeNode.Count], 0)

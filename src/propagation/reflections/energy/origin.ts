@@ -1,6 +1,7 @@
 // One point that particles leave from, with its latest field, and what that field still needs.
 import { vec3 } from 'gl-matrix'
 import { type Bounds, boundsAround, boundsOverlap, emptyBounds, newPoint, padBounds, type Point } from '../../../core/point.js'
+import { distanceTo } from '../../../geometry/spatial/change-map.js'
 import type { RunRequest } from '../transport/run-request.js'
 import { type ProbeField, strongestNear } from './probe-field.js'
 import {
@@ -136,12 +137,17 @@ export class Origin {
     return boundsOverlap(bounds, boundsAround(this.point, reach + STILL_METRES, range))
   }
 
-  /** A body has come or gone within these bounds, or a portal there has swung by so many decibels. */
-  touch(bounds: Bounds, swungDb = 0): void {
-    if ((this.touched && swungDb === 0) || !this.reaches(bounds)) return
+  /**
+   * A body has come or gone within these bounds, or a portal there has swung by so many decibels. No sound waits for a body beyond
+   * `earshot`, such as those of a large level that are read after its start.
+   */
+  touch(bounds: Bounds, earshot: number, swungDb = 0): void {
+    const isSudden = swungDb > 0 ? this.swungDb + swungDb >= STALE_DB
+      : this.restlessRuns <= SUDDEN_RUNS && this.changedIn <= this.begun && distanceTo(bounds, this.point) <= earshot
+    if ((this.touched && swungDb === 0 && !isSudden) || !this.reaches(bounds)) return
     this.touched ||= swungDb === 0
     this.swungDb += swungDb
-    if (swungDb > 0 ? this.swungDb >= STALE_DB : this.restlessRuns <= SUDDEN_RUNS) this.changedIn = this.begun + 1
+    if (isSudden) this.changedIn = this.begun + 1
   }
 
   private reaches(bounds: Bounds): boolean {

@@ -1,7 +1,7 @@
 // Keeps a field of reflected energy up to date for each of some origins. It decides which has the transport's next run, and when:
 // the work is budgeted in counts, so a run with no worker is the same every time.
 import { messageOf } from '../../../core/check.js'
-import type { Bounds } from '../../../core/point.js'
+import { type Bounds, boundsAround, emptyBounds, growBounds } from '../../../core/point.js'
 import { RETRY_MS } from '../../../core/tasks/timeout.js'
 import type { AcousticScene } from '../../../geometry/acoustic-scene.js'
 import { Need, Origin } from './origin.js'
@@ -35,6 +35,8 @@ type RunnerMaker = (flat: boolean, url: string | undefined, failed: (reason: str
 const loadRunnerMaker = async (inWorker: boolean): Promise<RunnerMaker> =>
   (inWorker ? (await import('./worker-runner.js')).createWorkerRunner : (await import('./thread-runner.js')).createThreadRunner)
 
+const space = emptyBounds(), range = emptyBounds()
+
 const isAlways = (): boolean => true
 const isAwaited = ({ isAwaited }: Origin): boolean => isAwaited
 
@@ -56,6 +58,7 @@ export class ReflectionTracer {
   private savedForYoung = MOST_YOUNG_WORK
   /** What this frame has done on this thread. */
   private spentInFrame = 0
+  private earshot = Infinity
   private reach = LEAST_REACH
   private version = NaN
   private time = 0
@@ -126,6 +129,7 @@ export class ReflectionTracer {
     const forYoung = inWorker ? Math.min(YOUNG_SHARE * earned, MOST_YOUNG_WORK - this.savedForYoung) || 0 : 0
     this.time += dt
     this.spentInFrame = 0
+    this.earshot = earshot
     this.reach = Math.min(MOST_REACH, LEAST_REACH * Math.max(1, Math.ceil((1.1 * earshot) / LEAST_REACH)))
     this.saved = Math.min(inWorker ? SAVED_SECONDS * workPerSecond : MOST_SAVED_WORK, this.saved + earned - forYoung)
     this.savedForYoung += forYoung
@@ -189,9 +193,12 @@ export class ReflectionTracer {
   private beginRun(runner: Runner, settling: boolean): boolean {
     const { origins, running } = this, feed = this.feed!
     if (running.length > 0 && !origins.some((origin) => origin.isAwaited && origin.begun === origin.ended)) return false
+    for (let i = origins.length - 1; i >= 0; i--) if (origins[i].isClosed) runner.forget(origins.splice(i, 1)[0].id)
+    space.fill(Infinity, 0, 3).fill(-Infinity, 3)
+    for (const { point } of origins) if (!Number.isNaN(point[0])) growBounds(space, boundsAround(point, this.reach, range))
+    feed.cover(space)
     const changes = feed.take(this.touch, settling ? isAlways : this.isInReach, runner.inWorker ? MOST_SENT : Infinity)
     if (changes) runner.apply(changes)
-    for (let i = origins.length - 1; i >= 0; i--) if (origins[i].isClosed) runner.forget(origins.splice(i, 1)[0].id)
     const origin = feed.isBehind ? null : this.nextOrigin(settling)
     if (!origin) return false
     const request = origin.beginRun(this.reach, settling, runner.inWorker ? CHANGE_WORK : THREAD_CHANGE_WORK), receive = origin.receiver()
@@ -225,7 +232,7 @@ export class ReflectionTracer {
   }
 
   private readonly touch = (bounds: Bounds, swungDb?: number): void => {
-    for (const origin of this.origins) origin.touch(bounds, swungDb)
+    for (const origin of this.origins) origin.touch(bounds, this.earshot, swungDb)
   }
 
   private readonly isInReach = (bounds: Bounds): boolean => {

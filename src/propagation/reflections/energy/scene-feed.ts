@@ -1,7 +1,7 @@
-// Watches the scene, and lists what the transport has yet to be told of it.
+// Watches the scene, and lists what the transport has yet to be told of the part of it that is round the origins.
 import { vec3 } from 'gl-matrix'
 import type { Bands } from '../../../acoustics/bands.js'
-import type { Bounds } from '../../../core/point.js'
+import { type Bounds, boundsOverlap, emptyBounds, padBounds } from '../../../core/point.js'
 import { dbToEnergy } from '../../../core/units.js'
 import type { AcousticScene } from '../../../geometry/acoustic-scene.js'
 import type { PortalShape } from '../../../geometry/portal-shape.js'
@@ -17,7 +17,11 @@ const PANEL_SHARE = 0.35
 const SAME_LOSS_DB = 0.25
 
 /** How many solids that no origin needs yet are listed at a time. */
-const MOST_UNNEEDED = 500
+const MOST_UNNEEDED = 100
+
+/** Metres beyond the origins' reach within which solids are listed ahead of need: at least, and when the feed has just looked. */
+const LEAST_MARGIN = 16
+const MARGIN = 48
 
 function isSmallMover({ moves, half }: Solid): boolean {
   if (!moves) return false
@@ -46,13 +50,22 @@ export class SceneFeed {
   private readonly unsent = new Set<Solid>()
   /** The portals whose loss has changed since the transport was told it. */
   private readonly swung = new Set<PortalShape>()
+  /** Every solid that touches this space has been sent, or is unsent. */
+  private covered = emptyBounds()
   private lastId = 0
   /** `take` has left some for later that are needed. */
   isBehind = false
 
   constructor(private readonly scene: AcousticScene) {
     scene.watchers.add(this.onChange)
-    for (const solid of [...scene.solids.items, ...scene.portals.items]) this.onChange(solid)
+  }
+
+  /** Call before `take`, with the space that particles can reach. */
+  cover(space: Bounds): void {
+    const { scene, sent } = this
+    if (space.every((value, i) => (i < 3 ? value - this.covered[i] : this.covered[i] - value) >= LEAST_MARGIN)) return
+    this.covered = padBounds(space, MARGIN)
+    for (const solid of [...scene.overlap(this.covered), ...scene.portals.items]) if (!sent.has(solid.whole)) this.onChange(solid)
   }
 
   /**
@@ -72,7 +85,7 @@ export class SceneFeed {
   }
 
   /**
-   * Lists up to `most` solids that are needed, and a few of the rest, so that no run waits for the far parts of a large level.
+   * Lists up to `most` solids that are needed, and a few of the rest, so that no run waits for those that are out of reach.
    * Null if nothing has changed. `touched` is told of each space that a body has left or taken.
    */
   take(touched: (bounds: Bounds) => void, isNeeded: (bounds: Bounds) => boolean, most: number): SceneChanges | null {
@@ -122,7 +135,7 @@ export class SceneFeed {
     const { whole } = solid, isGone = solid === whole && this.scene.piecesOf(whole).length === 0
     // A portal that has only opened or shut is left to `notice`.
     if (!isGone && this.portals.get(solid)?.changedAt === solid.changedAt) return
-    if (this.sent.has(whole) || !(isGone || isSmallMover(whole))) this.unsent.add(whole)
+    if (this.sent.has(whole) || (!isGone && !isSmallMover(whole) && boundsOverlap(whole.bounds, this.covered))) this.unsent.add(whole)
     else this.unsent.delete(whole)
   }
 }

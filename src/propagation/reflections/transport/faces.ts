@@ -2,7 +2,7 @@
 import { vec3 } from 'gl-matrix'
 import { type Bounds, newPoint } from '../../../core/point.js'
 import { TILE } from '../../../geometry/navmesh/patch.js'
-import { gatherTile } from '../../../geometry/navmesh/tiles/tile-geometry.js'
+import type { TileGeometry } from '../../../geometry/navmesh/tiles/tile-geometry.js'
 import { WIDEST_CRACK } from '../../../geometry/tuning.js'
 import type { Body } from './bodies.js'
 
@@ -33,9 +33,9 @@ export class Faces {
   /** `x`, `y` and `z` are the cube's least corner, in the world. */
   constructor(readonly x: number, readonly y: number, readonly z: number) {}
 
-  /** Appends the body's faces within the cube to `out`. */
-  add(body: Body, out: number[]): void {
-    const { boxes, triangles } = gatherTile(this.x / TILE, this.z / TILE, [body])
+  /** Adds those of a body's faces that are within the cube, and returns them. */
+  add(body: Body, { boxes, triangles }: TileGeometry): number[] {
+    const out: number[] = []
     for (let at = 0; at < boxes.length; at += 6) {
       for (let side = 0; side < 6; side++) {
         const axis = side % 3, u = (axis + 1) % 3, v = (axis + 2) % 3
@@ -55,6 +55,7 @@ export class Faces {
       this.addFace(body, first < 0 ? 1 : 2, out)
       if (first >= 0) at += 9
     }
+    return out
   }
 
   /** Frees these rows. No node may list them any more. */
@@ -67,6 +68,14 @@ export class Faces {
     const { rows, x, y, z } = this, min = face * Face.Stride + Face.Min, max = face * Face.Stride + Face.Max
     return rows[min] + x >= bounds[0] && rows[min + 1] + y >= bounds[1] && rows[min + 2] + z >= bounds[2]
       && rows[max] + x <= bounds[3] && rows[max + 1] + y <= bounds[4] && rows[max + 2] + z <= bounds[5]
+  }
+
+  /** A bit for each of the eight spaces round a point that a face's bounds touch. */
+  octantsOf(face: number, x: number, y: number, z: number): number {
+    const { rows } = this, min = face * Face.Stride + Face.Min, max = face * Face.Stride + Face.Max
+    return ((rows[min] <= x + TOUCHING ? 0x55 : 0) | (rows[max] >= x - TOUCHING ? 0xaa : 0))
+      & ((rows[min + 1] <= y + TOUCHING ? 0x33 : 0) | (rows[max + 1] >= y - TOUCHING ? 0xcc : 0))
+      & ((rows[min + 2] <= z + TOUCHING ? 0x0f : 0) | (rows[max + 2] >= z - TOUCHING ? 0xf0 : 0))
   }
 
   /** Whether a face may touch a cube within this one. It errs only towards true. */

@@ -1,7 +1,10 @@
 // The scene's faces, in an octree over each cube of the world that a particle has entered. Nothing is built until it is needed,
-// so the cost follows how far sound carries, and not the size of the world.
+// so the cost follows how far sound carries, and not the size of the world. A part that takes long to build interrupts whoever needs it,
+// so that it can be built over several frames.
 import { type Bounds, boundsOverlap, emptyBounds, growBounds, type Point } from '../../../core/point.js'
+import { gatherInParts } from '../../../geometry/navmesh/tiles/tile-geometry.js'
 import { SpatialSet } from '../../../geometry/spatial/spatial-set.js'
+import { indexShapes } from '../../../geometry/voxels/raster/shape-index.js'
 import type { Body, SceneChanges } from './bodies.js'
 import { CUBE, Faces } from './faces.js'
 import type { Patch } from './patch.js'
@@ -24,6 +27,13 @@ const SMALLEST_NODE = 2
 /** What building counts for, in the units of a ray's step through a node. */
 const FACE_COST = 12
 const SORTING_COST = 2
+const INDEX_STEP_COST = 1
+
+/** Building pauses after about this much work. */
+const MOST_AT_ONCE = 4000
+
+/** Thrown by a look-up that has come to a part of the octree which takes long to build. Run `unfinished` to its end, and try again. */
+export const UNBUILT = Symbol('unbuilt')
 
 export class Node {
   /** It has too many faces for a ray to test, so rays go on to its children. Once it has those, it lists no faces itself. */
@@ -47,6 +57,8 @@ export class Cube {
   readonly root = new Node(0, 0, 0, CUBE_UNITS)
   readonly bounds: Bounds
   enteredIn = 0
+  /** The bodies whose faces are added when it is next entered. */
+  readonly awaited = new Set<Body>()
   /** By `shortcutAt`, once the root has been descended from: the node that a ray last came to there, and the block last found there. */
   leaves: Node[] | null = null
   blocks: Node[] | null = null
@@ -58,7 +70,8 @@ export class Cube {
   }
 }
 
-/** Cubes that are 1,024 apart share a key, and then take each other's place. */
+/** Cubes that are this many apart share a key, and then take each other's place. */
+const KEYS_ACROSS = 1024
 const keyOf = (column: number, layer: number, row: number): number => (column & 1023) | ((layer & 1023) << 10) | ((row & 1023) << 20)
 
 export class Octree {
@@ -69,6 +82,7 @@ export class Octree {
   traced = 0
   /** Counts the runs. */
   run = 0
+  unfinished: Generator<void> | null = null
   private readonly bodies = new Map<number, Body>()
   private readonly index = new SpatialSet<Body>()
   private readonly cubes = new Map<number, Cube>()
@@ -81,17 +95,18 @@ export class Octree {
       this.bodies.delete(id)
       this.index.remove(body)
       this.eachCubeOf(body, (cube) => {
+        if (cube.awaited.delete(body)) return
         const listed = new Set<number>()
         removeFaces(cube, cube.root, body, listed)
         cube.faces.release(listed)
       })
     }
     for (const data of added) {
-      const body: Body = { ...data, tree: null }
+      const body: Body = Object.assign(data, { tree: null })
       this.bodies.set(body.id, body)
       this.index.add(body)
       growBounds(this.bounds, body.bounds)
-      this.eachCubeOf(body, (cube) => this.addFaces(cube, body))
+      this.eachCubeOf(body, (cube) => cube.awaited.add(body))
     }
     for (const { id, surface } of resurfaced) this.bodies.get(id)!.surface = surface
     this.index.commit()
@@ -148,34 +163,68 @@ export class Octree {
     if (!cube || cube.column !== column || cube.layer !== layer || cube.row !== row) {
       if (cube) dropAllPatches(cube.root)
       this.cubes.set(key, (cube = new Cube(column, layer, row)))
-      for (const body of this.index.listWithin(cube.bounds)) this.addFaces(cube, body)
+      for (const body of this.index.listWithin(cube.bounds)) cube.awaited.add(body)
       this.built += FACE_COST
     }
     cube.enteredIn = this.run
+    if (cube.awaited.size > 0) this.build(this.fill(cube))
     return cube
   }
 
-  private split(cube: Cube, node: Node): Node[] {
-    const half = node.size >> 1, children: Node[] = []
-    for (let i = 0; i < 8; i++) {
-      const child = new Node(node.x + (i & 1) * half, node.y + ((i >> 1) & 1) * half, node.z + (i >> 2) * half, half)
-      for (const face of node.faces) if (touches(cube, child, face)) insertFace(cube, child, face)
-      children.push(child)
-    }
-    this.built += SORTING_COST * (2 + node.faces.length)
-    if (node.crowded) node.faces = []
-    return (node.children = children)
+  private build(steps: Generator<void>): void {
+    if (steps.next().done) return
+    this.unfinished = steps
+    throw UNBUILT
   }
 
-  private addFaces(cube: Cube, body: Body): void {
-    const faces: number[] = []
-    cube.faces.add(body, faces)
-    for (const face of faces) insertFace(cube, cube.root, face)
-    this.built += FACE_COST * (1 + faces.length)
+  private *fill(cube: Cube): Generator<void> {
+    let pause = this.built + MOST_AT_ONCE
+    for (const body of cube.awaited) {
+      for (let steps = MOST_AT_ONCE; steps >= MOST_AT_ONCE;) {
+        this.built += INDEX_STEP_COST * (steps = indexShapes([body], MOST_AT_ONCE))
+        if (steps >= MOST_AT_ONCE) yield
+      }
+      for (const geometry of gatherInParts(cube.bounds, body)) {
+        const faces = cube.faces.add(body, geometry)
+        for (const face of faces) insertFace(cube, cube.root, face)
+        this.built += FACE_COST * (1 + faces.length)
+        if (this.built < pause) continue
+        yield
+        pause = this.built + MOST_AT_ONCE
+      }
+    }
+    cube.awaited.clear()
+  }
+
+  private split(cube: Cube, node: Node): Node[] {
+    this.build(this.share(cube, node))
+    return node.children!
+  }
+
+  /** Shares a node's faces among new children. */
+  private *share(cube: Cube, node: Node): Generator<void> {
+    const { x, y, z, faces } = node, half = node.size >> 1, children: Node[] = [], most = MOST_AT_ONCE / SORTING_COST
+    for (let i = 0; i < 8; i++) children.push(new Node(x + (i & 1) * half, y + ((i >> 1) & 1) * half, z + (i >> 2) * half, half))
+    for (let from = 0; from < faces.length; from += most) {
+      if (from > 0) yield
+      const to = Math.min(faces.length, from + most)
+      insertFaces(cube, children, faces, from, to)
+      this.built += SORTING_COST * (to - from)
+    }
+    this.built += 2 * SORTING_COST
+    if (node.crowded) node.faces = []
+    node.children = children
   }
 
   private eachCubeOf({ bounds }: Body, visit: (cube: Cube) => void): void {
-    for (const cube of this.cubes.values()) if (boundsOverlap(cube.bounds, bounds)) visit(cube)
+    const { cubes } = this, [left, bottom, back, right, top, front] = bounds.map((value, i) => Math.floor((value - SHIFT[i % 3]) / CUBE))
+    const visitIfMet = (cube?: Cube): void => void (cube && boundsOverlap(cube.bounds, bounds) && visit(cube))
+    const places = (right - left + 1) * (top - bottom + 1) * (front - back + 1)
+    if (!(places < Math.min(cubes.size, KEYS_ACROSS))) return cubes.forEach(visitIfMet)
+    for (let row = back; row <= front; row++) {
+      for (let layer = bottom; layer <= top; layer++)
+        for (let column = left; column <= right; column++) visitIfMet(cubes.get(keyOf(column, layer, row)))
+    }
   }
 }
 
@@ -199,6 +248,16 @@ function insertFace(cube: Cube, node: Node, face: number): void {
   if (!node.crowded || !node.children) node.faces.push(face)
   else node.faces.length = 0
   if (node.children) for (const child of node.children) if (touches(cube, child, face)) insertFace(cube, child, face)
+}
+
+/** A face's bounds rule out most of the eight children at once. */
+function insertFaces(cube: Cube, children: Node[], faces: number[], from: number, to: number): void {
+  const { x, y, z } = children[7]
+  for (let at = from; at < to; at++) {
+    const face = faces[at], octants = cube.faces.octantsOf(face, x / UNITS_PER_METRE, y / UNITS_PER_METRE, z / UNITS_PER_METRE)
+    const isInOne = (octants & (octants - 1)) === 0
+    for (let i = 0; i < 8; i++) if ((octants >> i) & 1 && (isInOne || touches(cube, children[i], face))) insertFace(cube, children[i], face)
+  }
 }
 
 /** True if the node held any of the body's faces. They are added to `listed`. */

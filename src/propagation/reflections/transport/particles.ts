@@ -81,6 +81,8 @@ export class Particles {
   private firstRay = 0
   private guideRays = 0
   private splitting = true
+  /** The caster has its next ray, whose flight the octree has interrupted. */
+  private isAimed = false
 
   constructor(
     private readonly tree: Octree, private readonly caster: FaceCaster, private readonly blocks: Blocks, private readonly tallies: Tallies,
@@ -104,12 +106,12 @@ export class Particles {
   }
 
   /**
-   * Flies particles until the octree's `traced` reaches `pause`. No ray is begun once it has reached `end`, and true is returned when the
-   * last is over. A ray is always followed to its end, since cutting one short would lose the faint places.
+   * Flies particles until the octree's work reaches `pause`. No ray is begun once its `traced` has reached `end`, and true is returned when
+   * the last is over. A ray is always followed to its end, since cutting one short would lose the faint places.
    */
   advance(pause: number, end: number): boolean {
     const { tree } = this
-    while (tree.traced < pause) {
+    while (tree.traced + tree.built < pause) {
       this.splitting = tree.traced < end
       if (this.top === 0) {
         if (!this.splitting) return true
@@ -192,8 +194,8 @@ export class Particles {
   /** Flies one copy of the topmost particle to its next face. */
   private fly(): void {
     const { waiting, caster, bounds } = this, { ray } = caster, at = this.top - Particle.Stride
-    this.aim(at)
-    if (--waiting[at + Particle.Copies] === 0) this.top = at
+    if (!this.isAimed) this.aim(at)
+    this.isAimed = true
     let reach = LONGEST_PATH - 1 - waiting[at + Particle.Path]
     for (let axis = 0; axis < 3; axis++) {
       const way = ray[Ray.DirectionX + axis]
@@ -201,6 +203,8 @@ export class Particles {
     }
     ray[Ray.Length] = reach
     const met = caster.cast(), slot = waiting[at + Particle.Bounces] > 0 ? this.sampleFlight(at) : -1
+    this.isAimed = false
+    if (--waiting[at + Particle.Copies] === 0) this.top = at
     this.tree.traced += FLIGHT_COST
     if (met) this.meetFace(at, slot)
   }

@@ -3,12 +3,12 @@
 // estimator are those of Monte Carlo radiation transport. This file schedules a run and folds it into its origin's history.
 import { type Bounds, boundsAround, growBounds, padBounds, type Point } from '../../../core/point.js'
 import type { ProbeField } from '../energy/probe-field.js'
-import { blend, type Recalled } from './blend.js'
+import { blend } from './blend.js'
 import { Blocks } from './blocks.js'
 import type { SceneChanges } from './bodies.js'
 import { FaceCaster } from './caster.js'
 import { History, midEnergyOf, WORK } from './history.js'
-import { Octree } from './octree.js'
+import { Octree, UNBUILT } from './octree.js'
 import { Particles } from './particles.js'
 import type { Patch } from './patch.js'
 import type { RunRequest } from './run-request.js'
@@ -17,6 +17,7 @@ import { LATEST_DEVIATIONS, POOLED_SAMPLES, SCENE_MARGIN, USUAL_BLOCK } from './
 
 /** What the passes over the patches count for each, in the same units. */
 const PATCH_COST = 7
+const RECALL_COST = 2
 
 /** A part of the octree that no particle has entered is kept for this many runs, and that many more for each origin. */
 const KEPT_RUNS = 25, KEPT_RUNS_EACH = 15
@@ -29,6 +30,9 @@ export class Transport {
   private readonly particles: Particles
   private readonly histories = new Map<number, History>()
   private folding = 0
+  /** The run under way pauses when `spent` reaches `pause`, and then has another `slice`. */
+  private slice = Infinity
+  private pause = Infinity
 
   constructor(private readonly flat: boolean) {
     this.blocks = new Blocks(this.tree, flat)
@@ -59,26 +63,52 @@ export class Transport {
     const { tree, tallies, particles, histories } = this
     const history = histories.get(id) ?? histories.set(id, new History()).get(id)!
     tallies.begin(tree.nextRun(KEPT_RUNS + KEPT_RUNS_EACH * histories.size))
-    this.caster.begin(origin, own)
+    this.pause = this.spent + (this.slice = slice)
+    yield* this.each(1, () => this.caster.begin(origin, own))
     this.blocks.begin(origin)
-    const slotOf = memory > 0 ? this.recall(history, request) : new Int32Array(0)
+    const slotOf = new Int32Array(memory > 0 ? history.patches.length : 0)
+    yield* this.each(slotOf.length, (i) => (slotOf[i] = this.recall(history, i, request)))
     if (memory === 0) history.swings.before.clear()
     history.swings.watchFrom(origin)
     particles.begin(origin, this.boundsFor(origin, reach), seed, tallies.patches.length > 0, history.swings)
-    for (const end = tree.traced + work; !particles.advance(tree.traced + slice, end);) yield
-    this.addNeighbours()
-    const means = new Float32Array(tallies.patches.length * Tally.Stride)
-    for (let slot = 0, pause = this.spent + slice; slot < tallies.patches.length; slot++) {
-      this.pool(slot, means, work)
-      this.folding += PATCH_COST
-      if (this.spent < pause) continue
-      yield
-      pause = this.spent + slice
-    }
-    const { links, noiseDb } = blend(means, tallies, history, this.match(slotOf, sceneChanged), request)
+    const end = tree.traced + work
+    yield* this.repeat(() => particles.advance(this.pause - this.folding, end))
+    yield* this.each(tallies.patches.length, (slot) => this.addNeighbours(slot))
+    const means = new Float32Array(tallies.patches.length * Tally.Stride), earlier = new Int32Array(tallies.patches.length).fill(-1)
+    yield* this.each(tallies.patches.length, (slot) => this.pool(slot, means, work))
+    for (let i = 0; i < slotOf.length; i++) if (slotOf[i] >= 0) earlier[slotOf[i]] = i
+    if (slotOf.length > 0 && !sceneChanged) yield* this.each(earlier.length, (slot) => this.borrowPast(slot, earlier))
+    const { links, noiseDb } = blend(means, tallies, history, { earlier, slotOf }, request)
     Object.assign(history, { patches: tallies.patches, means, links })
     history.swings.before.clear()
     return history.toField(origin, noiseDb)
+  }
+
+  /** Calls `advance` until it returns true, and pauses as the slices end. Where the octree interrupts it, it is called again. */
+  private *repeat(advance: () => boolean): Generator<void> {
+    for (;;) {
+      try {
+        if (advance()) return
+      } catch (thrown) {
+        if (thrown !== UNBUILT) throw thrown
+        while (!this.tree.unfinished!.next().done) yield* this.rest()
+      }
+      yield* this.rest()
+    }
+  }
+
+  private *rest(): Generator<void> {
+    if (this.spent < this.pause) return
+    yield
+    this.pause = this.spent + this.slice
+  }
+
+  private each(count: number, visit: (index: number) => void): Generator<void> {
+    let next = 0
+    return this.repeat(() => {
+      for (; next < count && this.spent < this.pause; next++) visit(next)
+      return next === count
+    })
   }
 
   private boundsFor(origin: Point, reach: number): Bounds {
@@ -87,46 +117,37 @@ export class Transport {
   }
 
   /**
-   * Gives the first rows of the tallies to the history's patches, and returns the slot of each, or −1. One whose block has changed its
-   * size hands its past to the patch that is now in its place.
+   * Gives a row of the tallies to one of the history's patches, and returns its slot, or −1. One whose block has changed its size hands
+   * its past to the patch that is now in its place.
    */
-  private recall({ patches, means }: History, { origin, reach, sceneChanged }: RunRequest): Int32Array {
-    const { tallies, blocks } = this, slotOf = new Int32Array(patches.length).fill(-1)
-    for (let i = 0; i < patches.length; i++) {
-      const at = i * Tally.Stride, energy = midEnergyOf(means, at), { x, z, blockSize } = patches[i]
-      const isInReach = Math.max(Math.abs(x - origin[0]), Math.abs(z - origin[2])) < reach + blockSize
-      const patch = isInReach && energy > 1e-12 ? blocks.successorOf(patches[i]) : null
-      if (!patch || (sceneChanged && patch !== patches[i])) continue
-      const isNew = patch.talliedIn !== tallies.run, guide = (slotOf[i] = isNew ? tallies.add(patch) : patch.slot) * Guide.Stride
-      tallies.guides[guide + Guide.Energy] = energy
-      const later = means[at + Tally.Later + 1], mean = means[at + Tally.Path + 1] / later
-      tallies.guides[guide + Guide.Path] = mean || 0
-      const deviation = Math.sqrt(means[at + Tally.Square] / later - mean * mean)
-      if (deviation > 0) tallies.guides[guide + Guide.Longest] = Math.max(2 * mean, mean + LATEST_DEVIATIONS * deviation)
-    }
-    this.folding += 2 * patches.length
-    return slotOf
+  private recall({ patches, means }: History, index: number, { origin, reach, sceneChanged }: RunRequest): number {
+    const { tallies, blocks } = this, at = index * Tally.Stride, energy = midEnergyOf(means, at), { x, z, blockSize } = patches[index]
+    const isInReach = Math.max(Math.abs(x - origin[0]), Math.abs(z - origin[2])) < reach + blockSize
+    const patch = isInReach && energy > 1e-12 ? blocks.successorOf(patches[index]) : null
+    this.folding += RECALL_COST
+    if (!patch || (sceneChanged && patch !== patches[index])) return -1
+    const slot = patch.talliedIn === tallies.run ? patch.slot : tallies.add(patch), guide = slot * Guide.Stride
+    tallies.guides[guide + Guide.Energy] = energy
+    const later = means[at + Tally.Later + 1], mean = means[at + Tally.Path + 1] / later
+    tallies.guides[guide + Guide.Path] = mean || 0
+    const deviation = Math.sqrt(means[at + Tally.Square] / later - mean * mean)
+    if (deviation > 0) tallies.guides[guide + Guide.Longest] = Math.max(2 * mean, mean + LATEST_DEVIATIONS * deviation)
+    return slot
   }
 
-  /** Finds each patch's past. One that has none takes a neighbour's, which is nearer the truth than one run's noise. */
-  private match(slotOf: Int32Array, sceneChanged: boolean): Recalled {
-    const { patches, run } = this.tallies, earlier = new Int32Array(patches.length).fill(-1)
-    for (let i = 0; i < slotOf.length; i++) if (slotOf[i] >= 0) earlier[slotOf[i]] = i
-    for (let slot = 0; slot < patches.length && slotOf.length > 0 && !sceneChanged; slot++) {
-      if (earlier[slot] >= 0) continue
-      for (const other of this.neighboursOf(patches[slot]))
-        if (other.talliedIn === run && earlier[slot] < 0) earlier[slot] = earlier[other.slot]
-    }
-    return { earlier, slotOf }
+  /** A patch that has no past takes a neighbour's, which is nearer the truth than one run's noise. */
+  private borrowPast(slot: number, earlier: Int32Array): void {
+    const { patches, run } = this.tallies
+    if (earlier[slot] >= 0) return
+    for (const other of this.neighboursOf(patches[slot]))
+      if (other.talliedIn === run && earlier[slot] < 0) earlier[slot] = earlier[other.slot]
   }
 
   /** A faint room may have had samples in only a part of it. The patches beside those get rows too, so that the room has no holes. */
-  private addNeighbours(): void {
+  private addNeighbours(slot: number): void {
     const { tallies, blocks } = this, { patches, run } = tallies
-    for (let slot = 0, count = patches.length; slot < count; slot++) {
-      if (patches[slot].blockSize > 2 * USUAL_BLOCK || tallies.sums[slot * Tally.Stride + Tally.Later + 1] === 0) continue
-      for (const other of this.neighboursOf(patches[slot])) if (other.talliedIn !== run && blocks.uses(other)) tallies.add(other)
-    }
+    if (patches[slot].blockSize > 2 * USUAL_BLOCK || tallies.sums[slot * Tally.Stride + Tally.Later + 1] === 0) return
+    for (const other of this.neighboursOf(patches[slot])) if (other.talliedIn !== run && blocks.uses(other)) tallies.add(other)
   }
 
   /** Turns a patch's tallies into energies. The fewer samples it has, the more it leans on its neighbours'. */
@@ -149,16 +170,17 @@ export class Transport {
     const scale = this.particles.allDirections / (volume * this.particles.rays)
     for (let i = 0; i < WORK; i++) out[at + i] = scale * pooled[i]
     out[at + WORK] = work
+    this.folding += PATCH_COST
   }
 
   private neighboursOf(patch: Patch): Patch[] {
     if (patch.neighbours) return patch.neighbours
-    patch.neighbours = []
+    const neighbours: Patch[] = []
     for (let side = 0; side < 6; side++) {
       const other = this.flat && side >> 1 === 1 ? null : this.blocks.patchBeside(this.caster, patch, side >> 1, side & 1 ? 1 : -1)
-      if (other && other !== patch) patch.neighbours.push(other)
+      if (other && other !== patch) neighbours.push(other)
     }
-    return patch.neighbours
+    return (patch.neighbours = neighbours)
   }
 }
 

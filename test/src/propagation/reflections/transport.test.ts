@@ -1,6 +1,7 @@
 // The energy transport, against the reference tracer and closed forms.
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { ShapeKind } from '../../../../src/geometry/shapes/shape.js'
 import { eyring } from '../../../support/eyring.js'
 import { carve } from '../../../support/reference/carve.js'
 import { diffuseField, imageSum } from '../../../support/reference/formulas.js'
@@ -114,6 +115,32 @@ describe('reflected energy', () => {
     expect(hear(rig(tracedBoxes(scene)), scene.listener, scene.source, { slice: 700 })).toEqual(whole)
     const far = hear(rig(tracedBoxes({ ...scene, boxes: scene.boxes.map(away) })), away(scene.listener), away(scene.source))
     expect(apartDb(far.energy[1], whole.energy[1])).toBeLessThan(0.5)
+  })
+
+  it('builds a dense mesh in short steps, and finds in it what the same room of boxes has', () => {
+    const size = [12, 3, 8], cells = 80, vertices = [], indices = [], boxes = lined(carve([[0, 0, 0, ...size]]), 0.2)
+    for (let side = 0; side < 6; side++) {
+      for (let i = 0, first = vertices.length / 3; i < (cells + 1) ** 2; i++) {
+        const u = i % (cells + 1), v = Math.floor(i / (cells + 1)), at = first + i, shares = [side >= 3 ? 1 : 0, u / cells, v / cells]
+        vertices.push(...size.map((metres, axis) => metres * shares[(axis + side) % 3]))
+        if (u < cells && v < cells) indices.push(at, at + cells + 1, at + 1, at + 1, at + cells + 1, at + cells + 2)
+      }
+    }
+    const level = rig([]), { transport } = level, [{ absorption, scattering }] = boxes, listener = [2, 1.5, 2], source = [9, 1.5, 6]
+    level.run(listener, { work: 1000 })
+    transport.apply({ removed: [], resurfaced: [], added: [{
+      id: 1, shape: { type: ShapeKind.TriMesh, vertices: Float32Array.from(vertices), indices: Uint32Array.from(indices) },
+      position: [0, 0, 0], rotation: [0, 0, 0, 1], bounds: [0, 0, 0, ...size],
+      surface: { reflected: absorption.map((share) => 1 - share), passed: [0, 0, 0], scattering },
+    }] })
+    const steps = transport.run({ id: 2, origin: listener, own: null, reach: 128, work: 300_000, seed: 0, memory: 0 }, 1000), works = []
+    let step, before = 0
+    do {
+      step = steps.next()
+      works.push(-before + (before = transport.spent))
+    } while (!step.done)
+    expect(Math.max(...works)).toBeLessThan(20_000)
+    expect(apartDb(level.read(step.value, source).energy[1], hear(rig(boxes), listener, source).energy[1])).toBeLessThan(1)
   })
 
   it('comes to an end in a room that absorbs nothing', () => {
