@@ -10,6 +10,10 @@ export default defineConfig({
     tags: [{ name: 'matrix', description: 'Runs in a browser, on the packed package, or on other releases of Rapier.' }],
     server: { deps: { external: [COMPILED] } },
     maxWorkers: '100%',
+    // A worker loads Rapier and compiles Earshot's hot loops once, for all the files that it runs.
+    isolate: false,
+    setupFiles: ['test/support/between-files.ts'],
+    execArgv: ['--max-semi-space-size=64'],
     testTimeout: 300_000,
     hookTimeout: 120_000,
   },

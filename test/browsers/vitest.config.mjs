@@ -8,7 +8,7 @@ const testsIn = (folder, pattern) => readdirSync(join(root, folder), { recursive
   .filter((file) => file.endsWith('.test.ts') && pattern.test(readFileSync(join(root, file), 'utf8')))
 
 // One browser at a time, since a live test fails if its audio thread is starved.
-const common = { ...usual.test, fileParallelism: false }
+const common = { ...usual.test, fileParallelism: false, isolate: true }
 
 const inChromium = () => ({
   test: { ...common, include: testsIn('test', /describeInBrowser|@module-tag matrix/), globalSetup: 'test/support/require-browser.mjs' },

@@ -21,7 +21,8 @@ export function compiledSource() {
     process.once('exit', () => rmSync(outdir, { recursive: true }))
     await build({
       absWorkingDir: root, entryPoints: [...sources], outdir, outbase: root, outExtension: { '.js': '.mjs' }, bundle: true, splitting: true,
-      format: 'esm', platform: 'node', external: ['bitecs', 'howler'], sourcemap: true, sourcesContent: false, plugins: [inlinePlugin],
+      format: 'esm', platform: 'node', external: ['bitecs', 'howler'], sourcemap: true, sourcesContent: false, minifySyntax: true,
+      plugins: [inlinePlugin],
     })
     return outdir
   }
