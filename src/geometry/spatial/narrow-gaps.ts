@@ -1,6 +1,5 @@
 // Where the scene may have an opening that is too narrow for a lattice. The tiers look more closely in those places only.
-import { vec3 } from 'gl-matrix'
-import { type Bounds, boundsOverlap, newPoint, padBounds } from '../../core/point.js'
+import { type Bounds, boundsOverlap, emptyBounds, newPoint, padBounds } from '../../core/point.js'
 import { ShapeKind } from '../shapes/shape.js'
 import type { Solid } from '../solid.js'
 
@@ -16,26 +15,27 @@ const TOUCHING = 0.02
 /** One of these may hold a whole building. */
 const MANY_PARTS: number[] = [ShapeKind.TriMesh, ShapeKind.Compound, ShapeKind.Voxels]
 
-const apart = newPoint(), middle = newPoint(), normal = newPoint(), side = newPoint()
+const here = newPoint(), there = newPoint(), near = emptyBounds()
 
 const isSquare = ({ isBox, axes }: Solid): boolean => isBox && axes.every((value) => Math.abs(value - Math.round(value)) < 1e-6)
 
-/** Half the extent of a solid's own box along `normal`. */
-function radiusOf(solid: Solid): number {
-  let radius = 0
-  for (let axis = 0; axis < 3; axis++) radius += solid.half[axis] * Math.abs(vec3.dot(solid.axis(axis, side), normal))
-  return radius
-}
-
-/** The widest gap between two solids' own boxes along the normal of any face: the separating axis test. */
-function gapBetween(one: Solid, other: Solid): number {
+/** The widest gap between two solids' own boxes along the normal of a face of the first: half of the separating axis test. */
+function gapFrom({ axes: own, half }: Solid, { axes, half: sides }: Solid): number {
+  const x = sides[0], y = sides[1], z = sides[2]
   let gap = -Infinity
-  vec3.sub(apart, one.middle(apart), other.middle(middle))
-  for (let axis = 0; axis < 6; axis++) {
-    (axis < 3 ? one : other).axis(axis % 3, normal)
-    gap = Math.max(gap, Math.abs(vec3.dot(apart, normal)) - radiusOf(one) - radiusOf(other))
+  for (let axis = 0; axis < 3; axis++) {
+    const nx = own[3 * axis], ny = own[3 * axis + 1], nz = own[3 * axis + 2]
+    const radius = x * Math.abs(axes[0] * nx + axes[1] * ny + axes[2] * nz) + y * Math.abs(axes[3] * nx + axes[4] * ny + axes[5] * nz)
+      + z * Math.abs(axes[6] * nx + axes[7] * ny + axes[8] * nz)
+    gap = Math.max(gap, Math.abs((here[0] - there[0]) * nx + (here[1] - there[1]) * ny + (here[2] - there[2]) * nz) - half[axis] - radius)
   }
   return gap
+}
+
+function gapBetween(one: Solid, other: Solid): number {
+  one.middle(here)
+  other.middle(there)
+  return Math.max(gapFrom(one, other), gapFrom(other, one))
 }
 
 const common = (a: Bounds, b: Bounds): Bounds => a.map((value, i) => (i < 3 ? Math.max : Math.min)(value, b[i])) as Bounds
@@ -48,12 +48,13 @@ export function narrowGaps(solids: Solid[], space: Bounds, width: number): Bound
   const widest = SLANT * width, sorted = [...solids].sort((a, b) => a.bounds[0] - b.bounds[0]), gaps: Bounds[] = []
   sorted.forEach((one, i) => {
     if (MANY_PARTS.includes(one.kind)) return void gaps.push(one.bounds)
-    const near = padBounds(one.bounds, widest), square = isSquare(one)
+    for (let side = 0; side < 6; side++) near[side] = one.bounds[side] + (side < 3 ? -widest : widest)
     for (let j = i + 1; j < sorted.length && sorted[j].bounds[0] <= near[3]; j++) {
       const other = sorted[j]
       if (!boundsOverlap(near, other.bounds)) continue
       const gap = gapBetween(one, other), least = one.isBox && other.isBox ? CRACK_SHARE * width : TOUCHING
-      if (gap > least && gap < (square && isSquare(other) ? width : widest)) gaps.push(common(near, padBounds(other.bounds, widest)))
+      if (gap > least && gap < widest && (gap < width || !(isSquare(one) && isSquare(other))))
+        gaps.push(common(near, padBounds(other.bounds, widest)))
     }
   })
   return gaps.filter((gap) => boundsOverlap(gap, space)).map((gap) => common(gap, space))

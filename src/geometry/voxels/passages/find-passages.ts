@@ -1,5 +1,5 @@
-// Finds the openings that fall between a grid's links. On a lattice of half the cell size, each node is given to the cell that
-// is nearest through air: a geodesic Voronoi partition. Where the nodes of two cells meet, sound can go from one to the other.
+// Finds the openings that fall between a grid's links. On a lattice of half the cell size, each node is given to a cell that
+// is near through air, as in a geodesic Voronoi partition. Where the nodes of two cells meet, sound can go from one to the other.
 // If the grid has no short way between those two, it has missed an opening.
 import type { Point } from '../../../core/point.js'
 import { eachAxis } from '../cell-box.js'
@@ -21,18 +21,24 @@ const LONGEST = 16
 
 const NO_CELL = -1
 
-let owners = new Int32Array(0), queue = new Int32Array(0)
+/** A cell's block is its centre and the seven nodes after it. Bit `x + 2y + 4z` of a mask stands for one of them. */
+const BLOCK = 8
+
+/** By node: the centre of its cell. The queue holds the nodes whose links must be looked at. */
+const scratch = { owners: new Int32Array(0), queue: new Int32Array(0), strays: new Int32Array(0) }
 
 /** The cells are counted from the first of `grid`. */
 export function findPassages(grid: HalfGrid): Passage[] {
   const { walls, steps } = grid, passages: Passage[] = [], tried = new Set<number>()
-  for (let head = 0, tail = seed(grid); head < tail; head++) {
+  let tail = seed(grid)
+  const { owners, queue } = scratch
+  for (let head = 0; head < tail; head++) {
     const node = queue[head], owner = owners[node]
-    for (let link = 0; link < LINKS; link++) {
-      if ((walls[node] >> link) & 1) continue
+    for (let link = 0, cut = walls[node]; link < LINKS; link++) {
+      if ((cut >> link) & 1) continue
       const beyond = node + steps[link], other = owners[beyond]
       if (other === NO_CELL) owners[(queue[tail++] = beyond)] = owner
-      else if (other !== owner && !goesStraight(grid, owner, other)) {
+      else if (other !== owner && !(other === owner + 2 * steps[link] ? grid.cellsLinked(owner, link) : goesStraight(grid, owner, other))) {
         const pair = Math.min(owner, other) * walls.length + Math.max(owner, other)
         if (!tried.has(pair) && !areJoined(grid, owner, other)) bridge(grid, owner, other, passages)
         tried.add(pair)
@@ -42,38 +48,87 @@ export function findPassages(grid: HalfGrid): Passage[] {
   return passages
 }
 
-/** Gives each cell in a room its own centre, and queues those that are near a surface. Returns how many it queued. */
+/**
+ * Gives each cell in a room the nodes of its block that it can reach within the block. Only two kinds of node are queued: those that lead
+ * to a block whose cell is not linked to their own, and the strays that no cell took. Returns how many it queued.
+ */
 function seed(grid: HalfGrid): number {
-  const { walls, free, size, steps: [, , , up, , on] } = grid
-  if (owners.length < walls.length) [owners, queue] = [new Int32Array(walls.length), new Int32Array(walls.length)]
+  const { walls, free, size: [wide, high, deep], steps } = grid, up = steps[3], on = steps[5]
+  if (scratch.owners.length < walls.length)
+    for (const list of ['owners', 'queue', 'strays'] as const) scratch[list] = new Int32Array(walls.length)
+  const { owners, queue, strays } = scratch, rise = free ? 0 : up
   owners.fill(NO_CELL, 0, walls.length)
-  const block = [0, 1, on, on + 1].flatMap((offset) => (free ? [offset] : [offset, offset + up])), clear: number[] = []
-  let count = 0
-  for (let z = 0; z < size[2]; z += 2) {
-    for (let y = 0; y < size[1]; y += 2) {
-      for (let node = y * up + z * on, end = node + size[0]; node < end; node += 2) {
-        let isClear = true
-        for (let i = 0; isClear && i < block.length; i++) isClear = walls[node + block[i]] === free
-        if (isClear) clear.push(node)
-        else if (grid.inRoom(node)) owners[(queue[count++] = node)] = node
+  let count = 0, strayCount = 0
+  for (let z = 0; z < deep; z += 2) {
+    for (let y = 0; y < high; y += 2) {
+      const inRows = (y + 1 < high ? 0xff : 0x33) & (z + 1 < deep ? 0xff : 0x0f)
+      for (let cell = y * up + z * on, last = cell + wide - 1; cell <= last; cell += 2) {
+        const over = cell + rise, next = cell + on, both = over + on
+        if (walls[cell] === free && (walls[cell + 1] | walls[over] | walls[over + 1] | walls[next] | walls[next + 1] | walls[both]
+          | walls[both + 1]) === free) {
+          owners[cell] = owners[cell + 1] = owners[over] = owners[over + 1] = cell
+          owners[next] = owners[next + 1] = owners[both] = owners[both + 1] = cell
+          continue
+        }
+        const nodes = inRows & (cell < last ? 0xff : 0x55), taken = grid.inRoom(cell) ? reachInBlock(walls, cell, nodes, up, on) : 0
+        let shut = 0
+        for (let link = 1; link < LINKS; link += 2) if (!grid.cellsLinked(cell, link)) shut |= 1 << link
+        for (let i = 0; i < BLOCK; i++) {
+          if (!((nodes >> i) & 1)) continue
+          const node = cell + (i & 1) + ((i >> 1) & 1) * up + (i >> 2) * on
+          if (!((taken >> i) & 1)) strays[strayCount++] = node
+          else {
+            owners[node] = cell
+            if (shut & ~walls[node] & FAR_LINKS[i]) queue[count++] = node
+          }
+        }
       }
     }
   }
-  // Most cells have only air in their block of nodes. They take it whole, and search on only from the sides that face other blocks.
-  for (const node of clear) for (const offset of block) owners[node + offset] = node
-  const corner = block.at(-1)!
-  for (const node of clear) {
-    let inside = true
-    for (let link = 0; inside && link < LINKS; link++) {
-      const next = node + 2 * grid.steps[link]
-      inside = ((free >> link) & 1) === 1 || owners[next + corner] === next
-    }
-    if (!inside) for (const offset of block) queue[count++] = node + offset
-  }
-  return count
+  return adoptStrays(grid, strayCount, count)
 }
 
-/** The quick answer for nearly all pairs: one open link, or two at a right angle. */
+/** By node of a block: its links that lead on to the next blocks. */
+const FAR_LINKS = Uint8Array.from({ length: BLOCK }, (_, i) => (i & 1 ? 2 : 0) | (i & 2 ? 8 : 0) | (i & 4 ? 32 : 0))
+
+/** Which of these `nodes` of a block have a way within it to its cell's centre. */
+function reachInBlock(walls: Uint8Array, cell: number, nodes: number, up: number, on: number): number {
+  let alongX = 0, alongY = 0, alongZ = 0, reached = 1
+  for (let i = 0; i < BLOCK - 1; i++) {
+    const open = (nodes >> i) & 1 ? ~walls[cell + (i & 1) + ((i >> 1) & 1) * up + (i >> 2) * on] : 0
+    alongX |= ((open >> 1) & 1) << i
+    alongY |= ((open >> 3) & 1) << i
+    alongZ |= ((open >> 5) & 1) << i
+  }
+  alongX &= 0x55
+  alongY &= 0x33
+  alongZ &= 0x0f
+  for (let before = 0; reached !== before;) {
+    before = reached
+    reached |= ((reached & alongX) << 1) | ((reached >> 1) & alongX)
+    reached |= ((reached & alongY) << 2) | ((reached >> 2) & alongY)
+    reached |= ((reached & alongZ) << 4) | ((reached >> 4) & alongZ)
+  }
+  return reached
+}
+
+/** Gives each stray that is next to a cell's own node to that cell, and queues it after the first `count`. Returns the new count. */
+function adoptStrays({ walls, steps }: HalfGrid, strayCount: number, count: number): number {
+  const { owners, queue, strays } = scratch
+  let adopted = 0
+  for (let i = 0; i < strayCount; i++) {
+    const node = strays[i]
+    let owner = NO_CELL
+    for (let link = 0; link < LINKS && owner === NO_CELL; link++) if (!((walls[node] >> link) & 1)) owner = owners[node + steps[link]]
+    if (owner === NO_CELL) continue
+    queue[count + adopted] = node
+    strays[adopted++] = owner
+  }
+  for (let i = 0; i < adopted; i++) owners[queue[count + i]] = strays[i]
+  return count + adopted
+}
+
+/** The quick answer for most pairs: one open link, or two at a right angle. */
 function goesStraight(grid: HalfGrid, from: number, to: number): boolean {
   const { steps } = grid
   for (let link = 0; link < LINKS; link++) if (from + 2 * steps[link] === to && grid.cellsLinked(from, link)) return true
@@ -100,7 +155,7 @@ function bridge(grid: HalfGrid, from: number, to: number, passages: Passage[]): 
     links.push(link)
     chain.push((cell += 2 * grid.steps[link]))
     // A cell inside a thick mesh is in a room too, but no way through air leads to it.
-    const nodes = owners[cell] === cell ? grid.way(chain[0], cell, 1, LONGEST) : null
+    const nodes = scratch.owners[cell] === cell ? grid.way(chain[0], cell, 1, LONGEST) : null
     if (!nodes) continue
     if (!areJoined(grid, chain[0], cell)) {
       links.forEach((each, i) => grid.opened.add(LINKS * chain[i] + each).add(LINKS * chain[i + 1] + (each ^ 1)))

@@ -18,7 +18,7 @@ export class HalfGrid implements VoxelGrid {
   readonly size: Point
   readonly walls: Uint8Array
   /** From a node's index to its neighbour's, for each link. */
-  readonly steps: number[]
+  readonly steps: Int32Array
   /** The walls of a node that has air all round it. */
   readonly free: number
   /** Links between cells that passages have opened, as `LINKS * node + link`. */
@@ -29,7 +29,7 @@ export class HalfGrid implements VoxelGrid {
     const [wide, high, deep] = (this.size = eachAxis((axis) => 2 * cells[axis] - 1))
     this.cellSize = cellSize / 2
     this.walls = new Uint8Array(wide * high * deep)
-    this.steps = [-1, 1, -wide, wide, -wide * high, wide * high]
+    this.steps = Int32Array.of(-1, 1, -wide, wide, -wide * high, wide * high)
     this.free = high === 1 ? UP_AND_DOWN : 0
     rasterise(this, { min: [0, 0, 0], max: this.size }, shapes, crackMargin(cellSize))
   }
