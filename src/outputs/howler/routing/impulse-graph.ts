@@ -5,7 +5,7 @@ import { nextTask } from '../../../core/tasks/next-task.js'
 import { RETURN_CHANNELS, RETURN_PAIR } from '../../../protocol/mixer-controls.js'
 import { isOffline } from '../worklet/mixer-node.js'
 
-/** Chromium takes about 5 ms to make a node of this many samples. */
+/** Chromium takes about 4 ms to make a node of this many samples, whether it has one channel or two. So channels go in pairs. */
 const SEGMENT_SAMPLES = 40_000
 /** Each node costs the audio thread something for as long as it plays. Past this many, segments are made longer instead. */
 const MOST_NODES = 12
@@ -38,19 +38,26 @@ function energyOf(samples: Float32Array): number {
 
 async function addSegments(input: GainNode, merger: AudioNode, response: Float32Array[], step: number): Promise<void> {
   const { context } = input, { sampleRate } = context, stereo = response.length === 2, length = Math.ceil(response[0].length / step)
-  const size = Math.ceil(length / Math.min(Math.ceil(length / SEGMENT_SAMPLES), Math.floor(MOST_NODES / response.length)))
+  const pairs = response.flatMap((_, channel) => (channel % 2 ? [] : [response.slice(channel, channel + 2)]))
+  const size = Math.ceil(length / Math.min(Math.ceil(length / SEGMENT_SAMPLES), Math.floor(MOST_NODES / pairs.length)))
+  const splitters = pairs.map((pair, index) => {
+    const splitter = context.createChannelSplitter(pair.length)
+    pair.forEach((_, side) => splitter.connect(merger, side, (stereo ? RETURN_PAIR : 2 * index) + side))
+    return splitter
+  })
   let energy = 0
   for (let first = 0; first < length; first += size) {
     const delayTime = first / sampleRate
     const delayed = first === 0 ? input : input.connect(new DelayNode(context, { delayTime, maxDelayTime: delayTime + BLOCK / sampleRate }))
-    for (const [channel, samples] of response.entries()) {
+    for (const [index, pair] of pairs.entries()) {
       // An offline render must not depend on when tasks run.
       if (!isOffline(context)) await nextTask()
-      const buffer = context.createBuffer(1, Math.min(size, length - first), sampleRate), segment = buffer.getChannelData(0)
-      resample(samples, step, first, segment)
-      if (channel === 0 || stereo) energy += energyOf(segment)
-      const convolver = new ConvolverNode(context, { disableNormalization: true, buffer })
-      delayed.connect(convolver).connect(merger, 0, (stereo ? RETURN_PAIR : 0) + channel)
+      const buffer = context.createBuffer(pair.length, Math.min(size, length - first), sampleRate)
+      pair.forEach((samples, side) => {
+        resample(samples, step, first, buffer.getChannelData(side))
+        if (index + side === 0 || stereo) energy += energyOf(buffer.getChannelData(side))
+      })
+      delayed.connect(new ConvolverNode(context, { disableNormalization: true, buffer })).connect(splitters[index])
     }
   }
   input.gain.value = energy > 0 ? energy ** -0.5 : 0
