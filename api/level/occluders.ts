@@ -43,7 +43,8 @@ function modelId(what: string, { physics: { shapes }, materials }: GeometryState
  * the entity that it follows.
  *
  * A mesh is copied and indexed in the call, so make it while the level loads, and again if the model changes. Entities and instances with
- * the same triangles share one index, and a mesh that moves is not indexed again.
+ * the same triangles share one index, and a mesh that moves is not indexed again. The index of a mesh that no entity holds is freed when
+ * the next new mesh is added.
  */
 export function addOccluder(audio: Audio, eid: number, options: OccluderOptions): void {
   const { world: { link, poses }, geometry, components: { Occluder } } = usable('addOccluder', audio, options)

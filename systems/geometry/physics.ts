@@ -145,7 +145,8 @@ export class Physics implements OccluderHost {
   private assemble(what: string, { parts }: Model): Assembly {
     const solids = parts.map((part) =>
       partSolids(part, this.shapes.readMesh(what, part.mesh), this.materialOfId(`${what}: material`, part.material), this.poses.axes))
-    return new Assembly(solids.flat(), this.scene, new Set(solids.filter((_, i) => parts[i].material !== 0).flat()))
+    const named = new Set(solids.filter((_, i) => parts[i].material !== 0).flat())
+    return new Assembly(solids.flat(), this.scene, named, this.shapes.holdMeshes(parts.map(({ mesh }) => mesh)))
   }
 
   /** Brings the scene up to date. With `everything`, every collider is read. */

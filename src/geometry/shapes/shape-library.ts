@@ -69,6 +69,10 @@ export class ShapeLibrary {
   private readonly texts = new Map<number, string>()
   /** The triangles that models name, each kept once however many name it. */
   private readonly meshes = new Map<number, Mesh>()
+  /** How many bodies stand on each mesh that is in use. */
+  private readonly holders = new Map<number, number>()
+  /** The meshes that have gone out of use since the last new one came. */
+  private readonly idle = new Set<number>()
   private readonly kept = new Set<number>()
   private weight = 0
   private limit = SLACK
@@ -86,11 +90,32 @@ export class ShapeLibrary {
     return id
   }
 
-  /** A mesh that no model names is dropped with the unused shapes. */
+  /**
+   * A mesh that no model names is dropped with the unused shapes. Its index, and all else that is worked out from it, is several times
+   * its size and lives as long as the object does. So when the game moves on to a new mesh, only the numbers of the idle ones are kept.
+   */
   addMesh(id: number, mesh: Mesh): void {
     if (this.meshes.has(id)) return
+    for (const each of this.idle) if (this.meshes.has(each)) this.meshes.set(each, { ...this.meshes.get(each)! })
+    this.idle.clear()
     this.meshes.set(id, mesh)
     this.weight += weightOf(mesh)
+  }
+
+  /** Counts these meshes as in use, until the function that it gives is called. */
+  holdMeshes(ids: number[]): () => void {
+    const count = (change: number): void => ids.forEach((id) => {
+      const holders = (this.holders.get(id) ?? 0) + change
+      if (holders > 0) {
+        this.holders.set(id, holders)
+        this.idle.delete(id)
+      } else {
+        this.holders.delete(id)
+        this.idle.add(id)
+      }
+    })
+    count(1)
+    return () => count(-1)
   }
 
   hasMesh(id: number): boolean {

@@ -36,7 +36,10 @@ export class Assembly implements ShapeBody {
   private moves = false
 
   /** The solids stand as they would if the entity were at the origin, unturned. Those in `named` keep the material that they have. */
-  constructor(solids: Solid[], private readonly scene: AcousticScene, private readonly named = new Set<Solid>()) {
+  constructor(
+    solids: Solid[], private readonly scene: AcousticScene, private readonly named = new Set<Solid>(),
+    private readonly onDispose?: () => void,
+  ) {
     this.parts = solids.map((solid) => {
       solid.source = this
       return { solid, offset: [...solid.position], turn: [...solid.rotation] }
@@ -52,7 +55,7 @@ export class Assembly implements ShapeBody {
     vec3.copy(this.position, position)
     quat.copy(this.rotation, rotation)
     this.material = material
-    if (!material) return this.dispose()
+    if (!material) return this.leaveScene()
     if (this.solid?.parts) this.solid.moveTo(position, rotation)
     for (const { solid, offset, turn } of this.parts) {
       if (!this.named.has(solid)) solid.material = material
@@ -63,6 +66,11 @@ export class Assembly implements ShapeBody {
   }
 
   dispose(): void {
+    this.leaveScene()
+    this.onDispose?.()
+  }
+
+  private leaveScene(): void {
     for (const { solid } of this.parts) this.scene.remove(solid)
   }
 }

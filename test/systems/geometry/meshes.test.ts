@@ -1,11 +1,14 @@
 // Occluders given as triangles or as three.js objects, with no Rapier.
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 import { addComponent, addPrefab, IsA, removeEntity } from 'bitecs'
 import { addOccluder, loadShapes, materialId, saveShapes } from 'bitecs-earshot'
 import {
   BatchedMesh, BoxGeometry, BufferAttribute, BufferGeometry, Group, InstancedMesh, InterleavedBuffer, InterleavedBufferAttribute, Line, LOD,
   Matrix4, Mesh, PlaneGeometry,
 } from 'three'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
+import { treeOf } from '../../../src/geometry/voxels/raster/shape-index.js'
 import { CONCRETE, expectNear } from '../../support/expect.js'
 import { objectOf, trianglesOf } from '../../support/forms.js'
 import { createScene, engine, lengthOf, twoRooms, yaw } from '../../support/scene.js'
@@ -161,6 +164,27 @@ it('a game that streams its level does not keep the meshes that have gone', asyn
   }
   expect(ids.filter((id) => shapes.hasMesh(id)).length).toBeLessThanOrEqual(10)
   expect(shapes.hasMesh(ids.at(-1))).toBe(true)
+})
+
+it('lets go of the index of a mesh that has gone once another comes, and can still bring the mesh back', async () => {
+  setFlagsFromString('--expose-gc')
+  const scene = await across(), { shapes } = engine(scene.audio).geometry.physics
+  const sheet = (half) => ({ positions: [-half, -half, 0, half, -half, 0, 0, half, 0] })
+  const treeFor = (eid) => new WeakRef(treeOf(shapes.readMesh('', shapes.read('', scene.Occluder.shape[eid]).parts[0].mesh)))
+  const other = scene.entity([90, 0, 0])
+  for (const eid of [scene.wall, other]) addOccluder(scene.audio, eid, { mesh: sheet(20) })
+  const id = scene.Occluder.shape[scene.wall], tree = treeFor(other), before = await scene.midDb()
+  scene.add(sheet(1))
+  expect(treeFor(other).deref()).toBe(tree.deref())
+  removeEntity(scene.world, other)
+  scene.add(sheet(2))
+  await scene.midDb()
+  await vi.waitFor(() => {
+    runInNewContext('gc')()
+    expect(tree.deref() === undefined).toBe(true)
+  }, 10_000)
+  scene.Occluder.shape[scene.wall] = id
+  expect(await scene.midDb()).toBe(before)
 })
 
 it.each([
