@@ -55,7 +55,7 @@ export function addHearer(audio: Audio, eid: number, options: HearerOptions = {}
 export function readHearing(audio: Audio, eid: number): Hearing | null {
   const { world: { link, poses: { axes } }, hearing } = usable('readHearing', audio)
   const hearer = hearing.byRow.get(eid & link.idMask)
-  if (hearer?.entity !== eid) refuse('readHearing: entity', eid, 'is not a hearer: call addHearer first')
+  if (!hearer || hearer.entity !== eid) refuse('readHearing: entity', eid, 'is not a hearer: call addHearer first')
   const { heard } = hearer
   if (heard.levelDb === -Infinity) return null
   const result = { ...heard, position: axes.toGame([...heard.position]), direction: axes.toGame([...heard.direction], 1) }

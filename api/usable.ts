@@ -1,5 +1,4 @@
 // The engine behind an `Audio`, and the checks that every call starts with.
-import { refuse } from '../src/core/check.js'
 import { reportUnknownOptions } from '../src/core/option-names.js'
 import type { Audio } from '../systems/audio.js'
 import { type Engine, linkWorld } from '../systems/engine.js'
@@ -40,7 +39,6 @@ export function usable(call: string, audio: Audio, options?: unknown): Engine {
     linkWorld(engine)
     world.link.renewed = call !== 'resetAudio'
   }
-  if (options === null) refuse(`${call}: options`, options, 'must be an object')
-  if (options) reportUnknownOptions(call, options, OPTION_NAMES[call as keyof typeof OPTION_NAMES], engine.queue.faultOnce)
+  if (options !== undefined) reportUnknownOptions(call, options, OPTION_NAMES[call as keyof typeof OPTION_NAMES], engine.queue.faultOnce)
   return engine
 }

@@ -42,7 +42,7 @@ function earlierVersion({ cues: { sheets } }: CuesContext, { name, cues = {}, mu
 export async function load(
   context: CuesContext, ticket: number, input: unknown, address: string, options: LoadCuesOptions,
 ): Promise<string> {
-  const { audio, cues, playback } = context, { parameters = {}, onProgress } = options
+  const { audio, cues, playback } = context, { onProgress } = options, parameters = options.parameters ?? {}
   const problems = new Problems(`loadCues${address && !address.startsWith('data:') ? `: ${address}` : ''}`)
   const { sheet } = readSheet(address ? parseSheet(input as string, problems) : input, problems)
   const design = compileSheet(sheet, problems, context.random), before = earlierVersion(context, sheet, address)

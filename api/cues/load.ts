@@ -1,5 +1,5 @@
 import { MOST_SHEET_BYTES } from '../../src/authoring/cues/limits.js'
-import { messageOf, refuse } from '../../src/core/check.js'
+import { checkCallback, messageOf, refuse } from '../../src/core/check.js'
 import type { Audio } from '../../systems/audio.js'
 import { engineOf, usable } from '../usable.js'
 import { fullAddress, readText } from './files.js'
@@ -22,6 +22,8 @@ export async function loadCues(audio: Audio, sheet: string | URL | object, optio
   const context = installCues(usable('loadCues', audio, options)), ticket = ++context.cues.tickets
   if (!sheet || (!isAddress(sheet) && typeof sheet !== 'object')) refuse('loadCues: sheet', sheet, 'must be an address or an object')
   if (!isAddress(sheet) && options.watch) refuse('loadCues: watch', options.watch, "needs the sheet's address, and not an object")
+  if (options.base && !isAddress(options.base)) refuse('loadCues: base', options.base, 'must be an address')
+  checkCallback('loadCues: onProgress', options.onProgress)
   const address = isAddress(sheet) ? fullAddress(sheet) : ''
   // The code that checks and compiles a sheet is half of all that cues need. It comes beside the sheet, and not with the page.
   const [{ load, watch }, text] = await Promise.all([
@@ -37,7 +39,7 @@ export async function loadCues(audio: Audio, sheet: string | URL | object, optio
 
 /** Ends a sheet's cues and music, and frees the sounds that nothing else holds. It takes the name, the address or the object. */
 export function unloadCues(audio: Audio, sheet: string | URL | object): void {
-  if (!sheet) refuse('unloadCues: sheet', sheet, "must be a sheet's name or address")
+  if (!sheet || sheet instanceof Promise) refuse('unloadCues: sheet', sheet, "must be a sheet's name or address")
   if (engineOf('unloadCues', audio).disposed) return
   const { cues } = installCues(usable('unloadCues', audio)), name = isAddress(sheet) ? String(sheet) : (sheet as { name?: string }).name
   const loaded = cues.sheets.get(name!) ?? [...cues.sheets.values()].find(({ address, given }) =>

@@ -17,8 +17,8 @@ const FIELD_NAMES = /* @__PURE__ */ namesOf<FieldOptions>()([SHARED_NAMES, 'maxD
 const EFFECT_NAMES = /* @__PURE__ */ namesOf<EffectFieldOptions>()([SHARED_NAMES, 'graded'])
 
 function checkOptions(call: string, options: unknown, names: OptionNames): void {
-  reportUnknownOptions(call, options, names)
   if (typeof options !== 'object' || !options) refuse(`${call}: options`, options, 'must at least give shapes')
+  reportUnknownOptions(call, options, names)
 }
 
 /** Loaded on use, so that a game that only reads fields does not download the baker and its worker. */

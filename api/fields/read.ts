@@ -36,7 +36,7 @@ export function openField(bytes: ArrayBufferView | ArrayBufferLike, options?: Op
 export function openField(address: string | URL | Blob, options?: OpenOptions): Promise<Field>
 export function openField(source: ArrayBufferView | ArrayBufferLike | string | URL | Blob, options?: OpenOptions): Field | Promise<Field>
 export function openField(source: unknown, options?: OpenOptions): Field | Promise<Field> {
-  reportUnknownOptions('openField', options, namesOf<OpenOptions>()(['cacheBytes request']))
+  reportUnknownOptions('openField', options ?? {}, namesOf<OpenOptions>()(['cacheBytes request']))
   const cacheBytes = checkRange('openField: cacheBytes', options?.cacheBytes ?? 12e6, 1e6, 1e10)
   if (typeof source === 'string' || source instanceof URL || source instanceof Blob) {
     const name = source instanceof Blob ? 'the field' : `the field ${show(checkName('openField: address', String(source)).slice(0, 300))}`

@@ -28,6 +28,7 @@ export function addField(audio: Audio, field: BakedField): number {
  */
 export function removeField(audio: Audio, field: BakedField): void {
   const { byId } = engineOf('removeField', audio).bakedFields
+  if (!field?.kind) refuse('removeField: field', field, 'must be what openField gives')
   const left = byId.get(field.id)?.without(field)
   if (left) byId.set(field.id, left)
   else byId.delete(field.id)

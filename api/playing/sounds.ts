@@ -1,4 +1,4 @@
-import { messageOf, refuse } from '../../src/core/check.js'
+import { checkCallback, messageOf, refuse } from '../../src/core/check.js'
 import { nameId } from '../../src/core/name-id.js'
 import { SOURCE_KINDS, sourceName } from '../../src/outputs/source-name.js'
 import type { LoadedSound, SoundSource } from '../../src/protocol/output.js'
@@ -21,11 +21,13 @@ export function loadSound(audio: Audio, source: SoundSource): Promise<number> {
 async function load(audio: Audio, source: SoundSource, hold: (sound: Sound) => void): Promise<number> {
   const isOptions = typeof source === 'object' && source !== null && Object.getPrototypeOf(source) === Object.prototype
   const engine = usable('loadSound', audio, isOptions && source), { playback: { sounds }, backend } = engine
-  if (!source || (typeof source !== 'string' && typeof source !== 'object')) {
+  if (!source || (typeof source !== 'string' && typeof source !== 'object') || source instanceof Promise) {
     refuse('loadSound: source', source, `must be ${SOURCE_KINDS}`)
   }
   const { duration } = source as { duration?: unknown }
-  if (typeof duration === 'number' && !(duration > 0)) refuse('loadSound: duration', duration, 'must be above 0')
+  // A Howl's is a method.
+  if (typeof duration === 'string' || (typeof duration === 'number' && !(duration > 0)))
+    refuse('loadSound: duration', duration, 'must be above 0, as a number of seconds')
   const name = sourceName(source)
   const id = nameId(name)
   let sound = sounds.get(id)
@@ -83,7 +85,9 @@ export async function loadBank<Name extends string>(
   audio: Audio, sources: Record<Name, SoundSource>, options: BankOptions = {},
 ): Promise<Record<Name, number>> {
   usable('loadBank', audio, options)
-  if (typeof sources !== 'object' || !sources) refuse('loadBank: sources', sources, 'must give a source for each name')
+  if (typeof sources !== 'object' || !sources || sources instanceof Promise)
+    refuse('loadBank: sources', sources, 'must give a source for each name')
+  checkCallback('loadBank: onProgress', options.onProgress)
   const entries = Object.entries<SoundSource>(sources)
   let loaded = 0
   const results = await Promise.allSettled(entries.map(async ([, source]) => {
@@ -104,6 +108,7 @@ const unloaded = new WeakSet<object>()
 
 /** Unloads a bank's sounds, except those that another bank has too or that {@link loadSound} was called for. */
 export function unloadBank(audio: Audio, bank: Record<string, number>): void {
+  if (typeof bank !== 'object' || !bank || bank instanceof Promise) refuse('unloadBank: bank', bank, 'must be what loadBank resolved to')
   if (unloaded.has(bank)) return
   unloaded.add(bank)
   const engine = engineOf('unloadBank', audio)

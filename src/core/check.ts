@@ -73,3 +73,8 @@ export function checkChoice(what: string, value: unknown, choices: readonly stri
   if (index < 0) refuse(what, value, `is unknown: use one of ${choices.map((each) => show(each)).join(', ')}`)
   return index
 }
+
+/** A callback may be left out. */
+export function checkCallback(what: string, value: unknown): void {
+  if (value != null && typeof value !== 'function') refuse(what, value, 'must be a function')
+}

@@ -1,5 +1,6 @@
 // Finds options that a call does not have. Plain JavaScript would otherwise drop a misspelt one without a word.
 import { closest } from 'fastest-levenshtein'
+import { refuse, show } from './check.js'
 
 /** The names that an object of options may have, each with the names inside it if it is such an object too. */
 export type OptionNames = Map<string, OptionNames | null>
@@ -34,16 +35,26 @@ export function nearest(given: string, names: string[]): string {
 /** A call that has no audio, and so no events, tells the console. */
 const warn = (message: string): void => console.warn(`Earshot: ${message}`)
 
-/** Reports each option that is not among `names`. Whether the values are good is for the call's own checks. */
+/**
+ * Reports each option that is not among `names`, and whatever stands in the place of an object of options, as a volume or a promise may.
+ * Whether the values are good is for the call's own checks.
+ */
 export function reportUnknownOptions(call: string, options: unknown, names: OptionNames, report = warn, path = ''): void {
-  if (typeof options !== 'object' || !options || ArrayBuffer.isView(options)) return
+  if (options === null && !path) refuse(`${call}: options`, options, 'must be an object')
+  // A switch may stand for an option's defaults, as in `reverb: true`.
+  if (!options || (options === true && path) || ArrayBuffer.isView(options)) return
+  if (typeof options !== 'object' || options instanceof Promise)
+    return report(`${call}: ${path.slice(0, -1) || 'options'} (${show(options)}) must be an object, so it is ignored`)
   // No option takes a longer list, and the call itself refuses one.
   if (Array.isArray(options))
     return path ? options.slice(0, 1000).forEach((each) => reportUnknownOptions(call, each, names, report, path)) : undefined
   for (const name of Object.keys(options)) {
-    const inner = names.has(name) ? names.get(name) : names.get(ANY), value = (options as Record<string, unknown>)[name]
+    const inner = names.has(name) ? names.get(name) : names.get(ANY)
+    // A getter may do real work, such as making a sound's file, so only the call reads the options that it knows.
+    if (inner === null) continue
+    const value = (options as Record<string, unknown>)[name]
     if (inner) reportUnknownOptions(call, value, inner, report, `${path}${name}.`)
-    else if (inner === undefined && value !== undefined)
+    else if (value !== undefined)
       report(`${call}: there is no option "${path}${name}", so it is ignored. Did you mean "${path}${nearest(name, [...names.keys()])}"?`)
   }
 }

@@ -113,7 +113,7 @@ export class Physics implements OccluderHost {
       materialOf: (collider) => this.materialFor(byCollider.get(collider), collider),
     })
     this.colliders?.dispose()
-    this.colliders = source ?? null
+    this.colliders = source || null
     this.options = options && { ...options }
     this.uses++
   }

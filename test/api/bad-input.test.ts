@@ -5,12 +5,19 @@ import {
   addOccluder,
   addVoice,
   createAudio,
+  loadBank,
   loadSound,
+  nameId,
   playSound,
+  portOutput,
+  readHearing,
+  removeField,
   setTier,
   stopVoice,
+  unloadBank,
   updateAudio,
 } from 'bitecs-earshot'
+import { loadCues, unloadCues } from 'bitecs-earshot/cues'
 import { beforeEach, describe, expect, it, vi } from 'vitest'
 import { CONCRETE, expectNear, WALL_TIERS } from '../support/expect.js'
 import { recordingOutput } from '../support/recording-output.js'
@@ -160,4 +167,31 @@ it('reads transforms through a reader, and survives one that throws', async () =
   scene.step(2)
   expect([scene.heard(voice).directLength, scene.heard(lost).real]).toEqual([5, 0])
   expect(scene.eventsOf('fault')).toMatchObject([{ entity: lost }])
+})
+
+const LATER = Promise.resolve({})
+
+it.each([
+  ['readHearing: entity (undefined)', (audio) => readHearing(audio)],
+  ['removeField: field (undefined)', (audio) => removeField(audio)],
+  ['nameId: name (5)', () => nameId(5)],
+  ['loadSound: source (a promise, not awaited)', (audio) => loadSound(audio, LATER)],
+  ['loadSound: duration ("2.5")', (audio) => loadSound(audio, { src: 'a', duration: '2.5' })],
+  ['loadBank: sources (a promise, not awaited)', (audio) => loadBank(audio, LATER)],
+  ['loadBank: onProgress (1)', (audio) => loadBank(audio, { a: 'a' }, { onProgress: 1 })],
+  ['unloadBank: bank (a promise, not awaited)', (audio) => unloadBank(audio, LATER)],
+  ['unloadBank: bank (undefined)', (audio) => unloadBank(audio)],
+  ['loadCues: base (true)', (audio) => loadCues(audio, { version: 1 }, { base: true })],
+  ['loadCues: onProgress (1)', (audio) => loadCues(audio, { version: 1 }, { onProgress: 1 })],
+  ['unloadCues: sheet (a promise, not awaited)', (audio) => unloadCues(audio, LATER)],
+  ['portOutput: options (null)', () => portOutput(new EventTarget(), null)],
+])('refuses %s', async (message, call) => {
+  const { audio } = await createScene({ tier: 'raycast' })
+  await expect(async () => call(audio)).rejects.toThrow(message)
+})
+
+it('has no walls if the Rapier world is false, as `hasWalls && physics` gives', async () => {
+  const scene = await createScene({ boxes: twoRooms([]), physics: { world: false } })
+  scene.listener(HERE)
+  expect((await scene.settled(scene.voice(BEHIND))).bands).toEqual([0, 0, 0])
 })

@@ -1,8 +1,9 @@
 // Input that would take minutes or gigabytes to go through is refused before that work begins. A miss ends in the test's time limit.
 import { addGroup, addHearer, addOccluder, addZone, chainSounds, playSound, setWind, soundSet } from 'bitecs-earshot'
 import { loadCues } from 'bitecs-earshot/cues'
+import { bakeField } from 'bitecs-earshot/fields'
 import { BoxGeometry, BufferAttribute, BufferGeometry, Group, InstancedMesh, Mesh } from 'three'
-import { expect, it } from 'vitest'
+import { expect, it, onTestFinished, vi } from 'vitest'
 import { createScene, engine } from '../support/scene.js'
 
 const endless = () => Array(3e9)
@@ -48,4 +49,13 @@ it.each([
   scene.listener([0, 0, 3])
   expect((await scene.settled(scene.voice([0, 0, -3]))).obstruction).toBe(1)
   expect(engine(scene.audio).geometry.physics.scene.solids.size).toBe(1)
+})
+
+it("counts a field's positions before it copies any", async () => {
+  const construct = vi.fn((List, values) => new List(...values))
+  vi.stubGlobal('Float64Array', new Proxy(Float64Array, { construct }))
+  onTestFinished(() => vi.unstubAllGlobals())
+  const shapes = Array(4001).fill({ type: 'LineString', coordinates: Array(1000).fill([0, 0]) })
+  await expect(bakeField({ shapes })).rejects.toThrow('over 4000000 positions')
+  expect(construct).not.toHaveBeenCalled()
 })

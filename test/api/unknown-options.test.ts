@@ -62,3 +62,28 @@ it('tells the console when the call has no audio', async () => {
   await bakeField({ shapes: { type: 'Point', coordinates: [0, 0] }, units: 'metres', maxDistance: 20, celSize: 2 })
   expect(warn.mock.calls).toEqual([[expect.stringMatching(/bakeField.*"celSize".*"cellSize"/)]])
 })
+
+it.each([
+  ['playSound: options (0.5)', ({ audio, sound }) => earshot.playSound(audio, sound, 0.5)],
+  ['addGroup: options ("music")', onEntity('addGroup', 'music')],
+  ['addVoice: options (a promise, not awaited)', onEntity('addVoice', Promise.resolve({}))],
+  ['addHearer: options (true)', onEntity('addHearer', true)],
+  ['createAudio: voxel (0.25)', () => {}, { voxel: 0.25 }],
+  ['createAudio: reverb ("cave")', () => {}, { reverb: 'cave' }],
+])('reports that %s is no object of options', async (what, call, options) => {
+  const scene = await createScene(options)
+  call(scene)
+  expect(faultsOf(scene)).toEqual([`${what} must be an object, so it is ignored`])
+})
+
+it('takes a switch or nothing in the place of options', async () => {
+  const scene = await createScene({ reverb: true, voxel: null })
+  earshot.playSound(scene.audio, scene.sound, false)
+  expect(faultsOf(scene)).toEqual([])
+})
+
+it('leaves a getter unread that the headless output has no use for', async () => {
+  const scene = await createScene(), make = vi.fn(() => 'hum.wav')
+  await earshot.loadSound(scene.audio, Object.defineProperty({ name: 'hum' }, 'src', { get: make, enumerable: true }))
+  expect(make).not.toHaveBeenCalled()
+})

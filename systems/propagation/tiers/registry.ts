@@ -82,6 +82,6 @@ export const checkTier = (call: string, tier: unknown): void => void checkChoice
 
 /** @internal */
 export function checkTierOptions(options: Partial<Record<TierName, object>>, axes: Axes): TierSettings {
-  const checked = TIER_NAMES.map((name) => [name, TIERS[name].checkOptions?.(options[name], axes) ?? options[name]])
+  const checked = TIER_NAMES.map((name) => [name, TIERS[name].checkOptions?.(options[name] ?? undefined, axes) ?? options[name]])
   return { ...Object.fromEntries(checked), axes }
 }

@@ -43,6 +43,8 @@ export const MOST_POSITIONS = 4_000_000
 export const LONGEST_REACH = 100_000
 const MOST_NESTED = 32
 
+const NO_PATH = /* @__PURE__ */ new Float64Array(0)
+
 const TYPES = [
   'Point', 'MultiPoint', 'LineString', 'MultiLineString', 'Polygon', 'MultiPolygon', 'GeometryCollection', 'Feature', 'FeatureCollection',
 ]
@@ -74,7 +76,8 @@ const brief = (value: unknown): unknown =>
 
 export function readFigures(call: string, shapes: GeoJson | readonly GeoJson[], names: StyleName[] = [], style = PLAIN): GeoFigure[] {
   const figures: GeoFigure[] = []
-  let positions = 0
+  // Each figure takes hundreds of bytes, so a first pass only checks and counts.
+  let positions = 0, keeping = false
 
   function listOf(what: string, value: unknown, of: string): unknown[] {
     return Array.isArray(value) ? value : refuse(what, value, `must be an array of ${of}`)
@@ -87,11 +90,12 @@ export function readFigures(call: string, shapes: GeoJson | readonly GeoJson[], 
   function pathOf(what: string, value: unknown, least: number, lone = false): Float64Array {
     const list = listOf(what, value, 'positions')
     count(list.length)
-    const path = new Float64Array(2 * list.length)
+    const path = keeping ? new Float64Array(2 * list.length) : NO_PATH
     for (let i = 0; i < list.length; i++) {
       const x = (list[i] as number[])?.[0], z = (list[i] as number[])?.[1]
       if (typeof x !== 'number' || typeof z !== 'number' || !(Math.abs(x) <= FARTHEST && Math.abs(z) <= FARTHEST))
         refuse(lone ? what : `${what}[${i}]`, brief(list[i]), `must be [x, z]: two numbers within ${FARTHEST} of 0`)
+      if (!keeping) continue
       path[2 * i] = x
       path[2 * i + 1] = z
     }
@@ -122,11 +126,14 @@ export function readFigures(call: string, shapes: GeoJson | readonly GeoJson[], 
       const at = many ? `${name}[${i}]` : name, closed = type.endsWith('Polygon')
       const paths = closed ? listOf(at, part, 'rings').map((ring, j) => pathOf(`${at}[${j}]`, ring, 3))
         : [type.endsWith('Point') ? pathOf(at, [part], 1, true) : pathOf(at, part, 2)]
-      figures.push({ closed, style, paths })
+      if (keeping) figures.push({ closed, style, paths })
     }
   }
 
-  if (Array.isArray(shapes)) for (const [i, shape] of shapes.entries()) read(`${call}: shapes[${i}]`, shape, style, 0)
-  else read(`${call}: shapes`, shapes as GeoJson, style, 0)
+  for (keeping of [false, true]) {
+    positions = 0
+    if (Array.isArray(shapes)) for (const [i, shape] of shapes.entries()) read(`${call}: shapes[${i}]`, shape, style, 0)
+    else read(`${call}: shapes`, shapes as GeoJson, style, 0)
+  }
   return figures
 }
