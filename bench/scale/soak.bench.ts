@@ -8,7 +8,7 @@ import {
 import { addCue, loadCues, playCue, setMusic, setParameter } from 'bitecs-earshot/cues'
 import { objectOf, trianglesOf } from '../../test/support/forms.js'
 import { boxDesc, createScene, meshDesc, RAPIER, seeded, shell, twoRooms } from '../../test/support/scene.js'
-import { median, report } from '../report.js'
+import { report } from '../report.js'
 import { mebibytesHeld } from './scale-clock.js'
 
 const DT = 1 / 30
@@ -23,6 +23,8 @@ const STINT_MINUTES = Number(process.env.MINUTES ?? 15)
 const THIRD = Math.round(STINT_MINUTES / 3)
 const SWITCH_FRAMES = 5 / DT
 const RIDE_FRAMES = 15 / DT
+/** Memory swings with the houses, the coach, the tier and the cubes of the reflections' octree. This keeps in step with none of them. */
+const WEIGH_FRAMES = Math.round(7.3 / DT)
 
 const scene = await createScene({
   reverb: true, tier: 'raycast', boxes: [[[-100, -1, -20], [20_000, -0.2, 40]]], wave: { radius: 16, radius3d: 6 },
@@ -102,7 +104,11 @@ function buildCoach(index) {
 const houses = []
 let coach = null, frame = 0, built = 0, faults = 0
 
+const mean = (values) => values.reduce((sum, value) => sum + value) / values.length
+
+/** Gives the mean of the MiB that were held. */
 async function playMinute(tiers) {
+  const held = []
   for (const end = frame + MINUTE; frame < end; frame++) {
     const x = SPEED * DT * frame
     if (frame % SWITCH_FRAMES === 0) await setTier(audio, tiers[(frame / SWITCH_FRAMES) % tiers.length])
@@ -122,19 +128,18 @@ async function playMinute(tiers) {
     physics.step()
     updateAudio(audio, DT)
     faults += audio.events.filter(({ type }) => type === 'fault').length
+    if (frame % WEIGH_FRAMES === 0) held.push(await mebibytesHeld())
   }
+  return mean(held)
 }
 
-// Memory rises and falls with the houses, so each stint's middle is held against its end.
+// Caches fill in a stint's first third, so its middle is held against its end.
 const start = await mebibytesHeld()
 for (const tiers of STINTS) {
   const held = [], name = tiers.length > 1 ? 'switching' : tiers[0]
   if (!name.match(process.env.ONLY)) continue
-  for (let minute = 0; minute < STINT_MINUTES; minute++) {
-    await playMinute(tiers)
-    held.push((await mebibytesHeld()) - start)
-  }
-  const growth = median(held.slice(-THIRD)) - median(held.slice(-2 * THIRD, -THIRD))
+  for (let minute = 0; minute < STINT_MINUTES; minute++) held.push((await playMinute(tiers)) - start)
+  const growth = mean(held.slice(-THIRD)) - mean(held.slice(-2 * THIRD, -THIRD))
   const note = `each minute: ${held.map((each) => each.toFixed(1)).join(', ')}`
   report(`${name}: the last third holds more than the middle one`, growth, ' MiB', { atMost: 0.5, note })
 }
