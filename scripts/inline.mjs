@@ -28,10 +28,10 @@ const isolateNumbers = (text, path) => text.replace(/^(export )?const ([A-Z][A-Z
 })
 
 /**
- * esbuild keeps the whole of a namespace that is passed on by an index, as gl-matrix's are, and calls its functions through getters.
- * So each is imported from its own file, and the few functions that are made by a call are marked as safe to drop.
+ * esbuild keeps the whole of a namespace that is passed on by an index, as gl-matrix's and mathcat's are, and calls its functions through
+ * getters. So each is imported from its own file, and the functions and scratch values that are made by a call are marked as safe to drop.
  */
-function trimGlMatrix(plugin, read = (path) => readFile(path, 'utf8')) {
+function trimLibraries(plugin, read = (path) => readFile(path, 'utf8')) {
   const { minify, minifySyntax } = plugin.initialOptions
   plugin.onLoad({ filter: /\.ts$/, namespace: 'file' }, async ({ path }) => ({
     loader: 'ts',
@@ -41,6 +41,12 @@ function trimGlMatrix(plugin, read = (path) => readFile(path, 'utf8')) {
   }))
   plugin.onLoad({ filter: /gl-matrix.esm.\w+\.js$/ }, async ({ path }) => ({
     contents: (await readFile(path, 'utf8')).replace(/^export var \w+ = (?=function \(\) \{)/gm, '$&/* @__PURE__ */ '),
+  }))
+  plugin.onLoad({ filter: /navcat.dist.index\.js$/ }, async ({ path }) => ({
+    contents: (await readFile(path, 'utf8'))
+      .replace(/^import \{ (.*) \} from 'mathcat'/, (_, names) => names.split(', ').map((name) => (/^(vec\d|box3|circle)$/.test(name)
+        ? `import * as ${name} from 'mathcat/dist/${name}.js'` : `import { ${name} } from 'mathcat'`)).join('; '))
+      .replace(/^const [\w$]+ = (?=(\w+\.)?create\w*\(\);|new Array\()/gm, '$&/* @__PURE__ */ '),
   }))
 }
 
@@ -61,7 +67,7 @@ export async function bundleScript(path) {
     format: 'iife',
     target: 'es2022',
     write: false,
-    plugins: [{ name: 'gl-matrix', setup: (plugin) => trimGlMatrix(plugin) }, withoutOggParser],
+    plugins: [{ name: 'trim', setup: (plugin) => trimLibraries(plugin) }, withoutOggParser],
   })
   return outputFiles[0].text
 }
@@ -76,7 +82,7 @@ async function inlinedModule(id) {
 export const inlinePlugin = {
   name: 'inline',
   setup(plugin, read) {
-    trimGlMatrix(plugin, read)
+    trimLibraries(plugin, read)
     plugin.onResolve({ filter: INLINED }, ({ path, resolveDir }) => ({
       path: resolve(resolveDir, path).slice(root.length + 1),
       namespace: 'inline',

@@ -1,9 +1,8 @@
 import { type Bounds, boundsAround, boundsOverlap, emptyBounds, padBounds, type Point } from '../../core/point.js'
 import { type Bounded, BoundsTree, type Visitor } from '../spatial/bounds-tree.js'
 import { buildPartTree, eachPart, finish, type PartTree } from '../spatial/part-tree.js'
-import { triangleBounds } from '../voxels/raster/flat.js'
 import { triangleCore, triangleGap } from '../voxels/raster/gaps.js'
-import { readMeshTriangle, TRIANGLE_STRIDE } from '../voxels/raster/triangles.js'
+import { readMeshTriangle, triangleBounds, TRIANGLE_STRIDE } from '../voxels/raster/triangles.js'
 import type { Mesh } from './shape.js'
 
 export const ShellKind = {

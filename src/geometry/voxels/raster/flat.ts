@@ -3,7 +3,7 @@ import { widenBounds, MAX, transformBounds } from '../../shapes/shape-bounds.js'
 import { cutBox, type Canvas } from './canvas.js'
 import { toGrid, type Frame } from './frame.js'
 import { createPolytope, cutPolytope, meetsLink, SLAB_HIGH, SLAB_LOW, SLAB_STRIDE, type Narrow } from './polytope.js'
-import { CORNER_B, CORNER_C, TRIANGLE_STRIDE } from './triangles.js'
+import { CORNER_B, CORNER_C, triangleBounds, TRIANGLE_STRIDE } from './triangles.js'
 import type { Vector } from '../../shapes/shape.js'
 
 // Each shape here is swept by a small cube, aligned with the grid, whose half-width is the margin. The faces of the
@@ -91,13 +91,6 @@ export function drawTriangle(canvas: Canvas, frame: Frame, local: Float64Array, 
   }
   polytope.deep = polytope.count
   cutPolytope(canvas, polytope, narrow)
-}
-
-export function triangleBounds(triangle: Float64Array, out: Float64Array): void {
-  for (let axis = 0; axis < 3; axis++) {
-    out[axis] = Math.min(triangle[axis], triangle[CORNER_B + axis], triangle[CORNER_C + axis])
-    out[MAX + axis] = Math.max(triangle[axis], triangle[CORNER_B + axis], triangle[CORNER_C + axis])
-  }
 }
 
 /** All three corners are measured, so the slab holds the triangle even where rounding has spoiled a sliver's normal. */

@@ -1,8 +1,10 @@
 // The parts of a shape that lie near a canvas.
 import { BOUNDS_STRIDE, transformBounds } from '../../shapes/shape-bounds.js'
+import type { Compound, Shape } from '../../shapes/shape.js'
 import { eachNode, eachPart, type PartTree, TreeNode } from '../../spatial/part-tree.js'
 import { type Canvas, reaches } from './canvas.js'
-import type { Frame } from './frame.js'
+import { createFrame, type Frame, placeChildFrame } from './frame.js'
+import { treeOf } from './shape-index.js'
 
 /** A count goes no further down than nodes of this many parts. */
 const ROUGH_PARTS = 64
@@ -29,3 +31,12 @@ export function nodesNear(canvas: Canvas, frame: Frame, tree: PartTree, most: nu
 /** About how many `eachPartNear` would visit, at a small share of its cost. */
 export const countPartsNear = (canvas: Canvas, frame: Frame, tree: PartTree): number =>
   nodesNear(canvas, frame, tree, ROUGH_PARTS).reduce((parts, node) => parts + tree.links[node + TreeNode.Count], 0)
+
+/** Visits the shapes of a compound that lie near the canvas, each with its own frame. */
+export function eachChildNear(canvas: Canvas, frame: Frame, compound: Compound, visit: (frame: Frame, child: Shape) => void): void {
+  const childFrame = createFrame(1)
+  eachPartNear(canvas, frame, treeOf(compound)!, (part) => {
+    placeChildFrame(childFrame, frame, compound, part)
+    visit(childFrame, compound.shapes[part])
+  })
+}

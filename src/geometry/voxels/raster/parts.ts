@@ -2,8 +2,7 @@
 import { borderRadius, childBounds, widenBounds, MAX } from '../../shapes/shape-bounds.js'
 import { type Mesh, type Shape, ShapeKind, type Voxels } from '../../shapes/shape.js'
 import type { Parts } from '../../spatial/part-tree.js'
-import { triangleBounds } from './flat.js'
-import { readMeshTriangle, TRIANGLE_STRIDE } from './triangles.js'
+import { readMeshTriangle, triangleBounds, TRIANGLE_STRIDE } from './triangles.js'
 
 const corners = new Float64Array(TRIANGLE_STRIDE)
 

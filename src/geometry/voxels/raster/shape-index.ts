@@ -1,9 +1,6 @@
 // Each shape's tree of parts. It is built once, a little in each frame if it is large, and serves every tier.
-import type { Compound, PlacedShape, Shape } from '../../shapes/shape.js'
+import type { PlacedShape, Shape } from '../../shapes/shape.js'
 import { buildPartTree, type PartTree, type Steps } from '../../spatial/part-tree.js'
-import type { Canvas } from './canvas.js'
-import { createFrame, type Frame, placeChildFrame } from './frame.js'
-import { eachPartNear } from './part-tree.js'
 import { partsOf } from './parts.js'
 
 const trees = new WeakMap<Shape, PartTree>()
@@ -41,13 +38,4 @@ export function indexShapes(shapes: PlacedShape[], budget: number): number {
 export function treeOf(shape: Shape): PartTree | undefined {
   index(shape, Infinity)
   return trees.get(shape)
-}
-
-/** Visits the shapes of a compound that lie near the canvas, each with its own frame. */
-export function eachChildNear(canvas: Canvas, frame: Frame, compound: Compound, visit: (frame: Frame, child: Shape) => void): void {
-  const childFrame = createFrame(1)
-  eachPartNear(canvas, frame, treeOf(compound)!, (part) => {
-    placeChildFrame(childFrame, frame, compound, part)
-    visit(childFrame, compound.shapes[part])
-  })
 }

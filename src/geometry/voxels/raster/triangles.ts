@@ -1,3 +1,4 @@
+import { MAX } from '../../shapes/shape-bounds.js'
 import type { Heightfield, Triangle } from '../../shapes/shape.js'
 
 // Shapes read as triangles, in their own frames. A triangle is nine coordinates: corner A, then B, then C.
@@ -43,4 +44,11 @@ export function readHeightfieldTriangle(field: Heightfield, row: number, column:
   readHeightfieldVertex(field, row + half, column + half, out, 0)
   readHeightfieldVertex(field, row + 1 - half, column + half, out, CORNER_B)
   readHeightfieldVertex(field, row + half, column + 1 - half, out, CORNER_C)
+}
+
+export function triangleBounds(triangle: Float64Array, out: Float64Array): void {
+  for (let axis = 0; axis < 3; axis++) {
+    out[axis] = Math.min(triangle[axis], triangle[CORNER_B + axis], triangle[CORNER_C + axis])
+    out[MAX + axis] = Math.max(triangle[axis], triangle[CORNER_B + axis], triangle[CORNER_C + axis])
+  }
 }
