@@ -4,6 +4,8 @@
 import { vec3 } from 'gl-matrix'
 import { newPoint, type Point } from '../../src/core/point.js'
 import type { Search } from '../../src/propagation/pathing/search/search.js'
+import { Effort } from '../../src/propagation/pathing/solver.js'
+import { RUSH } from '../../src/propagation/pathing/work-budget.js'
 import type { HearingContext } from './context.js'
 import { isDue, isFresh, limitOf, measureRoute } from './hearing-routes.js'
 import { type Hearer, type HearingState, type Job, Known, Noise, type Pair, type Reception } from './state.js'
@@ -34,7 +36,7 @@ export function searchRoutes(context: HearingContext): void {
     if (!hearing.job?.wanted) hearing.job = pairJob(context, true) ?? hearing.job ?? (first || settling ? calmJob(context) : null)
     const { job } = hearing
     if (!job) return
-    if (!first && !settling && !workBudget.mayRush) {
+    if (!first && !settling && !workBudget.mayRush(effortFor(job))) {
       if (frames++ >= framesOfWorkFor(context, job)) return
       workBudget.tick()
     }
@@ -43,6 +45,9 @@ export function searchRoutes(context: HearingContext): void {
     if (!settling) workBudget.chargeRush(COST_OF_ROUND)
   }
 }
+
+/** A loop loses nothing by a few frames' wait, so it is not worth a long frame. */
+const effortFor = ({ pairs }: Job): number => (pairs.every(({ noise }) => noise.loop) ? Effort.Urgent.level : RUSH)
 
 /** The budget is counted in frames, and a noise is due by the clock. So long frames do more, and so do the last before it is due. */
 function framesOfWorkFor(context: HearingContext, { pairs }: Job): number {
@@ -146,7 +151,7 @@ function work(context: HearingContext, job: Job): 'stalled' | 'advanced' {
       // The one for shut portals may be idle now, and come into use before the job is done.
       for (const search of new Set([...own, receiver.avoiding])) search?.aim(farEnds, job.direct, job.limit, job.wanted)
     }
-    if (job.wanted) receiver.rush()
+    if (job.wanted) receiver.rush(effortFor(job))
     // With no time passing, a search does not wait between its solves.
     finder.search(receiver, tier, conditions, 0)
     isServed &&= own.every((search) => search.serves(receiver.depenetration.point))

@@ -1,5 +1,5 @@
 // How much work the searches may do on this thread. It is counted and never timed, so a headless run repeats.
-import { Effort } from './solver.js'
+import { Effort, type Solver } from './solver.js'
 
 /** In frames of urgent work: how much may be done in a row, and how much each frame gives back. */
 const BURST = 30
@@ -48,6 +48,8 @@ export class WorkBudget {
   private framesWorked = Infinity
   private worked = false
   private readonly usual = { level: NaN, share: NaN, pay: (frames: number): void => this.charge(frames) }
+  private hasRested = false
+  private readonly resting = { level: NaN, share: NaN, pay: (): void => void (this.hasRested = true) }
   private readonly rushed = {
     level: NaN,
     share: 1,
@@ -71,12 +73,13 @@ export class WorkBudget {
     this.leftInFrame = Effort.Urgent.level
     this.rushCredit = Math.min(RUSH_BURST, this.rushCredit + RUSH_SUSTAINED)
     this.leftToRush = RUSH
+    this.hasRested = false
     if (this.worked) this.framesWorked++
   }
 
-  /** Whether this frame may rush any more work. */
-  get mayRush(): boolean {
-    return Math.min(this.leftToRush, this.rushCredit) > 0
+  /** Whether this frame may rush any more work, if its rushed work may come to `most`. */
+  mayRush(most = RUSH): boolean {
+    return Math.min(this.leftToRush - (RUSH - most), this.rushCredit) > 0
   }
 
   /** The effort for a search that a voice waits for, or that has only fallen behind. */
@@ -96,6 +99,12 @@ export class WorkBudget {
     return this.open(settling, this.usual, IDLE)
   }
 
+  /** Has a solver do the work that it does between solves, unless another has done some in this frame. */
+  rest(solver: Solver, settling: boolean, isIdle: boolean): void {
+    const effort = this.open(settling, this.resting, isIdle ? IDLE : 0)
+    if (settling || !this.hasRested) solver.rest?.(effort)
+  }
+
   /** Calm work is free, so whoever runs several searches in one frame pays for each of them with this. */
   chargeRush(effort: number): void {
     this.rushCredit = Math.max(0, this.rushCredit - effort)
@@ -106,7 +115,7 @@ export class WorkBudget {
     this.worked = true
     if (settling) this.framesWorked = Infinity
     effort.level = Math.min(level, WARMING[this.framesWorked] ?? Infinity)
-    this.usual.share = 1 / this.slowdown
+    this.usual.share = this.resting.share = 1 / this.slowdown
     return settling ? Effort.All : effort
   }
 

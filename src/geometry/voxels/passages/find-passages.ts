@@ -24,13 +24,16 @@ const NO_CELL = -1
 /** A cell's block is its centre and the seven nodes after it. Bit `x + 2y + 4z` of a mask stands for one of them. */
 const BLOCK = 8
 
-/** By node: the centre of its cell. The queue holds the nodes whose links must be looked at. */
-const scratch = { owners: new Int32Array(0), queue: new Int32Array(0), strays: new Int32Array(0) }
+/**
+ * `owners` gives each node the centre of its cell, and `queue` holds the nodes whose links must be looked at. The last grid is held because
+ * the engine would drop its compiled code for grids whenever none was left.
+ */
+const scratch = { owners: new Int32Array(0), queue: new Int32Array(0), strays: new Int32Array(0), grid: null as HalfGrid | null }
 
 /** The cells are counted from the first of `grid`. */
 export function findPassages(grid: HalfGrid): Passage[] {
   const { walls, steps } = grid, passages: Passage[] = [], tried = new Set<number>()
-  let tail = seed(grid)
+  let tail = seed((scratch.grid = grid))
   const { owners, queue } = scratch
   for (let head = 0; head < tail; head++) {
     const node = queue[head], owner = owners[node]

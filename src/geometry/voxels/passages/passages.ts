@@ -19,7 +19,7 @@ const LEAST_PARTS = 3
 
 /** In the cells of the rasteriser's budget: looking at a brick and at each solid in it, and examining a cell or a triangle. */
 const COST_OF_BRICK = 200
-const COST_OF_SOLID = 100
+const COST_OF_SOLID = 50
 const COST_OF_CELL = 12
 const COST_OF_PART = 12
 

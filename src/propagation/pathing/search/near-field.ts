@@ -119,7 +119,7 @@ export class NearField {
       this.work += WORK.at(effort)
       solver.advance(effort)
     }
-    if (!this.solving && (settling || !begins)) solver.rest?.(workBudget.grant(settling, false, false))
+    if (!this.solving && (settling || !begins)) workBudget.rest(solver, settling, false)
     return busy
   }
 

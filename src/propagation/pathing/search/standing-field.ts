@@ -92,7 +92,7 @@ export class StandingField {
     if (this.phase === 'resting') {
       const rest = wanting || this.consulted ? this.framesWorked : Math.max(LEAST_STANDING_REST, STANDING_REST * this.framesWorked)
       const rested = settling || ++this.framesRested > rest * workBudget.slowdown
-      if (!rested || !this.isDue(origin, reach)) return mayWork ? solver.rest?.(workBudget.idle(settling)) : undefined
+      if (!rested || !this.isDue(origin, reach)) return mayWork ? workBudget.rest(solver, settling, true) : undefined
       this.prepareFrom(origin, reach)
       this.framesWorked = this.framesRested = 0
     }

@@ -18,7 +18,7 @@ const REWRITE_BUDGET = new SolverBudget(150_000, 300_000)
 const FLOOD_BUDGET = new SolverBudget(12_000, 120_000)
 
 /** What one frame may spend on looking for narrow openings, in the same cells. */
-const PASSAGE_BUDGET = new SolverBudget(60_000, 200_000)
+const PASSAGE_BUDGET = new SolverBudget(35_000, 50_000)
 
 /** A standing field's cells are doubled in size until its window has no more than this many. */
 const STANDING_CELLS = 2 ** 22
@@ -56,6 +56,10 @@ export class VoxelSolver implements Solver {
 
   get coarse(): boolean {
     return this.window.cellSize > this.host.options.voxel.cellSize
+  }
+
+  get seeksPassages(): boolean {
+    return !this.passages.ready
   }
 
   get capped(): boolean {

@@ -10,6 +10,7 @@ import type { FloodSolver } from '../../../../src/propagation/pathing/voxel/floo
 import type { Tier } from '../tier.js'
 import type { VoxelHost } from './options.js'
 import { VoxelSolver } from './voxel-solver.js'
+import { warmUp } from './warm-up.js'
 
 /** Where floods run, best first. A failure moves the tier one down for good. */
 export type Means = 'gpu' | 'worker' | 'thread'
@@ -22,6 +23,8 @@ export class VoxelTier implements Tier {
   private readonly passages = new WeakMap<AcousticScene, KnownPassages>()
   /** Made while the tier loads, so that no frame starts the first worker, and a GPU that does not work is known in time. */
   private spare: FloodSolver | null = null
+  /** Only held. */
+  warmed: unknown
   private disposed = false
 
   constructor(private readonly host: VoxelHost, readonly gpu: GPUDevice | null, private readonly ownsGpu: boolean) {
@@ -35,6 +38,7 @@ export class VoxelTier implements Tier {
   async prepare(): Promise<this> {
     if (this.means === 'gpu') this.spare = await this.createGpuFlooder()
     if (this.means === 'worker') this.spare = this.createWorkerFlooder()
+    if (this.means !== 'thread') this.warmed = await warmUp(this.host)
     return this
   }
 
