@@ -18,16 +18,23 @@ export function loadSound(audio: Audio, source: SoundSource): Promise<number> {
   return load(audio, source, (sound) => (sound.kept = true))
 }
 
+/** The numbers among a source's options. Howler takes them as they come, or as text, and a Howl has methods of these names. */
+function checkNumbers({ duration, rate, volume }: Record<string, unknown>): void {
+  const isBad = (value: unknown): boolean =>
+    value != null && typeof value !== 'function' && !(Number(value) >= 0 && Number(value) < Infinity)
+  if (typeof duration === 'string' || (typeof duration === 'number' && !(duration > 0)))
+    refuse('loadSound: duration', duration, 'must be above 0, as a number of seconds')
+  if (isBad(rate)) refuse('loadSound: rate', rate, 'must be a finite number above 0')
+  if (isBad(volume)) refuse('loadSound: volume', volume, "must be a gain such as 0.5, as Howler's is, and not decibels")
+}
+
 async function load(audio: Audio, source: SoundSource, hold: (sound: Sound) => void): Promise<number> {
   const isOptions = typeof source === 'object' && source !== null && Object.getPrototypeOf(source) === Object.prototype
   const engine = usable('loadSound', audio, isOptions && source), { playback: { sounds }, backend } = engine
   if (!source || (typeof source !== 'string' && typeof source !== 'object') || source instanceof Promise) {
     refuse('loadSound: source', source, `must be ${SOURCE_KINDS}`)
   }
-  const { duration } = source as { duration?: unknown }
-  // A Howl's is a method.
-  if (typeof duration === 'string' || (typeof duration === 'number' && !(duration > 0)))
-    refuse('loadSound: duration', duration, 'must be above 0, as a number of seconds')
+  checkNumbers(source as Record<string, unknown>)
   const name = sourceName(source)
   const id = nameId(name)
   let sound = sounds.get(id)
