@@ -97,6 +97,11 @@ export class Measurement {
     return least
   }
 
+  /** A route that is out of use would keep the solid that it turned at, with its mesh, long after the game has removed that. */
+  unpinSpareRoutes(): void {
+    for (let i = this.count; i <= MAX_ROUTES; i++) this.routes[i].firstPin.solid = this.routes[i].lastPin.solid = null
+  }
+
   /** The routes stay, since they may have to stand in for new ones. */
   clear(): this {
     this.pending = this.unanswered = this.blocked = this.fenced = this.corrected = false

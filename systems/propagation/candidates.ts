@@ -101,6 +101,7 @@ function measureCandidate(context: PropagationContext, { row, slot }: CandidateV
   if (paths.snap ? !hasShiftedWhole(context, row, paths) : paths.waited > HOLD_SECONDS) measurement.count = 0
   measurement.mayRefit = !paths.snap && !paths.outdated
   measureVoice(context, row, Detail.Exact, sharedRange(context, row), measurement)
+  measurement.unpinSpareRoutes()
   paths.age = paths.drift = paths.modelledAt = 0
   paths.sceneVersion = context.geometry.version
   paths.fieldVersion = context.propagation.fieldVersion

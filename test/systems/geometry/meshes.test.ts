@@ -187,6 +187,18 @@ it('lets go of the index of a mesh that has gone once another comes, and can sti
   expect(await scene.midDb()).toBe(before)
 })
 
+it("a voice's routes do not keep a mesh that it no longer goes round", async () => {
+  const scene = await across({ tier: 'navmesh' })
+  const pinned = () => engine(scene.audio).propagation.candidates.flatMap(({ measurement }) => measurement.routes)
+    .filter(({ firstPin, lastPin }) => firstPin.solid ?? lastPin.solid).length
+  scene.add(trianglesOf([[[-1, -9, -0.2], [4, 9, 0.2]]]))
+  await scene.midDb()
+  expect(pinned()).toBeGreaterThan(0)
+  removeEntity(scene.world, scene.wall)
+  scene.step(30)
+  expect(pinned()).toBe(0)
+})
+
 it.each([
   [{ mesh: { scene: new Group(), animations: [] } }, /scene, animations.*such as gltf.scene/],
   [{ mesh: new Group() }, /has no triangles/],
