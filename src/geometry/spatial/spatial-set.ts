@@ -19,8 +19,8 @@ interface Merge<Item extends Bounded> {
 }
 
 /** A commit builds a tree of up to this many items that are indexed already. A larger one gets this budget in each commit. */
-const MOST_AT_ONCE = 2000
-const MERGE_BUDGET = 100_000
+const MOST_AT_ONCE = 1000
+const MERGE_BUDGET = 60_000
 
 const newLevel = <Item extends Bounded>(): Level<Item> => ({ tree: new BoundsTree(), items: [], carried: 0 })
 
