@@ -18,7 +18,7 @@ import { MOST_REFITS, REFIT_METRES, REFIT_SHARE, SHORTER_WAY } from './pathing/t
 import type { Receiver } from './receiver.js'
 
 /** What routes are traced with. */
-interface Tools {
+export interface Tools {
   readonly rays: Rays
   readonly stringPuller: StringPuller
   readonly knownRoutes: KnownRoutes

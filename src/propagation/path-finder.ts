@@ -23,6 +23,7 @@ import { Search } from './pathing/search/search.js'
 import type { Solver, SolverFactory, SolverRole, SolverSignals } from './pathing/solver.js'
 import { StringPuller } from './pathing/string-puller.js'
 import { WorkBudget } from './pathing/work-budget.js'
+import { addWayOut } from './way-out.js'
 import type { Receiver, SearchConditions, WaveCorrection } from './receiver.js'
 
 export const enum Detail {
@@ -165,6 +166,7 @@ export class PathFinder {
       if (out.blocked || door) findRoutes(this, receiver, target, exact, out)
       else out.count = 0
       if (out.blocked) this.goRound(receiver, origin, detail, out)
+      if (out.blocked && out.pending && (exact || out.count === 0)) addWayOut(this, this.rim, receiver, farEnd.point, exact, out)
     }
     receiver.correction?.read(target, exact, isNew, out)
   }

@@ -3,6 +3,7 @@
 // the listener's every step. And a change nearby, such as a door, is served by a light search first.
 import { vec3 } from 'gl-matrix'
 import type { Rays } from '../../../geometry/rays.js'
+import type { Path } from '../path.js'
 import { type Bounds, boundsContain, newPoint, padBounds, type Point } from '../../../core/point.js'
 
 const MOST_PLACES = 256
@@ -26,8 +27,8 @@ const QUIET_FRAMES = 20
 export class HeavySearches {
   /** The next search should be a light one. */
   lightFirst = false
-  /** No route to `point` was shorter than `searched`, when the origin had come `travelled` metres. */
-  private places: { point: Point, searched: number, travelled: number, capped: boolean }[] = []
+  /** No route to `point` was shorter than `searched`, when the origin had come `travelled` metres. That holds for `lasts` metres more. */
+  private places: { point: Point, searched: number, travelled: number, lasts: number, wayOut: Path | null }[] = []
   private travelled = 0
   private readonly origin = newPoint()
   /** Counts the frames. The times below are values of this count. */
@@ -52,9 +53,9 @@ export class HeavySearches {
     this.travelled += step || 0
     vec3.copy(this.origin, origin)
     if (dropped) this.places.length = 0
-    const { length } = this.places, leeway = settling ? 0 : CAPPED_METRES
+    const { length } = this.places
     if (length > 0 && (step > 0 || settling))
-      this.places = this.places.filter(({ capped, travelled }) => !capped || this.travelled - travelled <= leeway)
+      this.places = this.places.filter(({ lasts, travelled }) => lasts === Infinity || this.travelled - travelled <= (settling ? 0 : lasts))
     return dropped || this.places.length < length
   }
 
@@ -98,13 +99,13 @@ export class HeavySearches {
 
   /** The latest field went `searched` metres, and did not get to this point. */
   missed(point: Point, searched: number, capped: boolean): void {
-    if (this.changedAt < this.fieldAt || this.churning) this.note(point, searched, this.fieldAt, capped)
+    if (this.changedAt < this.fieldAt || this.churning) this.note(point, searched, this.fieldAt, capped ? CAPPED_METRES : Infinity)
   }
 
   /** With a `searched` of 0, all that is known is that the point is not shut in. It was so in the frame `since`. */
-  note(point: Point, searched: number, since: number, capped = false): void {
+  note(point: Point, searched: number, since: number, lasts: number, wayOut: Path | null = null): void {
     this.placesAt = this.places.length === 0 ? since : Math.min(since, this.placesAt)
-    if (this.places.push({ point: [...point], searched, travelled: this.travelled, capped }) > MOST_PLACES) this.places.shift()
+    if (this.places.push({ point: [...point], searched, travelled: this.travelled, lasts, wayOut }) > MOST_PLACES) this.places.shift()
   }
 
   /** No route to the point is shorter than this. −1 if nothing is known of it. */
@@ -115,6 +116,13 @@ export class HeavySearches {
       if (apart < SAME_PLACE && own > least && !this.rays.blocked(point, place.point)) least = own
     }
     return least
+  }
+
+  /** A way from the open air to a place in view of the point, if that is under a roof and one has been found. */
+  wayOutFrom(point: Point): Path | null {
+    for (const { point: place, wayOut } of this.places)
+      if (wayOut && vec3.distance(place, point) < SAME_PLACE && !this.rays.blocked(point, place)) return wayOut
+    return null
   }
 
   private get churning(): boolean {

@@ -47,8 +47,10 @@ export class Search implements Fields, NearFieldHost {
     private readonly passed: readonly PortalShape[] = [],
   ) {
     this.near = new NearField(rays, workBudget, createSolver, this)
-    this.pocket = new PocketProbe(rays, createSolver, (point, shutIn, askedAt) => {
-      this.near.heavy.note(point, shutIn ? Infinity : 0, askedAt)
+    this.pocket = new PocketProbe(rays, createSolver, (point, shutIn, askedAt, wayOut) => {
+      // A way out leads towards the origin, and would go round the wrong side once that had gone far.
+      const lasts = wayOut ? vec3.distance(point, this.near.field!.origin) / 2 : Infinity
+      this.near.heavy.note(point, shutIn ? Infinity : 0, askedAt, lasts, wayOut)
       refreshed()
     })
     this.routes = new RouteReader(rays, this)
@@ -75,7 +77,8 @@ export class Search implements Fields, NearFieldHost {
     this.useRays()
     if (near.heavy.tick(origin, settling)) this.refreshed()
     const busy = near.update(origin, dt, settling)
-    if (pocket.working) pocket.advance(origin, near.rushed ? workBudget.rush(false, near.rushed) : workBudget.grant(false, true, false))
+    if (pocket.working)
+      pocket.advance(origin, near.heavy.frame, near.rushed ? workBudget.rush(false, near.rushed) : workBudget.grant(false, true, false))
     this.keepStanding(origin, settling || !busy || near.heavy.frame % (this.isBacked ? STANDING_TURN : WANTING_TURN) === 0)
     near.rushed = 0
     this.releaseRays()
