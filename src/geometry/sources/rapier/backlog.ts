@@ -9,7 +9,7 @@ import { hasCollider, type RapierCollider as Collider, type RapierWorld } from '
 
 /** Up to this many are all read at once. Of more, a frame reads a slice of those that are out of earshot. */
 const MOST_AT_ONCE = 1000
-const SLICE = 120
+const SLICE = 300
 
 /** Metres that are read beyond a receiver's range. It may go half as far before the backlog is searched again. */
 const MARGIN = 16
