@@ -105,7 +105,6 @@ export function playSound(audio: Audio, sound: number, options: PlayOptions = {}
 }
 
 function checkedPlan(call: 'fadeVoice' | 'stopVoice', audio: Audio, options: FadeOptions): FadePlan {
-  if (typeof options !== 'object' || !options) refuse(`${call}: options`, options, 'must be an object such as { curve, when }')
   if (!engineOf(call, audio).disposed) usable(call, audio, options)
   const { curve, when = 0 } = options
   checkRange(`${call}: when`, when, 0, Number.MAX_SAFE_INTEGER)

@@ -36,15 +36,16 @@ export function nearest(given: string, names: string[]): string {
 const warn = (message: string): void => console.warn(`Earshot: ${message}`)
 
 /**
- * Reports each option that is not among `names`, and whatever stands in the place of an object of options, as a volume or a promise may.
+ * Reports each option that is not among `names`, and refuses options that are no object, such as a bare volume or a promise.
  * Whether the values are good is for the call's own checks.
  */
 export function reportUnknownOptions(call: string, options: unknown, names: OptionNames, report = warn, path = ''): void {
-  if (options === null && !path) refuse(`${call}: options`, options, 'must be an object')
-  // A switch may stand for an option's defaults, as in `reverb: true`.
-  if (!options || (options === true && path) || ArrayBuffer.isView(options)) return
-  if (typeof options !== 'object' || options instanceof Promise)
-    return report(`${call}: ${path.slice(0, -1) || 'options'} (${show(options)}) must be an object, so it is ignored`)
+  // An inner object may be left out by any false value, and `true` may stand for its defaults, as in `reverb: true`.
+  if (options === undefined || options === false || (path && (!options || options === true)) || ArrayBuffer.isView(options)) return
+  if (typeof options !== 'object' || !options || options instanceof Promise) {
+    if (!path) refuse(`${call}: options`, options, 'must be an object')
+    return report(`${call}: ${path.slice(0, -1)} (${show(options)}) must be an object`)
+  }
   // No option takes a longer list, and the call itself refuses one.
   if (Array.isArray(options))
     return path ? options.slice(0, 1000).forEach((each) => reportUnknownOptions(call, each, names, report, path)) : undefined

@@ -68,12 +68,14 @@ it.each([
   ['addGroup: options ("music")', onEntity('addGroup', 'music')],
   ['addVoice: options (a promise, not awaited)', onEntity('addVoice', Promise.resolve({}))],
   ['addHearer: options (true)', onEntity('addHearer', true)],
-  ['createAudio: voxel (0.25)', () => {}, { voxel: 0.25 }],
-  ['createAudio: reverb ("cave")', () => {}, { reverb: 'cave' }],
-])('reports that %s is no object of options', async (what, call, options) => {
-  const scene = await createScene(options)
-  call(scene)
-  expect(faultsOf(scene)).toEqual([`${what} must be an object, so it is ignored`])
+])('refuses %s, which is no object', async (what, call) => {
+  const scene = await createScene()
+  expect(() => call(scene)).toThrow(`${what} must be an object`)
+})
+
+it('reports a value that stands where inner options should', async () => {
+  expect(faultsOf(await createScene({ voxel: 0.25, reverb: 'cave' })).sort())
+    .toEqual(['createAudio: reverb ("cave") must be an object', 'createAudio: voxel (0.25) must be an object'])
 })
 
 it('takes a switch or nothing in the place of options', async () => {

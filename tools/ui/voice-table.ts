@@ -92,7 +92,6 @@ const REAL_FIRST_DB = 1000
 export function readVoiceTable(audio: Audio, options: VoiceTableOptions = {}): VoiceTableRow[] {
   const snapshot = snapshotOf('readVoiceTable', audio), { voices, columns, materials, components: { Arrival } } = snapshot
   checkOptionNames('readVoiceTable', audio, options, namesOf<VoiceTableOptions>()(['limit reason search nameOf']))
-  if (typeof options !== 'object' || !options) refuse('readVoiceTable: options', options, 'must be an object')
   const { limit = 50, reason: only, search = '', nameOf } = options
   if (limit !== Infinity) checkCount('readVoiceTable: limit', limit, 0, 1e7)
   if (only !== undefined) checkChoice('readVoiceTable: reason', only, Object.keys(REASONS))

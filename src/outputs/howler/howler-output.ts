@@ -131,7 +131,7 @@ async function readHead(head: Head | undefined): Promise<(sampleRate: number) =>
  * repeats exactly. It cannot play streams.
  */
 export function howlerOutput(given: HowlerOutputOptions = {}): HowlerOutput {
-  if (given === null) refuse('howlerOutput: options', given, 'must be an object')
+  if (typeof given !== 'object' || !given) refuse('howlerOutput: options', given, 'must be an object')
   const { head, eager = false, workletUrl, audioSession } = given
   let { mode: wanted = 'binaural' } = given
   checkChoice('howlerOutput: mode', wanted, OUTPUT_MODES)

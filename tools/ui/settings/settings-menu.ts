@@ -83,7 +83,6 @@ function textOf(text: Partial<SettingsText>): SettingsText {
  */
 export function createSettings(audio: Audio, options: SettingsOptions = {}): SettingsMenu {
   checkOptionNames('createSettings', audio, options, namesOf<SettingsOptions>()(['output groups storageKey text styled onChange']))
-  if (typeof options !== 'object' || !options) refuse('createSettings: options', options, 'must be an object')
   const { output, storageKey = STORAGE_KEY, styled = true, onChange } = options
   if (storageKey !== null) checkName('createSettings: storageKey', storageKey)
   if (onChange !== undefined && typeof onChange !== 'function') refuse('createSettings: onChange', onChange, 'must be a function')

@@ -1,5 +1,5 @@
 // Records the main mix, as the worklet posts it block by block. It is loaded on use.
-import { checkChoice, checkRange, refuse } from '../../../core/check.js'
+import { checkChoice, checkRange } from '../../../core/check.js'
 import { type MixerLink, post, tell } from '../worklet/mixer-link.js'
 import { BLOCK } from '../../../core/block.js'
 import { encodeWav, WAV_FORMATS, type WavFormat } from '../../../dsp/wav.js'
@@ -29,7 +29,6 @@ const QUIET_MS = 500
 const running = new WeakMap<MixerLink, number>()
 
 export async function startCapture(link: MixerLink, options: CaptureOptions): Promise<Capture> {
-  if (typeof options !== 'object' || !options) refuse('capture: options', options, 'must be an object such as { maxSeconds }')
   const { maxSeconds = 60, format = 'float32' } = options
   checkRange('capture: maxSeconds', maxSeconds, 0.001, MOST_SECONDS)
   checkChoice('capture: format', format, WAV_FORMATS)

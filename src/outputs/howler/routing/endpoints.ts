@@ -1,5 +1,5 @@
 // Joins a route of the mixer to its target, through a gain that follows Howler's volume. It is loaded on use.
-import { checkChoice, messageOf, refuse } from '../../../core/check.js'
+import { checkChoice, messageOf } from '../../../core/check.js'
 import { MAIN_ROUTE, MOST_ENDPOINTS, NO_ROUTE } from '../../../protocol/mixer-controls.js'
 import { watchHowlerLevel } from '../howler-master.js'
 import { isRendering, type MixerLink, sendHead, tellRoute } from '../worklet/mixer-link.js'
@@ -84,7 +84,6 @@ export async function openEndpoint(
   routes: Routes, endpoint: Endpoint, given: EndpointTarget, options: EndpointOptions, link?: MixerLink,
 ): Promise<MediaStream | undefined> {
   const { name } = endpoint
-  if (typeof options !== 'object' || !options) refuse('addEndpoint: options', options, 'must be an object such as { mode, obeys }')
   const target = readTarget(given, (message) => routes.onFault(`howlerOutput: the endpoint "${name}" ${message}`))
   const { mode = 'stereo', obeys = target.obeys ?? 'volume' } = options
   checkChoice('addEndpoint: mode', mode, MODES)
