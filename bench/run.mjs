@@ -1,6 +1,6 @@
 // npm run bench -- [name ...] [--data FOLDER]: runs each *.bench.ts under bench/ in a process of its own.
 import { spawnSync } from 'node:child_process'
-import { readdirSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { basename, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -16,6 +16,9 @@ if (unknown) {
   process.exit(2)
 }
 
+const { devDependencies } = JSON.parse(readFileSync(resolve(root, 'package.json'), 'utf8'))
+const external = Object.keys(devDependencies).filter((name) => name !== 'gl-matrix')
+
 // The scripts locate the project from their own address, so they stay outside the bundle.
 const scriptsInPlace = {
   name: 'scripts-in-place',
@@ -25,15 +28,19 @@ const scriptsInPlace = {
 
 console.log(`Node ${process.version}, ${process.arch}, ${cpus().length} cores`)
 for (const name of positionals.length ? positionals : known) {
-  const outfile = resolve(root, `node_modules/.cache/bench/${name}.mjs`)
+  const outdir = resolve(root, 'node_modules/.cache/bench', name), outfile = resolve(outdir, 'main.mjs')
+  rmSync(outdir, { recursive: true, force: true })
+  // It is bundled as the package is. With no splitting, esbuild would wrap each module in a function, which makes slower code.
   await build({
-    entryPoints: [resolve(root, 'bench', files[known.indexOf(name)])],
-    outfile,
+    entryPoints: { main: resolve(root, 'bench', files[known.indexOf(name)]) },
+    outdir,
+    outExtension: { '.js': '.mjs' },
     bundle: true,
+    splitting: true,
     format: 'esm',
     platform: 'node',
     minifySyntax: true,
-    packages: 'external',
+    external,
     alias: sourceAlias,
     plugins: [scriptsInPlace, inlinePlugin],
   })

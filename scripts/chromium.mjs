@@ -40,6 +40,7 @@ export async function bundleModule(entry, { split = false, alias = {} } = {}) {
     entryPoints: { entry },
     bundle: true,
     splitting: split,
+    minifySyntax: true,
     outdir: 'out',
     format: 'esm',
     write: false,
