@@ -4,6 +4,7 @@ import { distanceDb } from '../../src/acoustics/distance.js'
 import { exaggeratedDb, reflectedLiftDb } from '../../src/acoustics/reverberation/reflected.js'
 import { addDb, SILENCE_DB } from '../../src/core/units.js'
 import { UNHEARD } from '../propagation/state.js'
+import { specialised } from '../specialise.js'
 import type { LoudnessContext } from './context.js'
 import { setVoiceGain } from './voice-gains.js'
 
@@ -51,7 +52,7 @@ function levelOf({ loudness: { levels: { openDb } }, propagation: { voicePaths }
 }
 
 /** A voice with a bad field is silenced and goes into `faulty`. Their count is returned. */
-function setGoodLevels(context: LoudnessContext): number {
+const setGoodLevels = specialised((context: LoudnessContext) => (): number => {
   const { loudness, playback, propagation, world: { idMask }, components: { Voice, Arrival } } = context
   const { rows, count } = playback.voices, { receiver, geometryDb, reflectedDb } = propagation.voicePaths
   const { mix, faulty, levels: { gainDb, windDb, pitch, openDb, liftedFromDb, heardReflectedDb } } = loudness
@@ -94,7 +95,7 @@ function setGoodLevels(context: LoudnessContext): number {
     openDb[row] = levelDb[row] = SILENCE_DB
   }
   return faultyCount
-}
+})
 
 function reportBadField(context: LoudnessContext, row: number): void {
   const { loudness: { mix, levels }, playback: { voices }, world, queue, components: { Voice } } = context

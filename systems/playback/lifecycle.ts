@@ -4,6 +4,7 @@ import { SPEED_OF_SOUND } from '../../src/acoustics/bands.js'
 import { RAMP_SECONDS } from '../../src/core/block.js'
 import { FadeShape } from '../../src/protocol/fade.js'
 import { wrapInLap } from '../../src/protocol/lap.js'
+import { specialised } from '../specialise.js'
 import { endVoice, restartVoice, setLive } from './commands.js'
 import type { PlaybackContext } from './context.js'
 import { fadeDbAt, loopEndOf, loopStartOf, type PlaybackState } from './state.js'
@@ -32,9 +33,8 @@ export function startWaitingVoices(context: PlaybackContext): void {
 }
 
 /** Moves on the voices that simply play. The others go into `deferred`, and their count is returned. */
-function advancePlayheads(
-  { playback, world: { groupTree, idMask }, components: { Voice, Arrival } }: PlaybackContext, dt: number,
-): number {
+const advancePlayheads = specialised(({ playback, world, components: { Voice, Arrival } }: PlaybackContext) => (dt): number => {
+  const { groupTree, idMask } = world
   const { voices: { rows, count }, deferred, timing: { asked, limit, playhead } } = playback
   const { sound, paused, group, loopEndSeconds } = Voice
   const { state, rate } = Arrival
@@ -49,7 +49,7 @@ function advancePlayheads(
     else deferred[deferredCount++] = row
   }
   return deferredCount
-}
+})
 
 function advance(context: PlaybackContext, row: number, dt: number): void {
   const { playback: { timing }, world: { groupTree, idMask }, components: { Voice, Arrival } } = context

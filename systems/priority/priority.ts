@@ -2,6 +2,7 @@
 import { Priority } from '../../components/voice.js'
 import { MinHeap } from '../../src/core/collections/min-heap.js'
 import { SILENCE_DB } from '../../src/core/units.js'
+import { specialised } from '../specialise.js'
 import type { PriorityContext } from './context.js'
 import { CandidateVoice, LOOP_ADVANTAGE_DB, type PriorityState } from './state.js'
 import { HOLD_DB, RANK_DB, STANDBY } from './tuning.js'
@@ -38,7 +39,7 @@ export function chooseCandidates(context: PriorityContext): void {
 }
 
 /** Lists in `challengers` the voices whose score could be over `bar`, and returns how many there are. */
-function findChallengers({ priority: { challengers }, playback, loudness, components, settings }: PriorityContext, bar: number): number {
+const findChallengers = specialised(({ priority: { challengers }, playback, loudness, components, settings }: PriorityContext) => (bar) => {
   const { rows, count } = playback.voices, { openDb } = loudness.levels, { Voice: { priority }, Arrival: { levelDb } } = components
   const { noiseFloorDb } = settings, { comingDb } = playback.timing
   const least = bar - LOOP_ADVANTAGE_DB
@@ -49,7 +50,7 @@ function findChallengers({ priority: { challengers }, playback, loudness, compon
       challengers[found++] = row
   }
   return found
-}
+})
 
 function offer(
   { priority, playback: { timing }, loudness: { levels }, settings, components: { Voice, Arrival } }: PriorityContext,

@@ -3,6 +3,7 @@ import { vec3 } from 'gl-matrix'
 import { FARTHEST } from '../../src/core/axes.js'
 import { newPoint } from '../../src/core/point.js'
 import { MOST_EARSHOT } from '../../src/propagation/pathing/tuning.js'
+import { specialised } from '../specialise.js'
 import { Placement } from '../world/state.js'
 import type { PropagationContext } from './context.js'
 import { UNHEARD, UNPLACED } from './state.js'
@@ -62,7 +63,8 @@ export function changeListener(context: PropagationContext, row: number, index: 
  * Writes every voice's distance, and its direction unless it is heard by a route. Its last detour is carried along. While the
  * listeners stand still, only the lines of voices that have moved are drawn again.
  */
-export function drawStraightLines({ propagation, world, playback, layers, components: { Voice, Arrival } }: PropagationContext): void {
+export const drawStraightLines = specialised((context: PropagationContext) => (): void => {
+  const { propagation, world, playback, layers, components: { Voice, Arrival } } = context
   const { rows, count } = playback.voices, { listeners, voicePoses: { x, y, z, version } } = world
   const { lines, direction, voicePaths: { receiver, detour, bent } } = propagation
   const { maxDistance } = Voice, { directLength, pathLength } = Arrival
@@ -97,4 +99,4 @@ export function drawStraightLines({ propagation, world, playback, layers, compon
   lines.moveCount = world.moveCount
   propagation.earshot = Math.min(earshot, FARTHEST)
   propagation.standingEarshot = Math.max(propagation.standingEarshot, Math.min(earshot, MOST_EARSHOT))
-}
+})

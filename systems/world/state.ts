@@ -77,7 +77,7 @@ const NO_DIRECTION: Readonly<Point> = newPoint()
 const rotation: Quaternion = [NaN, NaN, NaN, NaN]
 
 export class WorldState implements VoiceObserver {
-  link!: WorldLink
+  link: WorldLink = null!
   /** The bits of an entity id that are not its version. */
   idMask = -1
   readonly groups: SparseSet

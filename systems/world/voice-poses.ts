@@ -5,6 +5,7 @@ import { copyRow } from '../../components/store.js'
 import { hasCone } from '../../components/voice.js'
 import { FARTHEST } from '../../src/core/axes.js'
 import { newPoint, type Point } from '../../src/core/point.js'
+import { specialised } from '../specialise.js'
 import type { WorldContext } from './context.js'
 import { Placement } from './state.js'
 
@@ -25,7 +26,7 @@ export function readVoicePoses(context: WorldContext): void {
  * Most voices sit on an entity, their own or one that they follow, and are read straight from the game's arrays; or they stay where
  * they were played. The others go into `reread`, and their count is returned.
  */
-function readPlainVoices({ world, playback, layers, components: { Voice } }: WorldContext): number {
+const readPlainVoices = specialised(({ world, playback, layers, components: { Voice } }: WorldContext) => (): number => {
   const { voices: { rows, count }, firstPoolRow } = playback, { ofRow: turn, now } = layers.turns
   const { reread, idMask, poses: { stores, axes }, voicePoses: { x, y, z, followed, followedLife, placement, version } } = world
   const { lives } = world.link
@@ -57,7 +58,7 @@ function readPlainVoices({ world, playback, layers, components: { Voice } }: Wor
   }
   if (anyMoved) world.moveCount = moveCount
   return rereadCount
-}
+})
 
 /** Keeps the way that each directional voice faces, so that it still does when its entity is gone. */
 export function readVoiceFacings(context: WorldContext): void {
