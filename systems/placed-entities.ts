@@ -19,11 +19,12 @@ export abstract class PlacedEntities<Entry, Host extends PlacingHost = PlacingHo
   /** By row: what it was last read as. */
   protected readonly entries = new Map<number, Entry>()
   protected readonly poller: ChangePoller<number>
+  private readonly polled = new Set<number>()
   private readonly fresh = new Set<number>()
 
   constructor(protected readonly host: Host, perFrame: { reads: number, glances: number }) {
     super(capacityOf(host.components) + 1)
-    const [toRead, toGlanceAt] = [0, 1].map(() => new RoundRobin(this.entries, () => this.entries.keys()))
+    const [toRead, toGlanceAt] = [0, 1].map(() => new RoundRobin(this.polled))
     this.poller = new ChangePoller({ read: (row) => this.read(row), glance: (row) => this.glance(row), toRead, toGlanceAt, ...perFrame })
   }
 
@@ -39,6 +40,7 @@ export abstract class PlacedEntities<Entry, Host extends PlacingHost = PlacingHo
     this.end(row)
     this.add(row, entity)
     this.entries.set(row, this.createEntry(row))
+    this.polled.add(row)
     this.fresh.add(row)
   }
 
@@ -47,6 +49,7 @@ export abstract class PlacedEntities<Entry, Host extends PlacingHost = PlacingHo
     if (!entry) return
     this.takeDown(entry)
     this.entries.delete(row)
+    this.polled.delete(row)
     this.fresh.delete(row)
     this.poller.forget(row)
     this.remove(row)

@@ -13,7 +13,7 @@ type Name = (typeof BOUND)[number] | 'report' | 'result'
 
 /** All that the GPU holds for a job: 30 bytes for each cell. A buffer is kept for the next job if it is large enough. */
 export class WaveBuffers {
-  bindGroup!: GPUBindGroup
+  bindGroup: GPUBindGroup = null!
   /** `report` and `result` are where the CPU maps `progress` and the packed box. */
   readonly named = {} as Record<Name, GPUBuffer>
 

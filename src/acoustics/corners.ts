@@ -31,7 +31,7 @@ export function furtherCornersDb(route: readonly Point[], count: number, out: Ba
   if (count <= 3) return void vec3.zero(out)
   let detour = -vec3.distance(route[0], route[count - 1])
   for (let i = 1; i < count; i++) detour += vec3.distance(route[i - 1], route[i])
-  out.fill(Infinity)
+  vec3.set(out, Infinity, Infinity, Infinity)
   for (let left = readEdges(route, count), added = 0; ; left--) {
     keepLeastLoss(left, Math.max(0, detour), added, out)
     const pair = nearestPair(left)

@@ -1,11 +1,10 @@
 import { vec3 } from 'gl-matrix'
 import { LONGEST_FRAME_SECONDS, LONGEST_STEP_SECONDS, Motion, type Mover } from './motion.js'
-import { newPoint, type Point } from './point.js'
+import { newPoint, type Point, pointAt, ZERO } from './point.js'
 
 /** A point rides with a mover if their speeds differ by less than this share of the point's own. A passenger may walk, so it is wide. */
 const RIDING = 0.5
 
-const AT_REST: Readonly<Point> = [0, 0, 0]
 const other = newPoint()
 
 /**
@@ -21,7 +20,7 @@ export class CarriedMotion implements Mover {
   private readonly own = new Motion()
   private readonly position = newPoint()
   /** How far it has moved against its platforms, in all. */
-  private readonly offset: Point = [0, 0, 0]
+  private readonly offset = pointAt(0, 0, 0)
   private readonly lastSpeed = newPoint()
   private stillSeconds = 0
 
@@ -32,7 +31,7 @@ export class CarriedMotion implements Mover {
     this.stillSeconds = 0
     this.sure = false
     this.board(platform)
-    vec3.copy(this.velocity, platform?.velocity ?? AT_REST)
+    vec3.copy(this.velocity, platform?.velocity ?? ZERO)
   }
 
   /** Starts with all that is known of another point on the same body. */
@@ -71,10 +70,10 @@ export class CarriedMotion implements Mover {
       this.stillSeconds = vec3.squaredLength(lastSpeed) === 0 ? this.stillSeconds + dt : 0
       if (!this.sure) this.choosePlatform(first, second)
       if (this.platform && !this.staysAboard(this.platform, first, second)) this.leavePlatform()
-      vec3.sub(other, lastSpeed, this.platform?.readLastSpeed(other) ?? AT_REST)
+      vec3.sub(other, lastSpeed, this.platform?.readLastSpeed(other) ?? ZERO)
       own.track(vec3.scaleAndAdd(offset, offset, other, dt) as Point, dt)
     }
-    vec3.add(this.velocity, own.velocity, this.platform?.velocity ?? AT_REST)
+    vec3.add(this.velocity, own.velocity, this.platform?.velocity ?? ZERO)
   }
 
   /** A frame in which nothing has moved tells nothing, since it may lie between two steps of a simulation. */

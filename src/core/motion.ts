@@ -1,4 +1,4 @@
-import type { Point } from './point.js'
+import { newPoint, type Point, ZERO } from './point.js'
 
 /** Of each of the three smoothing stages. Together they hide a fixed step under a faster display, and small corrections. */
 const STAGE_SECONDS = 0.075
@@ -21,8 +21,6 @@ export const LONGEST_STEP_SECONDS = 0.15
 /** After a longer frame, nothing is known of how things moved in it. */
 export const LONGEST_FRAME_SECONDS = 0.25
 
-const AT_REST: Readonly<Point> = [0, 0, 0]
-
 /** Offsets of all that a `Motion` keeps. It is one array, since every real voice reads all of it in every frame, from a cold cache. */
 const enum At {
   velocity = 0, position = 3, lastSpeed = 6, speedBefore = 9, firstStage = 12, secondStage = 15,
@@ -44,11 +42,12 @@ export interface Mover {
 
 /** Derives a steady velocity from positions that may come in steps, with small corrections and with jumps. */
 export class Motion implements Mover {
-  private readonly kept = new Array<number>(At.end).fill(NaN)
+  private readonly kept = newPoint() as number[]
   /** The last of the smoothing stages, which is the first three of those numbers. */
   readonly velocity = this.kept as unknown as Readonly<Point>
 
   constructor() {
+    while (this.kept.length < At.end) this.kept.push(NaN)
     this.kept[At.sinceJump] = Infinity
     this.kept[At.steadyFrames] = this.kept[At.stillSeconds] = 0
     this.reset()
@@ -58,7 +57,7 @@ export class Motion implements Mover {
   reset(): void {
     this.kept.fill(NaN, 0, At.steadyFrames)
     this.kept[At.sinceUneven] = Infinity
-    this.believe(AT_REST)
+    this.believe(ZERO)
   }
 
   believe(velocity: ArrayLike<number>, at = 0): void {

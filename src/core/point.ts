@@ -10,8 +10,21 @@ export type PointLike = ArrayLike<number> | { readonly x: number, readonly y: nu
 /** A rotation: `[x, y, z, w]`. */
 export type Quaternion = [number, number, number, number]
 
-/** Starts as NaN so that the engine stores every point the same way, as doubles, and hot code sees one kind of array. */
+/**
+ * Starts as NaN so that the JavaScript engine stores every point the same way, as doubles with no holes. The vector functions are shared,
+ * so one array of another kind, such as a literal of integers or the result of `map`, slows them for every caller.
+ */
 export const newPoint = (): Point => [NaN, NaN, NaN]
+
+export function pointAt(x: number, y: number, z: number): Point {
+  const point = newPoint()
+  point[0] = x
+  point[1] = y
+  point[2] = z
+  return point
+}
+
+export const ZERO = /* @__PURE__ */ pointAt(0, 0, 0), UP = /* @__PURE__ */ pointAt(0, 1, 0), DOWN = /* @__PURE__ */ pointAt(0, -1, 0)
 
 /** The half of space in which `normal · point <= offset`. */
 export interface Plane {

@@ -68,7 +68,7 @@ export class AcousticScene {
   private commits = 0
   private sweptSince = 0
   private movedAt = -Infinity
-  private query!: RayQuery
+  private query: RayQuery = null!
 
   /** `fault` is told of what goes wrong in reading them. */
   constructor(readonly fault: (message: string) => void) {}

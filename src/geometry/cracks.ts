@@ -1,7 +1,7 @@
 // Modular pieces rarely meet exactly, and a door never fills its frame. A ray of no width slips through such a crack, where next to no
 // sound does. A clear line passes through one if two lines close beside it, one on each side, are both stopped at the same place.
 import { vec3 } from 'gl-matrix'
-import { newPoint, type Point } from '../core/point.js'
+import { newPoint, type Point, UP } from '../core/point.js'
 import type { Solid } from './solid.js'
 import type { Visitor } from './spatial/bounds-tree.js'
 import type { Segment } from './spatial/segment.js'
@@ -12,8 +12,6 @@ const HALVINGS = 4
 
 /** After this many near misses on one side of a line, the rest of it is not searched. */
 const MOST_NEAR_MISSES = 3
-
-const UP: Point = [0, 1, 0]
 
 /** What the search needs of the rays. */
 interface Lines {

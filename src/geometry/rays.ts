@@ -48,7 +48,7 @@ export class Rays implements RayQuery {
   readonly cracks = new CrackFinder(this)
   private stamp = nextStamp()
   /** The mesh that `skipping` casts on. */
-  private skipped!: Solid
+  private skipped: Solid = null!
   private readonly skipping = new SkippingCaster(null as unknown as Caster, (hit) => this.skipped.isOnIgnoredShell(hit))
   private crossed: PortalShape[] = []
   private firstCrossed = 0

@@ -15,6 +15,8 @@ const ENDLESS = 1e8
 /** A surface whose unit normal rises more than this is a floor. */
 export const LEVEL = 0.7
 
+const isSquare = (cosine: number): boolean => Math.abs(cosine) < 1e-12 || Math.abs(cosine) > 1 - 1e-12
+
 const extent = new Float64Array(6), placed = new Float64Array(6), basis = new Float64Array(9)
 const local = newPoint()
 
@@ -59,13 +61,15 @@ export class Solid implements PlacedShape {
   /** The scene's count of commits when it last moved, and how many moves it has made since it last stood still. */
   movedAt = -Infinity
   moveCount = 0
+  /** How many times it has been placed in all. */
+  placings = 0
   /** For a side of a room: the planes of all its sides. */
   room: Plane[] | null = null
   /** The solid that a portal left it as a piece of; or else itself. */
   whole: Solid = this
   /** Of one that only stands for several, such as the parts of a model, and is not in the scene itself: those several. */
   parts: Solid[] | null = null
-  shape!: Shape
+  shape: Shape = null!
   kind = -1
   scale: Float64Array | null = null
   /** The inverse of `scale`. */
@@ -79,6 +83,8 @@ export class Solid implements PlacedShape {
   centre = newPoint()
   half = newPoint()
   bounds = emptyBounds()
+  /** Its axes lie along the world's, so `bounds` is its own box. */
+  isAligned = false
   shells: Shells | null = null
   /** Which tree of the obstacles holds it now. */
   tree: object | null = null
@@ -125,6 +131,8 @@ export class Solid implements PlacedShape {
       bounds[i] = local[i] - reach
       bounds[i + 3] = local[i] + reach
     }
+    this.placings++
+    this.isAligned = axes.every(isSquare)
     this.caster?.moved?.(position, rotation)
   }
 

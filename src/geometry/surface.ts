@@ -1,13 +1,12 @@
 // What a solid looks like where a line meets it.
 import { vec3 } from 'gl-matrix'
-import { newPoint, type Point } from '../core/point.js'
+import { newPoint, type Point, UP } from '../core/point.js'
 import { RAPIER_CAST_COST, type Rays, TOUCH } from './rays.js'
 import type { Solid } from './solid.js'
 
 /** How far along a rim its direction is tested. */
 const RIM_STEP = 0.15
 
-const UP: Point = [0, 1, 0]
 const spot = newPoint(), inFront = newPoint(), behind = newPoint(), lastResort = newPoint()
 
 /** The axis of the box whose faces are nearest (`sign` 1) or farthest (−1) from the last hit. Leaves the hit in `spot`, locally. */

@@ -2,7 +2,7 @@
 // round. Listeners, hearers and sound maps all measure through it.
 import { vec3 } from 'gl-matrix'
 import { isOutOfMemory } from '../core/out-of-memory.js'
-import { newPoint, type Point } from '../core/point.js'
+import { newPoint, type Point, UP } from '../core/point.js'
 import { Depenetration } from '../geometry/placement/depenetration.js'
 import type { PortalShape } from '../geometry/portal-shape.js'
 import type { Rays } from '../geometry/rays.js'
@@ -24,7 +24,7 @@ import type { Solver, SolverFactory, SolverRole, SolverSignals } from './pathing
 import { StringPuller } from './pathing/string-puller.js'
 import { WorkBudget } from './pathing/work-budget.js'
 import { addWayOut } from './way-out.js'
-import type { Receiver, SearchConditions, WaveCorrection } from './receiver.js'
+import { type Receiver, type SearchConditions, SECTORS, type WaveCorrection } from './receiver.js'
 
 export const enum Detail {
   /** One ray, and the tier's estimate of the route. */
@@ -46,7 +46,6 @@ export interface Bodies {
   portalOf(row: number): PortalShape | null | undefined
 }
 
-const UP: Point = [0, 1, 0]
 const underRoof = newPoint(), overRoof = newPoint()
 
 /** Makes rays pass through the receiver's own body, and returns the point that they start from. */
@@ -89,6 +88,18 @@ export class PathFinder {
 
   lookFrom(receiver: Receiver): Point {
     return lookFrom(this.rays, this.bodies, receiver)
+  }
+
+  /** Casts one ray from the receiver to a point. Unlike a measurement, it is blocked by the body at that point too. */
+  sees(receiver: Receiver, point: Point): boolean {
+    const { rays } = this, { blockers } = receiver, origin = this.lookFrom(receiver), { spent } = rays
+    const x = point[0] - origin[0], z = point[2] - origin[2], turn = x / (Math.abs(x) + Math.abs(z) || 1)
+    const sector = (SECTORS * (z < 0 ? 1 + turn : 3 - turn)) >> 2
+    rays.hit = blockers[sector] ?? null
+    const blocked = rays.blocked(origin, point)
+    blockers[sector] = rays.hit
+    rays.spent = Math.max(rays.spent, spent + 1)
+    return !blocked
   }
 
   /** Gives a receiver the searches that the tier and the portals call for. */

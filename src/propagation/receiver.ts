@@ -1,5 +1,6 @@
 import type { Point } from '../core/point.js'
 import { Depenetration } from '../geometry/placement/depenetration.js'
+import type { Solid } from '../geometry/solid.js'
 import type { Measurement } from './measurement.js'
 import type { FewestDoors } from './pathing/search/fewest-doors.js'
 import type { KnownRoutes } from './pathing/known-routes.js'
@@ -39,6 +40,8 @@ export interface WaveCorrection {
   dispose(): void
 }
 
+export const SECTORS = 64
+
 /** A point that sound is measured from, with its searches. It is a listener, a hearer, or a source that is searched from. */
 export class Receiver<Place extends ReceiverPlace = ReceiverPlace> {
   readonly position: Point
@@ -63,6 +66,8 @@ export class Receiver<Place extends ReceiverPlace = ReceiverPlace> {
   reflectors: Reflectors | null = null
   /** Routes that it keeps from one measurement to the next, if it measures many places side by side. */
   knownRoutes: KnownRoutes | null = null
+  /** For each sector round it: the solid that last hid a voice there, which is likely to hide the next. */
+  readonly blockers = new Array<Solid | null>(SECTORS + 1).fill(null)
   /** The sum of its searches' revisions, as last taken. */
   private revision = 0
   /** It has jumped, and `takeLanding` has yet to say so. */

@@ -91,10 +91,11 @@ function guessMotion(
   out.reset(listener)
 }
 
-/** Follows the first and the last corner of a voice's route. False if its sound comes straight, and so has none. */
+/** Follows the first and the last corner of a voice's route. False if its sound comes straight, or turns only at what never moves. */
 function trackCorners(kept: CandidateGain, { measurement, sound, clear, departure }: CandidatePaths, listener: Mover, dt: number): boolean {
   const route = clear || measurement.count === 0 ? null : sound.route ?? measurement.routes[0]
   const bends = route !== null && route.bends, hadCorners = kept.hasCorners
+  if (!hadCorners && !(bends && (route.firstPin.mayMove || route.lastPin.mayMove))) return false
   // When a route ends, the sound takes a moment to swing back to the straight line, and its old corners count until it has.
   kept.hasCorners = bends || (hadCorners && vec3.dot(arrival, departure) > -STRAIGHT_COSINE)
   if (!kept.hasCorners) return false

@@ -6,7 +6,7 @@ import { BAND_COUNT, type Bands } from '../../src/acoustics/bands.js'
 import { AIR_DB_PER_METRE } from '../../src/acoustics/distance.js'
 import { newPoint, type Point, type Quaternion } from '../../src/core/point.js'
 import { dbToEnergy, SILENCE_DB } from '../../src/core/units.js'
-import { Placing, VOICE_STRIDE, VoiceField } from '../../src/protocol/output.js'
+import { Placing, VoiceField } from '../../src/protocol/output.js'
 import { OPEN_HIGHPASS_HZ, OPEN_LOWPASS_HZ } from '../environment/state.js'
 import type { CandidateVoice } from '../priority/state.js'
 import { UNPLACED } from '../propagation/state.js'
@@ -22,11 +22,11 @@ const MOST_SEND_GAIN = 1000
 const point = newPoint()
 const turn: Quaternion = [NaN, NaN, NaN, NaN]
 
+/** The row is all zeros to begin with. */
 export function writeVoiceRow(context: OutputContext, { row, slot }: CandidateVoice, at: number, dt: number): void {
   const { output, playback: { timing }, components: { Voice, Arrival } } = context
   const out = output.frame.voices, kept = output.candidates[slot], { panning } = kept
   noteListener(kept, Arrival.listener[row], output.keys[row] !== 0)
-  out.fill(0, at + VoiceField.loopStartSeconds, at + VOICE_STRIDE)
   out[at + VoiceField.key] = output.keys[row] ||= ++output.lastKey
   out[at + VoiceField.sound] = Arrival.sound[row]
   out[at + VoiceField.offsetSeconds] = timing.playhead[row]

@@ -11,6 +11,7 @@ export function writeFrame(context: OutputContext, dt: number): void {
   const { audio, output: { frame, keys }, playback, priority, components: { Arrival } } = context
   frame.time = audio.time
   frame.clock = playback.clocked ? playback.backendClock : undefined
+  frame.voices.fill(0, 0, VOICE_STRIDE * priority.candidates.length)
   frame.count = 0
   for (const candidate of priority.candidates) {
     if (Arrival.real[candidate.row]) {

@@ -1,8 +1,10 @@
 // Measures the voices that are not candidates, roughly and in turn, so that the ranking knows what geometry does to them.
+import { sortByPlace } from '../../src/core/collections/z-order.js'
 import { newPoint } from '../../src/core/point.js'
 import { dbToGain, SILENCE_DB } from '../../src/core/units.js'
 import { Measurement } from '../../src/propagation/measurement.js'
 import { Detail } from '../../src/propagation/path-finder.js'
+import { KnownRoutes } from '../../src/propagation/pathing/known-routes.js'
 import { PropagatedSound } from '../../src/propagation/propagated-sound.js'
 import { LOOP_ADVANTAGE_DB } from '../priority/state.js'
 import { followStraightLine, measureVoice, propagateVoice, writeArrival } from './arrival.js'
@@ -17,16 +19,16 @@ import {
 /** The most voices that each of the two walks below visits in a frame, whether or not it measures them. */
 const MOST_LOOKED_AT = { nearAudible: 2500, inaudible: 250 }
 
+/** Settling takes more virtual voices than this as a crowd. */
+const LEAST_CROWD = 500
+
 const measurement = new Measurement(), sound = new PropagatedSound(), position = newPoint()
 
 /** New voices go first. Next come the near-audible ones, which would be real if nothing were in their way; and then, slowly, the rest. */
 export function estimateVirtualVoices(context: PropagationContext): void {
   const { propagation: { unmeasured, finder: { rays } }, playback: { voices, starting, timing }, settings: { rayBudget } } = context
-  if (context.settling) {
-    unmeasured.length = 0
-    for (let i = 0; i < voices.count; i++) if (isDue(context, voices.rows[i])) estimate(context, voices.rows[i], Detail.Exact)
-    return
-  }
+  if (context.settling) return settleVirtualVoices(context)
+  context.propagation.fieldsHaveSettled = false
   // A voice that waits for its route may be too quiet, as heard through the wall, to be a candidate.
   for (let i = 0; i < starting.count; i++)
     if (timing.withheld[starting.rows[i]] && isDue(context, starting.rows[i])) unmeasured.push(starting.rows[i])
@@ -40,6 +42,27 @@ export function estimateVirtualVoices(context: PropagationContext): void {
   if (unmeasured.length > voices.count) unmeasured.length = voices.count
   walkNearAudible(context, NEAR_AUDIBLE_SHARE * rayBudget)
   walkInaudible(context, INAUDIBLE_SHARE * rayBudget)
+}
+
+/**
+ * Measures them all exactly. A crowd is only estimated until the fields are finished, since more rounds must follow. It is then taken from
+ * neighbour to neighbour, so that each route can be fitted to the last.
+ */
+function settleVirtualVoices(context: PropagationContext): void {
+  const { propagation, world, playback: { voices } } = context, { receivers, tracer, finder: { rays, stringPuller } } = propagation
+  const rows = voices.list().filter((row) => isDue(context, row))
+  propagation.unmeasured.length = 0
+  if (rows.length > LEAST_CROWD && propagation.hasWalls) {
+    if (!propagation.fieldsHaveSettled) {
+      for (const row of rows) estimate(context, row, Detail.Rough)
+      if (tracer.working() || receivers.some((receiver) => receiver.pose.placed && receiver.working().length > 0)) return
+      propagation.fieldsHaveSettled = true
+    }
+    for (const receiver of receivers) receiver.knownRoutes = new KnownRoutes(rays, stringPuller, true)
+    sortByPlace(rows, world.voicePoses)
+  }
+  for (const row of rows) estimate(context, row, Detail.Exact)
+  for (const receiver of receivers) receiver.knownRoutes = null
 }
 
 function isDue(context: PropagationContext, row: number): boolean {
@@ -93,15 +116,14 @@ function walkInaudible(context: PropagationContext, budget: number): void {
   }
 }
 
-/** Casts one ray from the listener to the voice. Unlike a measurement, it is blocked by the voice's own body too. */
 function isInView({ propagation: { finder, receivers, voicePaths }, world }: PropagationContext, row: number): boolean {
-  return !finder.rays.blocked(finder.lookFrom(receivers[voicePaths.receiver[row]]), world.readPosition(row, position))
+  return finder.sees(receivers[voicePaths.receiver[row]], world.readPosition(row, position))
 }
 
 /** For an exact result the search must go as far as the voice carries. Otherwise it goes only as far as could make the voice real. */
 function estimate(context: PropagationContext, row: number, detail: Detail): void {
   const { propagation: { finder, voicePaths: { detour } }, components: { Voice, Arrival } } = context
-  const wholeRange = detail === Detail.Exact, spareDb = spareDbOf(context, row)
+  const wholeRange = detail === Detail.Exact || context.settling, spareDb = spareDbOf(context, row)
   finder.rays.spent++
   const worthwhile = wholeRange || Voice.rolloff[row] > 0 ? Infinity
     : Math.max(Arrival.directLength[row], Voice.minDistance[row]) * dbToGain(spareDb)

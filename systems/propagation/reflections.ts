@@ -95,7 +95,8 @@ export function writeMeasuredReflections(context: PropagationContext, row: numbe
  * `smoothCandidates`, which clears `snap`.
  */
 export function smoothReflections(context: PropagationContext, dt: number): void {
-  const { propagation, priority } = context, share = 1 - Math.exp(-dt / REFLECTED_SECONDS)
+  const { propagation, priority, settings } = context, share = 1 - Math.exp(-dt / REFLECTED_SECONDS)
+  if (!settings.reverb) return
   for (const { row, slot } of priority.candidates) {
     const paths = propagation.candidates[slot], { reflectedDb, measurement: { reflected } } = paths
     if (propagation.voicePaths.receiver[row] >= UNPLACED || paths.row !== row) continue

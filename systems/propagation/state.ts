@@ -128,6 +128,8 @@ export class PropagationState implements VoiceObserver, ListenerObserver, Candid
   snapped = false
   /** Rows that have not been measured for their listener, the newest last. A row may have left since. */
   readonly unmeasured: number[] = []
+  /** While settling: the fields have been finished once, so a crowd is measured exactly in every round from now on. */
+  fieldsHaveSettled = false
   /** A listener has come or gone, so the indices in `voicePaths.receiver` are out of date. */
   receiversChanged = false
   /** A voice in the world has no listener, for want of a position, although there are listeners. */

@@ -1,5 +1,5 @@
 // Reflected sound, as the energy transport or a sound map gives it for one voice and one listener.
-import type { Point } from '../../core/point.js'
+import { type Point, pointAt } from '../../core/point.js'
 import { addDb, energyToDb, SILENCE_DB } from '../../core/units.js'
 import { BAND_COUNT, type Bands } from '../bands.js'
 import { AIR_DB_PER_METRE, distanceGain, easeToSilence } from '../distance.js'
@@ -12,13 +12,13 @@ const LOUDEST_DB = 18
 
 export class Reflected {
   /** Against the same voice at one metre in open air. */
-  readonly energy: Bands = [0, 0, 0]
+  readonly energy: Bands = pointAt(0, 0, 0)
   /** The part of that which has bounced only once. */
-  readonly first: Bands = [0, 0, 0]
+  readonly first: Bands = pointAt(0, 0, 0)
   /** Seconds in which the rest falls by 60 dB. */
-  readonly decay: Bands = [0, 0, 0]
+  readonly decay: Bands = pointAt(0, 0, 0)
   /** The mean direction, from the listener, that the earliest of it comes from. The more it is spread, the shorter this is. */
-  readonly toward: Point = [0, 0, 0]
+  readonly toward: Point = pointAt(0, 0, 0)
   /** Its field has yet to come, so it is taken as none. */
   pending = false
 

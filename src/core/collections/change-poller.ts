@@ -4,20 +4,23 @@ const RESTLESS_FRAMES = 120
 /** If this many things that had been still are found changed in one frame, all may have, as when the game shifts its origin. */
 const MANY_CHANGES = 6
 
-/** Goes round a `Set` or a `Map`, which may change meanwhile. */
+/** Goes round a set, which may change meanwhile. It takes no `Map`, since a second kind of iterator would make garbage at each step. */
 export class RoundRobin<Item> {
   private iterator: Iterator<Item>
 
-  constructor(private readonly collection: { readonly size: number }, readonly list: () => IterableIterator<Item>) {
-    this.iterator = list()
+  constructor(readonly items: ReadonlySet<Item>) {
+    this.iterator = items.values()
   }
 
   /** Visits the next `most`, or each once if there are fewer. */
   visit(most: number, visit: (item: Item) => void): void {
-    for (let left = Math.min(most, this.collection.size); left > 0 && this.collection.size > 0; left--) {
-      let next = this.iterator.next()
-      if (next.done) next = (this.iterator = this.list()).next()
-      visit(next.value)
+    for (let left = Math.min(most, this.items.size); left > 0 && this.items.size > 0;) {
+      const { done, value } = this.iterator.next()
+      if (done) this.iterator = this.items.values()
+      else {
+        visit(value)
+        left--
+      }
     }
   }
 }
@@ -51,7 +54,7 @@ export class ChangePoller<Item> {
       toGlanceAt.visit(glances, this.glance)
       more?.()
       // These are not kept on as lately changed, or one shift of the origin would have everything read for seconds.
-      if (this.surprises >= MANY_CHANGES) for (const item of toGlanceAt.list()) if (glance(item)) read(item)
+      if (this.surprises >= MANY_CHANGES) for (const item of toGlanceAt.items) if (glance(item)) read(item)
     }
     this.surprises = 0
   }

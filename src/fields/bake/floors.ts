@@ -1,6 +1,6 @@
 // Where a listener can stand over a point of a sound map, and what it can see from there.
 import { vec3 } from 'gl-matrix'
-import { newPoint, type Point } from '../../core/point.js'
+import { DOWN, newPoint, type Point } from '../../core/point.js'
 import { Depenetration } from '../../geometry/placement/depenetration.js'
 import type { Rays } from '../../geometry/rays.js'
 import type { Solid } from '../../geometry/solid.js'
@@ -17,7 +17,6 @@ const SAME_FLOOR = 0.1
 
 const MOST_SURFACES = 256
 
-const DOWN: Point = [0, -1, 0]
 const ALL_PARTS = 2 ** (PARTS * PARTS) - 1
 
 const from = newPoint(), to = newPoint()

@@ -35,7 +35,7 @@ const start = newPoint(), over = newPoint(), floor = newPoint(), landing = newPo
  */
 export class Crossings {
   private links: Link[] = []
-  private sheet!: Sheet
+  private sheet: Sheet = null!
   private polygon = 0
   private ground = NaN
 

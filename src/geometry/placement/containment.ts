@@ -1,14 +1,11 @@
 // Whether a point is inside a solid, and whether there is a floor under it.
 import { vec3 } from 'gl-matrix'
-import { boundsAround, emptyBounds, newPoint, type Point } from '../../core/point.js'
+import { boundsAround, DOWN, emptyBounds, newPoint, type Point, UP } from '../../core/point.js'
 import { RAPIER_CAST_COST, type Rays } from '../rays.js'
 import { ShellKind } from '../shapes/mesh-shells.js'
 import { ShapeKind } from '../shapes/shape.js'
 import type { Solid } from '../solid.js'
 import { DEEPEST_GROUND } from './tuning.js'
-
-export const UP: Point = [0, 1, 0]
-export const DOWN: Point = [0, -1, 0]
 
 /** The level probes are askew, so that neither runs along the seams of a square level. */
 const PROBES: Point[] = [UP, [0.8, 0, 0.6], [-0.6, 0, -0.8]]

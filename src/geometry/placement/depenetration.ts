@@ -1,14 +1,14 @@
 // Where a voice or a listener is heard from. Games place both loosely: in their own props, in walls and under floors. This folder finds
 // the props that a point belongs to, and moves a point that has sunk into anything else to the air beside it.
 import { vec3 } from 'gl-matrix'
-import { boundsAround, emptyBounds, newPoint, type Plane, type Point } from '../../core/point.js'
+import { boundsAround, emptyBounds, newPoint, type Plane, type Point, UP } from '../../core/point.js'
 import { RAPIER_CAST_COST, type Rays } from '../rays.js'
 import { ShellKind } from '../shapes/mesh-shells.js'
 import { above } from '../shapes/plane.js'
 import { ShapeKind } from '../shapes/shape.js'
 import { LEVEL, type Solid } from '../solid.js'
 import { WIDEST_CRACK } from '../tuning.js'
-import { crossesSheet, hasGround, holds, isInClosedPiece, isInsideMesh, isInSolid, isUnderTheWorld, UP } from './containment.js'
+import { crossesSheet, hasGround, holds, isInClosedPiece, isInsideMesh, isInSolid, isUnderTheWorld } from './containment.js'
 import { OwnSolids } from './own-solids.js'
 import { isRoom, isSunkInMesh } from './sunk-in-mesh.js'
 import { HIGHEST_OVER_NAVMESH, MOST_BESIDE_NAVMESH, MOST_IN_ROOM, MOST_SUNK, MOST_SUNK_IN_GROUND, SHALLOW, STAND_OFF } from './tuning.js'
@@ -46,7 +46,7 @@ export class Depenetration {
   private nearCount = 0
   /** The cost of the best way out so far, which ends at `best`. */
   private leastCost = NaN
-  private rays!: Rays
+  private rays: Rays = null!
 
   /**
    * `radius` is the most clearance that is of interest. `inAir` is a point known to be in the air, or NaN: one on an upright sheet

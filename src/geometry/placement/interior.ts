@@ -1,11 +1,11 @@
 // The inside of one solid, or of one piece of a mesh, as seen from a point in it. Its size and form tell a prop from a wall or a room.
 import { vec3 } from 'gl-matrix'
-import { emptyBounds, newPoint, type Point } from '../../core/point.js'
+import { DOWN, emptyBounds, newPoint, type Point, UP } from '../../core/point.js'
 import { RAPIER_CAST_COST, type Rays } from '../rays.js'
 import { isOnShell, type Shell, ShellKind } from '../shapes/mesh-shells.js'
 import { ShapeKind } from '../shapes/shape.js'
 import type { Solid } from '../solid.js'
-import { DOWN, hasGround, isInSolid, UP } from './containment.js'
+import { hasGround, isInSolid } from './containment.js'
 import {
   BOOTH, DEEPEST_GROUND, FLUSH, HIGHEST_CROWN, HIGHEST_WHEELS, LEAST_CLEARANCE, LONGEST_PROP, LOWEST_EAVES, PARKED, ROOM, SLAB, SLENDER,
   STAND_OFF, STOUT_VEHICLE, THICKEST_WALL, TREE, WIDEST_PROP, WIDEST_ROUND_PROP, WIDEST_VEHICLE,

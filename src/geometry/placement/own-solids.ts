@@ -1,12 +1,12 @@
 // A game puts a voice at the middle or the base of the thing that makes it, and a listener inside its vehicle or its capsule. Such a prop
 // must not block that point's sound. A wall, a floor and a room still must, so this file tells them apart by size, form and neighbours.
 import { vec3 } from 'gl-matrix'
-import { boundsAround, emptyBounds, newPoint, type Point } from '../../core/point.js'
+import { boundsAround, emptyBounds, newPoint, type Point, UP } from '../../core/point.js'
 import { RAPIER_CAST_COST, type Rays } from '../rays.js'
 import { type Shell, ShellKind } from '../shapes/mesh-shells.js'
 import { ShapeKind } from '../shapes/shape.js'
 import type { Solid } from '../solid.js'
-import { crossesSheet, hasGround, holds, isInSolid, seesBackFace, UP } from './containment.js'
+import { crossesSheet, hasGround, holds, isInSolid, seesBackFace } from './containment.js'
 import { BOTTOM, FACE_COUNT, Interior, TOP } from './interior.js'
 import { piecesNear, Skin } from './skin.js'
 import {
@@ -43,7 +43,7 @@ export class OwnSolids {
   private readonly solids: Solid[] = []
   /** For each of `solids`: its piece, or null for all of it. */
   private readonly shells: (Shell | null)[] = []
-  private rays!: Rays
+  private rays: Rays = null!
 
   /** Those that are whole solids. */
   list(): Solid[] {

@@ -29,7 +29,7 @@ export class Skin implements Caster {
   /** Whether a ray has left by the top, and was stopped at the rim. */
   isTopless = false
   private readonly bounds = emptyBounds()
-  private meshes!: Solid[]
+  private meshes: Solid[] = null!
 
   /** Its first piece is one whose bounds hold the point. Each ray adds the piece that it meets. */
   constructor(private readonly rays: Rays, mesh: Solid, shell: Shell) {

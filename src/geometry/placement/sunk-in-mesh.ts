@@ -1,10 +1,10 @@
 // A triangle mesh may be a block, a room or a sheet, and nothing in it says which. These are the signs that a point has sunk into one.
 import { vec3 } from 'gl-matrix'
-import { newPoint, type Point } from '../../core/point.js'
+import { DOWN, newPoint, type Point, UP } from '../../core/point.js'
 import { RAPIER_CAST_COST, type Rays } from '../rays.js'
 import { type Shell, ShellKind } from '../shapes/mesh-shells.js'
 import { LEVEL, type Solid } from '../solid.js'
-import { DOWN, hasGround, UP } from './containment.js'
+import { hasGround } from './containment.js'
 import {
   DEAD_LEVEL, DEEPEST_GROUND, HIGHEST_STOREY, LONGEST_PROP, LOWEST_STOREY, MOST_SUNK, SHALLOW, STAND_OFF, TALLEST_LISTENER, THICKEST_WALL,
 } from './tuning.js'

@@ -30,7 +30,7 @@ export class Volumes {
   private found: Found[] = []
   private readonly meshes = new MeshVolumes()
   private readonly holding: Solid[] = []
-  private point!: Point
+  private point: Point = null!
 
   constructor(private readonly rays: Rays) {}
 

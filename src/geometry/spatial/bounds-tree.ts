@@ -11,7 +11,7 @@ export interface Bounded {
 export type Visitor<Item> = (item: Item) => boolean
 
 /** The layout of a node: its six bounds, and then the index at which its subtree ends. The build writes these numbers into the loops. */
-const enum Node { End = 6, Stride = 8 }
+const enum Node { End = 6, Stride = 8, Shift = 3 }
 
 /** A node with more than this share of the surface area of the one above it is left out, since most searches would enter it anyway. */
 const MOST_AREA_SHARE = 0.5
@@ -98,20 +98,22 @@ export class BoundsTree<Item extends Bounded> {
     const slackX = perX < 0 ? -margin : margin, slackY = perY < 0 ? -margin : margin, slackZ = perZ < 0 ? -margin : margin
     const enterX = from[0] + slackX, enterY = from[1] + slackY, enterZ = from[2] + slackZ
     const leaveX = from[0] - slackX, leaveY = from[1] - slackY, leaveZ = from[2] - slackZ
-    for (let at = 0; at < end;) {
-      const enter = Math.max(Math.max((nodes[at + nearX] - enterX) * perX, (nodes[at + nearY] - enterY) * perY),
-        Math.max((nodes[at + nearZ] - enterZ) * perZ, 0))
-      const leave = Math.min(Math.min((nodes[at + farX] - leaveX) * perX, (nodes[at + farY] - leaveY) * perY),
-        Math.min((nodes[at + farZ] - leaveZ) * perZ, 1))
-      if (enter > leave) {
-        at = nodes[at + Node.End] | 0
-        continue
+    for (let at = 0; ; at += Node.Stride) {
+      // This loop calls nothing, so the JavaScript engine checks its array once and not at every use.
+      while (at < end) {
+        const enter = Math.max(Math.max((nodes[at | nearX] - enterX) * perX, (nodes[at | nearY] - enterY) * perY),
+          Math.max((nodes[at | nearZ] - enterZ) * perZ, 0))
+        const leave = Math.min(Math.min((nodes[at | farX] - leaveX) * perX, (nodes[at | farY] - leaveY) * perY),
+          Math.min((nodes[at | farZ] - leaveZ) * perZ, 1))
+        const past = nodes[at | Node.End] | 0
+        if (enter > leave) at = past
+        else if (past === at + Node.Stride) break
+        else at += Node.Stride
       }
-      const item = leaves[at / Node.Stride]
-      at += Node.Stride
-      if (item !== null && item.tree === this && visit(item)) return true
+      if (at >= end) return false
+      const item = leaves[at >> Node.Shift]!
+      if (item.tree === this && visit(item)) return true
     }
-    return false
   }
 
   /** Visits the items whose bounds touch these. True if the visitor ended the search. */

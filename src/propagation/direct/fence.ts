@@ -1,7 +1,7 @@
 // Tells a fence, a railing or a grille from a wall. Its bars are far narrower than a wavelength, so sound meets it as one sheet that is
 // partly open, and it does not matter whether one ray happens to strike a bar. Rays scan across it for its open share and its pitch.
 import { vec3 } from 'gl-matrix'
-import { newPoint, type Point } from '../../core/point.js'
+import { newPoint, type Point, UP } from '../../core/point.js'
 import { scramble } from '../../core/random.js'
 import type { Rays } from '../../geometry/rays.js'
 import { hitNormal } from '../../geometry/surface.js'
@@ -26,7 +26,6 @@ const PLAINLY_OPEN = 0.4
 /** A face that the line meets more squarely than this cosine is scanned only along the line. */
 const SQUARE_ON = 0.9
 
-const UP: Point = [0, 1, 0]
 const centre = newPoint(), line = newPoint(), face = newPoint(), across = newPoint(), rise = newPoint()
 const front = newPoint(), back = newPoint()
 const open = new Uint8Array(SAMPLES)

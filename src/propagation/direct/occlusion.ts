@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix'
 import { newBands } from '../../acoustics/bands.js'
 import type { Material } from '../../acoustics/materials.js'
-import { newPoint, type Point } from '../../core/point.js'
+import { newPoint, type Point, UP } from '../../core/point.js'
 import { WIDEST_CRACK } from '../../geometry/tuning.js'
 import type { Depenetration } from '../../geometry/placement/depenetration.js'
 import type { PortalShape } from '../../geometry/portal-shape.js'
@@ -23,7 +23,6 @@ const TAPER = 0.3
 /** A spoke goes only this share of the way to a wall beside it. So a wall shortens it from as far as its radius divided by this. */
 export const SPOKE_SHARE = 0.88
 
-const UP: Point = [0, 1, 0]
 const across = newPoint(), up = newPoint(), spoke = newPoint(), tip = newPoint()
 const receiverTip = newPoint(), voiceTip = newPoint(), from = newPoint(), to = newPoint()
 

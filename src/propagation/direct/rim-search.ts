@@ -2,7 +2,7 @@
 // right, up and down, further and further, until it and the legs that join it to the two ends are clear. The stretch is the whole
 // line, or for a single obstacle also just the part inside it. One more obstacle thus never shows a way that was missed before.
 import { vec3 } from 'gl-matrix'
-import { newPoint, type Point } from '../../core/point.js'
+import { newPoint, type Point, UP } from '../../core/point.js'
 import type { Rays } from '../../geometry/rays.js'
 import { Path } from '../pathing/path.js'
 import type { StringPuller } from '../pathing/string-puller.js'
@@ -26,7 +26,6 @@ const GUESS_OFFSETS = [1.4, 5.6]
 const LONG_LINE = 80
 const OVER_TREES = 20
 
-const UP: Point = [0, 1, 0]
 const nearAside = newPoint(), farAside = newPoint(), toCorner = newPoint(), line = newPoint(), outward = newPoint()
 
 export class RimSearch {

@@ -6,6 +6,9 @@ import type { Solid } from '../../geometry/solid.js'
 /** A route's corner lies within this many metres of the solid or the portal that it turns at. */
 const REACH = 0.3
 
+/** A taut route's corner stands this near the edge that it turns at. */
+const TOUCHING = 0.02
+
 const space = emptyBounds(), spot = newPoint()
 
 /** Ties a corner of a route to the solid or the portal that it turns at, so that the corner moves with it. */
@@ -13,7 +16,9 @@ export class CornerPin {
   solid: Solid | null = null
   /** The corner, in that solid's own frame. */
   private readonly local = newPoint()
-  private corner!: Point
+  /** The solid's `placings` when it was tied. */
+  private placings = 0
+  private corner: Point = null!
   private nearest = NaN
 
   pin(scene: AcousticScene, corner: Point): void {
@@ -23,21 +28,36 @@ export class CornerPin {
     // A portal's frame is the corner, whatever stands beside it.
     scene.portals.within(boundsAround(corner, REACH, space), this.keepNearest)
     if (!this.solid) scene.solids.within(space, this.keepNearest)
-    ;(this.solid as Solid | null)?.toLocal(corner, this.local)
+    if (this.solid) this.tie(this.solid, corner)
+  }
+
+  /** For a corner that has slid a little, which most often still turns at the same box. */
+  repin(scene: AcousticScene, corner: Point): void {
+    const { solid } = this
+    if (solid?.isBox && solid.tree && scene.portals.size === 0 && solid.distanceToBox(corner) < TOUCHING) this.tie(solid, corner)
+    else this.pin(scene, corner)
+  }
+
+  /** False if what it turns at has stood still since it was made, as nearly all of a level has. */
+  get mayMove(): boolean {
+    return this.solid !== null && (this.solid.moves || this.solid.placings > 1)
   }
 
   tie(solid: Solid, corner: Point): void {
     (this.solid = solid).toLocal(corner, this.local)
+    this.placings = solid.placings
   }
 
-  copy({ solid, local }: CornerPin): void {
+  copy({ solid, local, placings }: CornerPin): void {
     this.solid = solid
+    this.placings = placings
     vec3.copy(this.local, local)
   }
 
-  /** Writes where the corner is now. It leaves `out` as it is if the corner is tied to nothing. */
-  follow(out: Point): Point {
-    return this.solid?.toWorld(this.local, out) ?? out
+  /** Moves a copy of the corner to where it is now. */
+  follow(corner: Point): Point {
+    const { solid } = this
+    return solid === null || solid.placings === this.placings ? corner : solid.toWorld(this.local, corner)
   }
 
   private readonly keepNearest = (solid: Solid): boolean => {

@@ -34,26 +34,31 @@ export class Route {
   private readonly estimatedLossDb = newBands()
 
   setEstimate(detour: number, lossDb: Bands | undefined): void {
+    this.clear(detour)
     this.bends = false
     this.firstPin.solid = this.lastPin.solid = null
-    this.inner = detour
-    this.angle = this.clearance = this.portals.length = 0
     vec3.zero(this.cornersDb)
     if (lossDb) vec3.copy(this.estimatedLossDb, lossDb)
-    else vec3.zero(this.estimatedLossDb)
+  }
+
+  private clear(inner: number): void {
+    this.inner = inner
+    this.angle = this.clearance = 0
+    if (this.portals.length > 0) this.portals.length = 0
+    vec3.zero(this.estimatedLossDb)
   }
 
   /** The path has at least one corner. */
   setPath(path: Path, rays: Rays): void {
     const { points, count } = path
     this.path.copy(path)
-    this.setEstimate(0, undefined)
+    this.clear(0)
     this.bends = true
     furtherCornersDb(points, count, this.cornersDb)
     vec3.copy(this.first, points[1])
     vec3.copy(this.last, points[count - 2])
-    this.firstPin.pin(rays.scene, this.first)
-    if (count > 3) this.lastPin.pin(rays.scene, this.last)
+    this.firstPin.repin(rays.scene, this.first)
+    if (count > 3) this.lastPin.repin(rays.scene, this.last)
     else this.lastPin.copy(this.firstPin)
     rays.listPortalsOn(points, count, this.portals)
     for (let i = 1; i < count - 1; i++) {

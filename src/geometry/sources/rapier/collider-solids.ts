@@ -73,6 +73,7 @@ function givenShape(collider: Collider): object | null {
 /** Reads the colliders of one world into solids, when it is told to. */
 export class ColliderSolids {
   readonly entries = new Map<Collider, ColliderRecord>()
+  readonly all = new Set<ColliderRecord>()
   /** All but the characters and the small loose things, whose changes are not heard. */
   readonly watched = new Set<ColliderRecord>()
   /** Of those, the ones that are switched off or dynamic. */
@@ -110,6 +111,7 @@ export class ColliderSolids {
       && this.bodies.get(parent)!, solid: null, shape: null, state: State.Loose, walks: false, readIn: 0, unreadable: null }
     entry.body?.members.add(entry)
     this.entries.set(collider, entry)
+    this.all.add(entry)
     return entry
   }
 
@@ -118,6 +120,7 @@ export class ColliderSolids {
     if (!entry) return
     this.drop(entry, State.Loose)
     this.entries.delete(collider)
+    this.all.delete(entry)
     if (entry.body?.members.delete(entry) && entry.body.large) this.unjudged.add(entry.body)
   }
 

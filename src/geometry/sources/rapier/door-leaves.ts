@@ -41,7 +41,8 @@ const anyVector = { x: NaN, y: NaN, z: NaN }, anyRotation = { x: NaN, y: NaN, z:
 
 export class DoorLeaves<Body extends LeafBody> {
   private readonly leaves = new Map<Body, TrackedLeaf>()
-  private readonly inTurn = new RoundRobin(this.leaves, () => this.leaves.keys())
+  private readonly bodies = new Set<Body>()
+  private readonly inTurn = new RoundRobin(this.bodies)
   private readonly fresh: Body[] = []
   private readonly rays: Rays
   /** The scene's version at its last commit. */
@@ -59,11 +60,13 @@ export class DoorLeaves<Body extends LeafBody> {
 
   set(body: Body, leaf: DoorLeaf): void {
     this.leaves.set(body, { ...leaf, shutAt: this.leaves.get(body)?.shutAt ?? newPoint(), version: -1, pose: pose.map(newPoint) })
+    this.bodies.add(body)
     this.fresh.push(body)
   }
 
   delete(body: Body): void {
     this.leaves.delete(body)
+    this.bodies.delete(body)
   }
 
   /** Call it after the scene's commit, so that a door and its wall may come in the same frame. */
@@ -76,7 +79,7 @@ export class DoorLeaves<Body extends LeafBody> {
   /** A door that has swung or slid open is still a door, for as long as it is near its opening. */
   private readonly look = (body: Body): void => {
     const leaf = this.leaves.get(body)
-    if (!leaf || !this.exists(leaf.collider)) return void this.leaves.delete(body)
+    if (!leaf || !this.exists(leaf.collider)) return this.delete(body)
     this.place(leaf)
     if (leaf.version === this.version && pose.every((point, i) => vec3.exactEquals(point, leaf.pose[i]))) return
     leaf.version = this.version

@@ -45,7 +45,7 @@ export class RapierSource implements GeometrySource {
   private readonly elusive: RoundRobin<ColliderRecord>
   private exact = false
   private frame = 0
-  private earshot!: Earshot
+  private earshot: Earshot = null!
   private near: ColliderRecord[] = []
   private nearAge = Infinity
   /** The colliders on this frame's lines. */
@@ -58,12 +58,12 @@ export class RapierSource implements GeometrySource {
     const solids = (this.solids = new ColliderSolids(rapier, world, scene, axes, rules))
     this.backlog = new Backlog(world, axes, (collider) => this.read(collider))
     this.list = new ColliderList(world, (collider) => this.backlog.add(collider), (collider) => solids.forget(collider))
-    this.elusive = new RoundRobin(solids.elusive, () => solids.elusive.values())
-    this.inTurn = new RoundRobin(solids.watched, () => solids.watched.values())
+    this.elusive = new RoundRobin(solids.elusive)
+    this.inTurn = new RoundRobin(solids.watched)
     this.poller = new ChangePoller({
       read: (entry) => solids.read(entry, this.exact),
       glance: (entry) => solids.glance(entry),
-      toRead: new RoundRobin(solids.entries, () => solids.entries.values()),
+      toRead: new RoundRobin(solids.all),
       toGlanceAt: this.inTurn,
       reads: READS,
       glances: GLANCES,

@@ -57,6 +57,8 @@ export const ROOT_STRIDE = 7
 
 const LEAST_CAPACITY = 256
 
+const listed: number[] = []
+
 function resized<List extends Float64Array | Int32Array>(list: List, length: number): List {
   const made = new (list.constructor as new (length: number) => List)(length)
   made.set(list.subarray(0, length))
@@ -163,10 +165,14 @@ export class Fans {
   /** The fan with the shortest route to a point of a polygon. Its length is left in `limit`. */
   best(visit: Visit, polygon: number, point: Point): number {
     let best = NONE
+    const { values, tags } = this
+    let count = 0
+    for (let fan = visit.heads[polygon]; fan !== NONE; fan = tags[TAG_STRIDE * fan + NEXT]) listed[count++] = fan
     this.limit = Infinity
-    for (let fan = visit.heads[polygon]; fan !== NONE; fan = this.tags[TAG_STRIDE * fan + NEXT]) {
-      // Of two that tie, the earlier has the fewer turns.
-      if (!this.reaches(fan, point)) continue
+    // The earliest are the shortest, and rule out most others at a glance. Of two that tie, the earlier has the fewer turns.
+    while (count > 0) {
+      const fan = listed[--count], at = FAN_STRIDE * fan
+      if (values[at + BASE] + values[at + RUN] >= this.limit || !this.reaches(fan, point) || this.length === this.limit) continue
       this.limit = this.length
       best = fan
     }

@@ -18,11 +18,11 @@ const filled = (old: Int32Array, length: number): Int32Array => (old.length < le
 export class Visit {
   stamp = 0
   index = 0
-  sheet!: Sheet
-  patch!: NavPatch
-  joints!: Joints
-  gates!: Gates
-  links!: Link[]
+  sheet: Sheet = null!
+  patch: NavPatch = null!
+  joints: Joints = null!
+  gates: Gates = null!
+  links: Link[] = null!
   /** For each polygon, the last fan to enter it, its first link, and its leaders. */
   heads: Int32Array = new Int32Array(0)
   firstLinks: Int32Array = new Int32Array(0)

@@ -77,7 +77,7 @@ export function stepRound(rays: Rays, path: Path, next: Point): void {
 /** One side of a portal: a few spots just clear of its wall, and the other gates that they can see. */
 export class PortalNode {
   spots: Point[] = []
-  opposite!: PortalNode
+  opposite: PortalNode = null!
   /** The spot by which sound gets through to the opposite gate. */
   through = HIDDEN
   /** The gates that face it; for each the spot at which the two see one another, and what was in the way if they do not. */

@@ -12,8 +12,8 @@ const RAY_BUDGET = new SolverBudget(150, 2500)
 /** Runs the search over the portal graph, which every tier but `off` has. */
 export class PortalSolver implements Solver {
   readonly waiting = false
-  private graph!: PortalGraph
-  private done!: (field: PathField) => void
+  private graph: PortalGraph = null!
+  private done: (field: PathField) => void = null!
 
   constructor(private readonly rays: Rays, private readonly portalNodes: PortalNodes) {}
 

@@ -3,7 +3,7 @@
 import { vec3 } from 'gl-matrix'
 import { BAND_COUNT, BAND_HZ, newBands, SPEED_OF_SOUND } from '../../../acoustics/bands.js'
 import type { Material } from '../../../acoustics/materials.js'
-import { newPoint, type Point } from '../../../core/point.js'
+import { newPoint, type Point, UP } from '../../../core/point.js'
 import { dbToEnergy } from '../../../core/units.js'
 import type { Rays } from '../../../geometry/rays.js'
 import { LEVEL } from '../../../geometry/solid.js'
@@ -21,7 +21,6 @@ const CHECKS = [7, 3]
 const FAINTEST = 1e-3
 
 const STAND_OFF = 0.01
-const UP: Point = [0, 1, 0]
 
 /** From 0 for a copy that is heard as one with the sound before it, to 1 for a copy that is heard by itself. */
 export const apartShare = (delaySeconds: number): number =>

@@ -10,9 +10,9 @@ export class Blocks {
   /** What `patchAtPoint` looks up. */
   readonly point = new Float64Array(3)
   /** The block that it last found. */
-  block!: Node
-  private cube!: Cube
-  private origin!: Point
+  block: Node = null!
+  private cube: Cube = null!
+  private origin: Point = null!
 
   constructor(private readonly tree: Octree, private readonly flat: boolean) {}
 

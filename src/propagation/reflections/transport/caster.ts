@@ -17,7 +17,7 @@ export class FaceCaster {
   /** The direction is a unit vector, and none of its parts is −0. */
   readonly ray = new Float64Array(Ray.Stride)
   /** Where the last ray ended: its cube, and the face that it met or −1. */
-  cube!: Cube
+  cube: Cube = null!
   face = -1
   /** Rays pass through the faces that lie wholly within these bounds. */
   private own: Bounds | null = null

@@ -77,7 +77,7 @@ export class Particles {
   private readonly launched = newPoint()
   private readonly bounds = new Float64Array(6)
   private origin = newPoint()
-  private swings!: Swings
+  private swings: Swings = null!
   private firstRay = 0
   private guideRays = 0
   private splitting = true

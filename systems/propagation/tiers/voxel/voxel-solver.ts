@@ -35,8 +35,8 @@ export class VoxelSolver implements Solver {
   /** The grid that the flooder holds. */
   private uploaded: VoxelGrid | null = null
   private last = NOWHERE
-  private window!: GridWindow
-  private passages!: Passages
+  private window: GridWindow = null!
+  private passages: Passages = null!
   private readonly origin = newPoint()
 
   constructor(

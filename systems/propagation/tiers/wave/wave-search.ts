@@ -19,7 +19,7 @@ const onSlice = newPoint()
 /** One listener's simulations of one kind. A slice keeps up with the listener; a volume runs only when a voice has asked for it. */
 export class WaveSearch {
   private readonly search: Search
-  private solver!: WaveSolver
+  private solver: WaveSolver = null!
   private asked = false
   /** The fields that have come since one was last known to be up to date. */
   private outdated = 0
