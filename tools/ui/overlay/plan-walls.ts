@@ -1,5 +1,6 @@
 // A level cut through the obstacles. Each solid is cut once for each tile that it stands on, and kept until it moves or
 // the height changes, so a frame pays only for what is new.
+import type { Bounds } from '../../../src/core/point.js'
 import { TILE, tileKey, tileOf } from '../../../src/geometry/navmesh/patch.js'
 import { gatherTile } from '../../../src/geometry/navmesh/tiles/tile-geometry.js'
 import type { AcousticScene } from '../../../src/geometry/acoustic-scene.js'
@@ -17,6 +18,8 @@ interface Tile {
 
 /** What finding a solid's surface costs before any of it is cut, in triangles. */
 const COST_OF_SOLID = 20
+
+const tileAt = (x: number, z: number, height: number): Bounds => [x * TILE, height, z * TILE, (x + 1) * TILE, height, (z + 1) * TILE]
 
 export class WallCuts {
   private tiles = new Map<number, Tile>()
@@ -49,7 +52,7 @@ export class WallCuts {
 
   private cutTile(scene: AcousticScene, x: number, z: number, height: number, old: Tile | undefined): Tile {
     const cuts: Tile['cuts'] = new Map()
-    for (const solid of scene.overlap([x * TILE, height, z * TILE, (x + 1) * TILE, height, (z + 1) * TILE])) {
+    for (const solid of scene.overlap(tileAt(x, z, height))) {
       const known = old?.height === height ? old.cuts.get(solid) : undefined, { changedAt } = solid
       cuts.set(solid, known?.changedAt === changedAt ? known : { changedAt, segments: this.cutSolid(solid, x, z, height) })
     }
@@ -57,7 +60,8 @@ export class WallCuts {
   }
 
   private cutSolid(solid: Solid, tileX: number, tileZ: number, height: number): number[] {
-    const { boxes, triangles } = gatherTile(tileX, tileZ, [solid]), segments: number[] = []
+    const parts = [...gatherTile(tileAt(tileX, tileZ, height), [solid])], segments: number[] = []
+    const boxes = parts.flatMap((part) => part.boxes), triangles = parts.flatMap((part) => part.triangles)
     // Only the solids that stand still count, or something that moves in every frame could hold up the far tiles for ever.
     if (!solid.moves) this.spent += COST_OF_SOLID + boxes.length / BOUNDS_STRIDE + triangles.length / TRIANGLE_STRIDE
     const add = (ends: number[]): void => {

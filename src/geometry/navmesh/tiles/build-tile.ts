@@ -1,16 +1,17 @@
 import { addHeightfieldSpan, BuildContext, createHeightfield, type Heightfield, rasterizeTriangles } from 'navcat'
-import type { PlacedShape } from '../../shapes/shape.js'
+import { type PlacedShape, ShapeKind } from '../../shapes/shape.js'
+import type { Steps } from '../../spatial/part-tree.js'
 import { CORNER_B, CORNER_C, TRIANGLE_STRIDE } from '../../voxels/raster/triangles.js'
 import { BOUNDS_STRIDE, MAX } from '../../shapes/shape-bounds.js'
 import { airBoxes } from './air-boxes.js'
-import { TILE } from '../patch.js'
+import { TILE, tileBounds } from '../patch.js'
 import { pieceRange, SKY } from '../piece.js'
 import { gatherTile } from './tile-geometry.js'
 
 export interface BuiltTile {
   /** The bounds of boxes of air, in metres from the tile's corner. */
   boxes: number[]
-  /** The work that it took, in cells. */
+  /** The work that it took since it last paused, in cells. */
   cost: number
 }
 
@@ -45,6 +46,9 @@ const MOST_RAISED = 0.25
 const COST_OF_TILE = 150
 const COST_OF_SHAPE = 6
 
+/** A tile of many triangles pauses after about this much work. */
+const MOST_AT_ONCE = 4000
+
 /** A cell's cost covers this many surfaces over it. A tower has more. */
 const USUAL_SPANS = 3
 
@@ -55,14 +59,28 @@ const FLOOR = 1
  * Draws a tile's shapes into a navcat heightfield, and reads the air between them back as boxes. Drawing is conservative:
  * a cell that any surface touches is solid at that height, so no wall is thin enough to leak.
  */
-export function buildTile(x: number, z: number, shapes: PlacedShape[], { size, narrow }: TileCells): BuiltTile {
-  const { boxes, triangles, bareGround } = gatherTile(x, z, shapes)
-  const [low, high] = triangles.length ? pieceRange({ vertices: triangles, headroom: 0 }, 1) : [0, 0]
+export function* buildTile(x: number, z: number, shapes: PlacedShape[], { size, narrow }: TileCells): Steps<BuiltTile> {
+  const parts: number[][] = [], boxes: number[] = []
+  let low = Infinity, high = -Infinity, slope = 0, cost = 0
+  for (const part of gatherTile(tileBounds(x, z), shapes)) {
+    const { triangles } = part, [least, most] = pieceRange({ vertices: triangles, headroom: 0 }, 1)
+    for (const side of part.boxes) boxes.push(side)
+    if (triangles.length > 0) parts.push(triangles)
+    low = Math.min(low, least)
+    high = Math.max(high, most)
+    slope = Math.max(slope, steepestSlope(triangles))
+    if ((cost += costOf(triangles)) < MOST_AT_ONCE) continue
+    yield cost
+    cost = 0
+  }
+  const hasTriangles = parts.length > 0, hasWalls = boxes.length > BOUNDS_STRIDE || slope > WALL_SLOPE
+  if (!hasTriangles) low = high = 0
   const cellHeight = CELL_HEIGHT * Math.max(1, Math.ceil((high - low) / CELL_HEIGHT / MOST_LEVELS))
   const base = cellHeight * (Math.floor(low / cellHeight) - 1)
 
-  const slope = steepestSlope(triangles), hasWalls = boxes.length > BOUNDS_STRIDE || slope > WALL_SLOPE
-  const share = !(narrow && hasWalls) ? 1 : triangles.length ? NARROW_SHARE : NARROW_SHARE_OF_BOXES
+  const share = !(narrow && hasWalls) ? 1 : hasTriangles ? NARROW_SHARE : NARROW_SHARE_OF_BOXES
+  // One heightfield and nothing else has no gaps to keep open.
+  const bareGround = shapes.length === 1 && shapes[0].shape.type === ShapeKind.HeightField
   const cellSize = bareGround ? Math.max(size, Math.min(WIDEST_CELL, MOST_RAISED / slope)) : share * size
   const fine = Math.ceil(TILE / cellSize - FLUSH)
   for (let at = 0; at < boxes.length; at += BOUNDS_STRIDE) {
@@ -70,16 +88,24 @@ export function buildTile(x: number, z: number, shapes: PlacedShape[], { size, n
     toCells(boxes, at + 1, base, cellHeight, -SKY, SKY)
     toCells(boxes, at + 2, 0, TILE / fine, 0, fine)
   }
-  const [sidesX, sidesZ] = [0, 2].map((axis) => chooseSides(boxes, axis, fine, triangles.length > 0).map((cell) => (cell * TILE) / fine))
+  const [sidesX, sidesZ] = [0, 2].map((axis) => chooseSides(boxes, axis, fine, hasTriangles).map((cell) => (cell * TILE) / fine))
   const wide = sidesX.length - 1, deep = sidesZ.length - 1
   const field = createHeightfield(wide, deep, [0, base, 0, TILE, high + 2 * cellHeight, TILE], TILE / fine, cellHeight)
-  const drawn = drawBoxes(field, boxes)
-  const count = triangles.length / TRIANGLE_STRIDE
-  const indices = new Uint32Array(3 * count).map((_, i) => i)
-  rasterizeTriangles(BuildContext.create(), field, triangles, indices, new Uint8Array(count).fill(FLOOR))
-  const spans = Math.max(wide * deep, (drawn + cellsUnder(triangles, fine)) / USUAL_SPANS)
-  return { boxes: airBoxes(field, sidesX, sidesZ), cost: COST_OF_TILE + spans + COST_OF_SHAPE * (count + boxes.length / BOUNDS_STRIDE) }
+  let drawn = drawBoxes(field, boxes)
+  for (const triangles of parts) {
+    const count = triangles.length / TRIANGLE_STRIDE, indices = new Uint32Array(3 * count).map((_, i) => i)
+    rasterizeTriangles(BuildContext.create(), field, triangles, indices, new Uint8Array(count).fill(FLOOR))
+    drawn += cellsUnder(triangles, fine)
+    if ((cost += costOf(triangles)) < MOST_AT_ONCE) continue
+    yield cost
+    cost = 0
+  }
+  cost += COST_OF_TILE + Math.max(wide * deep, drawn / USUAL_SPANS) + (COST_OF_SHAPE * boxes.length) / BOUNDS_STRIDE
+  return { boxes: airBoxes(field, sidesX, sidesZ), cost }
 }
+
+/** Of gathering them, or of drawing them. */
+const costOf = (triangles: number[]): number => ((COST_OF_SHAPE / 2) * triangles.length) / TRIANGLE_STRIDE
 
 /** The most that any triangle rises from one corner of a cell to the opposite one, for each metre of the cell's side. */
 function steepestSlope(triangles: number[]): number {

@@ -3,7 +3,8 @@ import type { AcousticScene } from '../../acoustic-scene.js'
 import { indexShapes } from '../../voxels/raster/shape-index.js'
 import { BOUNDS_STRIDE } from '../../shapes/shape-bounds.js'
 import { narrowGaps } from '../../spatial/narrow-gaps.js'
-import { buildTile } from './build-tile.js'
+import type { Steps } from '../../spatial/part-tree.js'
+import { buildTile, type BuiltTile } from './build-tile.js'
 import { TILE, tileBounds } from '../patch.js'
 import { boxPiece, type Piece } from '../piece.js'
 import type { TileSource } from './tile-store.js'
@@ -28,10 +29,11 @@ function piecesOf(x: number, z: number, boxes: number[]): Piece[] {
   return pieces
 }
 
-/** Makes tiles from the obstacles: in a worker where there is one, and otherwise on this thread, at once. */
+/** Makes tiles from the obstacles: in a worker where there is one, and otherwise on this thread, one at a time. */
 export class ColliderSource implements TileSource {
   readonly guessed = false
   private worker: TileWorker | null = null
+  private paused: { steps: Steps<BuiltTile>, done: (boxes: number[]) => void } | null = null
 
   constructor(
     private readonly scene: AcousticScene,
@@ -51,7 +53,11 @@ export class ColliderSource implements TileSource {
   }
 
   get full(): boolean {
-    return this.worker?.full ?? false
+    return this.worker?.full ?? this.paused !== null
+  }
+
+  get isRemote(): boolean {
+    return this.worker !== null
   }
 
   prepare(x: number, z: number, budget: number): number {
@@ -65,9 +71,22 @@ export class ColliderSource implements TileSource {
       this.worker.build(x, z, solids, cells, (boxes) => done(boxes && piecesOf(x, z, boxes)))
       return COST_OF_MESSAGE + COST_OF_SHAPE * solids.length
     }
-    const { boxes, cost } = buildTile(x, z, solids, cells)
-    done(piecesOf(x, z, boxes))
-    return cost
+    this.paused = { steps: buildTile(x, z, solids, cells), done: (boxes) => done(piecesOf(x, z, boxes)) }
+    return this.resume(1)
+  }
+
+  resume(budget: number): number {
+    let spent = 0
+    while (this.paused && spent < budget) {
+      const { paused } = this
+      // A build that throws is over.
+      this.paused = null
+      const step = paused.steps.next()
+      spent += step.done ? step.value.cost : step.value
+      if (step.done) paused.done(step.value.boxes)
+      else this.paused = paused
+    }
+    return spent
   }
 
   /** The two sides of an opening may be on different tiles, and both must then draw it finely. */

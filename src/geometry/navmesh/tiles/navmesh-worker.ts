@@ -1,5 +1,6 @@
 // The worker's entry: it builds one tile for each message.
 import { servePage } from '../../../core/tasks/serve-page.js'
+import { finish } from '../../spatial/part-tree.js'
 import { buildTile } from './build-tile.js'
 import type { FromTileWorker, TileJob } from './tile-messages.js'
 import { readShapeNews } from '../../shapes/shape-ids.js'
@@ -11,5 +12,6 @@ const reply = (message: FromTileWorker): void => self.postMessage(message)
 
 servePage(({ x, z, cells, shapes: news, placed }: TileJob) => {
   readShapeNews(shapes, news)
-  reply({ type: 'tile', boxes: buildTile(x, z, placed.map((each) => ({ ...each, shape: shapes.get(each.id)! })), cells).boxes })
+  const { boxes } = finish(buildTile(x, z, placed.map((each) => ({ ...each, shape: shapes.get(each.id)! })), cells))
+  reply({ type: 'tile', boxes })
 })

@@ -20,8 +20,6 @@ export interface TileGeometry {
   boxes: number[]
   /** The surface of everything else. */
   triangles: number[]
-  /** Whether it is one heightfield and nothing else, which has no gaps to keep open. */
-  bareGround: boolean
 }
 
 /** A cuboid whose bounds exceed it by less than this is square to the axes. */
@@ -30,8 +28,11 @@ const SQUARE = 5e-4
 /** A tilted half-space is drawn this far up and down its slope. */
 const HALF_SPACE_DEPTH = 200
 
-/** The most triangles of a mesh that `gatherInParts` gives at once. */
+/** The most triangles of a mesh that `gatherTile` gives at once. */
 const MOST_IN_PART = 256
+
+/** A curved shape with no more triangles than this is smaller than a tile, and not worth a tree. */
+const MOST_UNINDEXED = 2000
 
 const BOX_FACES = [0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6]
 
@@ -45,30 +46,25 @@ const fieldBounds = new WeakMap<Shape, Float64Array>()
 
 const onTile = (bounds: Float64Array): boolean => bounds[0] <= TILE && bounds[MAX] >= 0 && bounds[2] <= TILE && bounds[MAX + 2] >= 0
 
-export function gatherTile(x: number, z: number, shapes: PlacedShape[]): TileGeometry {
-  const bareGround = shapes.length === 1 && shapes[0].shape.type === ShapeKind.HeightField
-  const out: TileGeometry = { boxes: [], triangles: [], bareGround }
-  const frame = createFrame(1), grid = { origin: [x * TILE, 0, z * TILE], cellSize: 1 } as VoxelGrid
-  for (const each of shapes) {
-    placeFrame(frame, grid, each)
-    addShape(out, frame, each.shape)
+/** At least all that some shapes have in a box that is as wide as a tile. A large mesh comes in several parts, and the rest last. */
+export function* gatherTile(box: Bounds, shapes: PlacedShape[]): Generator<TileGeometry> {
+  const rest: TileGeometry = { boxes: [], triangles: [] }
+  const frame = createFrame(1), grid = { origin: [box[0], 0, box[2]], cellSize: 1 } as VoxelGrid
+  for (const placed of shapes) {
+    const { shape } = placed
+    placeFrame(frame, grid, placed)
+    if (shape.type !== ShapeKind.TriMesh || shape.indices.length <= 3 * MOST_IN_PART) {
+      addShape(rest, frame, shape)
+      continue
+    }
+    const tree = treeOf(shape)!, within = between(Math.max(-SKY, box[1] + 2), Math.min(SKY, box[MAX + 1] - 2))
+    for (const node of nodesNear(within, frame, tree, MOST_IN_PART)) {
+      const part: TileGeometry = { boxes: [], triangles: [] }
+      eachPartOf(tree, node, faceAdder(part, frame, shape))
+      yield part
+    }
   }
-  return out
-}
-
-/** The same for one shape, in a box as wide as a tile. A large mesh comes in several parts, and only as far as it is near the box. */
-export function* gatherInParts(box: Bounds, placed: PlacedShape): Generator<TileGeometry> {
-  const { shape } = placed
-  if (shape.type !== ShapeKind.TriMesh || shape.indices.length <= 3 * MOST_IN_PART)
-    return yield gatherTile(box[0] / TILE, box[2] / TILE, [placed])
-  const frame = createFrame(1), tree = treeOf(shape)!
-  placeFrame(frame, { origin: [box[0], 0, box[2]], cellSize: 1 } as VoxelGrid, placed)
-  const within = between(box[1] + 2, box[MAX + 1] - 2)
-  for (const node of nodesNear(within, frame, tree, MOST_IN_PART)) {
-    const out: TileGeometry = { boxes: [], triangles: [], bareGround: false }
-    eachPartOf(tree, node, faceAdder(out, frame, shape))
-    yield out
-  }
+  yield rest
 }
 
 function between(bottom: number, top: number): Canvas {
@@ -86,10 +82,9 @@ function faceAdder(out: TileGeometry, frame: Frame, { vertices, indices }: Mesh)
   }
 }
 
-/** Most curved shapes have too few triangles to be worth a tree. */
 function addRounded(out: TileGeometry, frame: Frame, shape: Shape): void {
   const mesh = roundedMeshes.get(shape) ?? roundedMeshes.set(shape, roundedMesh(shape)).get(shape)!, add = faceAdder(out, frame, mesh)
-  if (mesh.indices.length > 3 * MOST_IN_PART) return eachPartNear(OVER_TILE, frame, treeOf(mesh)!, add)
+  if (mesh.indices.length > 3 * MOST_UNINDEXED) return eachPartNear(OVER_TILE, frame, treeOf(mesh)!, add)
   for (let part = 0; part < mesh.indices.length / 3; part++) add(part)
 }
 

@@ -11,12 +11,16 @@ export interface TileSource {
   readonly bounds: Bounds
   /** True while it can take no more work. */
   readonly full: boolean
+  /** True if its builds end without `resume`, in a worker. */
+  readonly isRemote?: boolean
   /** For a game's mesh: whether a floor of it lies under this point, within the air that is guessed. */
   isUnder?(point: Point): boolean
   /** Does what must come before `make`, and returns its cost. If that is less than `budget`, it is finished. */
   prepare?(x: number, z: number, budget: number): number
   /** Calls `done` now or later, with null if the work was lost. Returns what it cost this thread, in cells. */
   make(x: number, z: number, done: (pieces: Piece[] | null) => void): number
+  /** Goes on with a build that `make` has left unfinished on this thread, and returns the cost. */
+  resume?(budget: number): number
   dispose(): void
 }
 
@@ -67,7 +71,7 @@ export class TileStore {
   readonly tiles = new Map<number, Tile>()
   /** Counts changes, to tell those before some moment from those after. */
   clock = 0
-  /** Builds under way elsewhere. */
+  /** Builds that are under way. */
   building = 0
   /** Left by `build`: how far off the nearest tile is that has never been built, and whether any is out of date at all. */
   nearestMissing = Infinity
@@ -102,6 +106,7 @@ export class TileStore {
     const firstX = tileOf(Math.max(world[0], origin[0] - reach)), lastX = tileOf(Math.min(world[3], origin[0] + reach))
     const firstZ = tileOf(Math.max(world[2], origin[2] - reach)), lastZ = tileOf(Math.min(world[5], origin[2] + reach))
     const wide = lastX - firstX + 1
+    this.spent = source.resume?.(budget) ?? 0
     turns.size = 0
     this.nearestMissing = Infinity
     this.anyStale = false
@@ -116,11 +121,12 @@ export class TileStore {
     }
     let ready = true
     const mayBegin = (): boolean => this.spent < budget && !source.full
-    for (this.spent = 0; turns.size > 0 && (this.nearestMissing === Infinity || mayBegin());) {
+    while (turns.size > 0 && (this.nearestMissing === Infinity || mayBegin())) {
       const distance = turns.scores[0], place = turns.pop()
       const tile = this.tileAt(firstX + (place % wide), firstZ + Math.floor(place / wide))
       if (!tile.building && mayBegin()) this.spent += source.prepare?.(tile.x, tile.z, budget - this.spent) ?? 0
       if (!tile.building && mayBegin()) this.spent += this.begin(tile)
+      this.spent += source.resume?.(budget - this.spent) ?? 0
       if (tile.staleSince <= asOf) ready = false
       if (!tile.patch) this.nearestMissing = Math.min(this.nearestMissing, distance)
     }

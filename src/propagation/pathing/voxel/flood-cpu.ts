@@ -1,5 +1,5 @@
 import { createFieldPool, returnField, takeField } from './flood-fields.js'
-import { advanceMarch, beginMarch, createMarch, isSettled, type March } from './flood-march.js'
+import { abandonMarch, advanceMarch, beginMarch, createMarch, isSettled, type March } from './flood-march.js'
 import { metresPerStep, stepShift } from './flood-range.js'
 import type { FloodField, FloodSolver } from './flood.js'
 
@@ -56,7 +56,7 @@ export function createCpuFlood(): FloodSolver {
       return spent
     },
     cancel() {
-      march?.ranges.fill(0)
+      if (march) abandonMarch(march)
       if (field) returnField(pool, field)
       onDone = field = undefined
     },

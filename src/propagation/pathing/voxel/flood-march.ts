@@ -1,4 +1,5 @@
 // The flood's kernel on the CPU. gpu/flood/flood.wgsl is its twin.
+import { cellsIn, eachAxis, forEachRow, overlap } from '../../../geometry/voxels/cell-box.js'
 import type { CellBox, VoxelGrid } from '../../../geometry/voxels/voxel-grid.js'
 import { BAND, CELL_UNITS, firstFloor, fullRange, seedRange, TOLERANCE } from './flood-range.js'
 import type { FloodRequest } from './flood.js'
@@ -64,6 +65,14 @@ export function beginMarch(march: March, request: FloodRequest): void {
       march.frontier[march.tail++] = neighbour
     }
   }
+}
+
+/** Clears the cells that it has reached, those next to them, which may be listed, and its fence. */
+export function abandonMarch({ grid: { size }, ranges, box, fence }: March): void {
+  const grown = { min: eachAxis((axis) => box.min[axis] - 1), max: eachAxis((axis) => box.max[axis] + 1) }
+  const touched = overlap(grown, { min: [0, 0, 0], max: size })
+  if (cellsIn(touched) > 0) forEachRow(size, touched, (start, end) => ranges.fill(0, start, end))
+  for (const cell of fence.splice(0)) ranges[cell] = 0
 }
 
 export const isSettled = (march: March): boolean => march.head === march.tail && march.heldCount === 0

@@ -2,7 +2,7 @@
 // so the cost follows how far sound carries, and not the size of the world. A part that takes long to build interrupts whoever needs it,
 // so that it can be built over several frames.
 import { type Bounds, boundsOverlap, emptyBounds, growBounds, type Point } from '../../../core/point.js'
-import { gatherInParts } from '../../../geometry/navmesh/tiles/tile-geometry.js'
+import { gatherTile } from '../../../geometry/navmesh/tiles/tile-geometry.js'
 import { SpatialSet } from '../../../geometry/spatial/spatial-set.js'
 import { indexShapes } from '../../../geometry/voxels/raster/shape-index.js'
 import type { Body, SceneChanges } from './bodies.js'
@@ -184,7 +184,7 @@ export class Octree {
         this.built += INDEX_STEP_COST * (steps = indexShapes([body], MOST_AT_ONCE))
         if (steps >= MOST_AT_ONCE) yield
       }
-      for (const geometry of gatherInParts(cube.bounds, body)) {
+      for (const geometry of gatherTile(cube.bounds, [body])) {
         const faces = cube.faces.add(body, geometry)
         for (const face of faces) insertFace(cube, cube.root, face)
         this.built += FACE_COST * (1 + faces.length)

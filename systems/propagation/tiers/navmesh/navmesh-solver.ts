@@ -67,7 +67,8 @@ export class NavmeshSolver implements Solver {
   }
 
   get waiting(): boolean {
-    return this.waited > 0 && this.view.store.building > 0
+    const { building, source } = this.view.store
+    return this.waited > 0 && building > 0 && source.isRemote === true
   }
 
   covers(point: Point): boolean {

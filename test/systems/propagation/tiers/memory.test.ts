@@ -29,7 +29,7 @@ describe('a tier that runs out of memory', () => {
 
   it.each(['navmesh', 'auto'])('gives way to rays while %s is settling, and can be chosen again', async (choice) => {
     const scene = await twoRoomGame({ tier: choice }), { audio, far } = scene
-    starve('Uint8Array', -1, 1)
+    starve('Int32Array', 20, 1)
     scene.move(scene.ear, [-2, 1.5, 6])
     scene.colliders[0].setTranslation({ x: 0, y: -0.11, z: 0 })
     expect(await scene.settled(far)).toMatchObject({ pathLength: Infinity, obstruction: 1 })

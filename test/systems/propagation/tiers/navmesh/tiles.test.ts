@@ -6,7 +6,9 @@ import { emptyBounds } from '../../../../../src/core/point.js'
 import { MeshField } from '../../../../../src/propagation/pathing/navmesh/mesh-field.js'
 import { Effort } from '../../../../../src/propagation/pathing/solver.js'
 import { expectNear } from '../../../../support/expect.js'
-import { boxDesc, createScene, hearOnce, lengthOf, meshDesc, RAPIER, seeded, shell, twoRooms, yaw } from '../../../../support/scene.js'
+import {
+  boxDesc, createScene, engine, hearOnce, lengthOf, meshDesc, RAPIER, seeded, shell, twoRooms, yaw,
+} from '../../../../support/scene.js'
 import { SHAPES } from './shapes.js'
 import { createRig } from './support.js'
 
@@ -71,6 +73,27 @@ it('builds nearest first, only as far as asked, and once for all its solvers', a
   rig.main.solve(origin, 20)
   rig.createSolver(true).solve(origin, 20)
   expect(rig.built).toHaveLength(9)
+})
+
+it('builds a tile of very many triangles over several frames, and shows a wall that comes meanwhile', async () => {
+  const cells = 150, vertices = [], indices = []
+  for (let i = 0; i < (cells + 1) ** 2; i++) {
+    const u = i % (cells + 1), v = Math.floor(i / (cells + 1))
+    vertices.push(1 + (14 * u) / cells, 0.05, 1 + (14 * v) / cells)
+    if (u < cells && v < cells) indices.push(i, i + cells + 1, i + 1, i + 1, i + cells + 1, i + cells + 2)
+  }
+  const floor = RAPIER.ColliderDesc.trimesh(Float32Array.from(vertices), Uint32Array.from(indices))
+  const scene = await createScene({ tier, colliders: [floor], boxes: [...shell([1, 0, 1], [15, 3, 15]), [[1, 0, 7.9], [10, 3, 8.1]]] })
+  const { store } = engine(scene.audio).propagation.tiers.current, voice = scene.voice([3, 1.5, 12])
+  scene.listener([3, 1.5, 4])
+  let most = 0, hasWall = false
+  for (let frame = 0; frame < 200; frame++) {
+    scene.step()
+    most = Math.max(most, store.spent)
+    if (store.building > 0 && !hasWall) hasWall = !!scene.box([[10, 0, 7.9], [13, 3, 8.1]])
+  }
+  expect(most).toBeLessThan(30_000)
+  expectNear(scene.Arrival.pathLength[voice], lengthOf([3, 1.5, 4], [13, 1.5, 7.9], [13, 1.5, 8.1], [3, 1.5, 12]), 0.2)
 })
 
 it('rebuilds only the tiles that a change touches', async () => {
