@@ -38,6 +38,9 @@ const ROUNDING = 0.005
 /** A hit is on another piece's triangle if it is this near. Any more, and the foot of a prop would count as the floor. */
 const ON_TRIANGLE = 0.001
 
+/** Triangles that follow one another usually lie together, so a search passes over them in runs of this many. */
+const RUN = 128
+
 const EVERYWHERE = boundsAround([0, 0, 0], Infinity)
 
 const spot = emptyBounds()
@@ -59,6 +62,7 @@ export class Shells {
   private readonly only: Shell | null
   /** For each piece that has been asked about. */
   private readonly neighbours = new Map<Shell, Neighbours>()
+  private runs: Bounds[] | null = null
   private found: Shell
   private least = Infinity
   private listed: Shell[] = []
@@ -143,13 +147,16 @@ export class Shells {
     const known = this.neighbours.get(shell)
     if (known) return known
     const { vertices, indices } = this.mesh, bounds = padBounds(shell.bounds, ROUNDING * unitsPerMetre), triangles: number[] = []
-    for (let i = 0; i < indices.length; i += 3) {
-      let touches = this.ofVertex[indices[i]] !== shell.root
-      for (let axis = 0; axis < 3 && touches; axis++) {
-        const a = vertices[3 * indices[i] + axis], b = vertices[3 * indices[i + 1] + axis], c = vertices[3 * indices[i + 2] + axis]
-        touches = Math.min(a, b, c) <= bounds[axis + 3] && Math.max(a, b, c) >= bounds[axis]
+    for (const [run, runBounds] of (this.runs ??= boundRuns(this.mesh)).entries()) {
+      if (!boundsOverlap(runBounds, bounds)) continue
+      for (let i = 3 * RUN * run, end = Math.min(indices.length, i + 3 * RUN); i < end; i += 3) {
+        let touches = this.ofVertex[indices[i]] !== shell.root
+        for (let axis = 0; axis < 3 && touches; axis++) {
+          const a = vertices[3 * indices[i] + axis], b = vertices[3 * indices[i + 1] + axis], c = vertices[3 * indices[i + 2] + axis]
+          touches = Math.min(a, b, c) <= bounds[axis + 3] && Math.max(a, b, c) >= bounds[axis]
+        }
+        if (touches) triangles.push(i / 3)
       }
-      if (touches) triangles.push(i / 3)
     }
     const tree = finish(buildPartTree({
       count: triangles.length,
@@ -185,6 +192,23 @@ function distanceToTriangle({ vertices, indices }: Mesh, triangle: number, point
   gap.set(point)
   triangleGap(gap, triangleCore(corners))
   return Math.hypot(gap[0], gap[1], gap[2])
+}
+
+function boundRuns({ vertices, indices }: Mesh): Bounds[] {
+  return Array.from({ length: Math.ceil(indices.length / (3 * RUN)) }, (_, run) => {
+    const bounds = emptyBounds(), end = Math.min(indices.length, 3 * RUN * (run + 1))
+    for (let axis = 0; axis < 3; axis++) {
+      let least = Infinity, most = -Infinity
+      for (let i = 3 * RUN * run; i < end; i++) {
+        const value = vertices[3 * indices[i] + axis]
+        if (value < least) least = value
+        if (value > most) most = value
+      }
+      bounds[axis] = least
+      bounds[axis + 3] = most
+    }
+    return bounds
+  })
 }
 
 /** For each vertex, the first one in the same place: exporters repeat a vertex for each normal or texture seam. */

@@ -46,6 +46,8 @@ export class Faces {
       }
     }
     for (let at = 0; at < triangles.length; at += 9) {
+      const a = triangles[at + 1] - this.y, b = triangles[at + 4] - this.y, c = triangles[at + 7] - this.y
+      if (Math.min(a, b, c) > CUBE + TOUCHING || Math.max(a, b, c) < -TOUCHING) continue
       const first = parallelogramCorner(triangles, at), from = Math.max(0, first)
       for (let axis = 0; axis < 3; axis++) {
         corner[axis] = triangles[at + 3 * from + axis]
