@@ -57,7 +57,7 @@ export function growBounds(bounds: Bounds, other: Bounds): Bounds {
 export const boundsOverlap = (a: Bounds, b: Bounds): boolean =>
   a[0] <= b[3] && b[0] <= a[3] && a[1] <= b[4] && b[1] <= a[4] && a[2] <= b[5] && b[2] <= a[5]
 
-export const boundsContain = (bounds: Bounds, [x, y, z]: Point): boolean =>
-  x >= bounds[0] && y >= bounds[1] && z >= bounds[2] && x <= bounds[3] && y <= bounds[4] && z <= bounds[5]
+export const boundsContain = (bounds: Bounds, at: Point): boolean =>
+  at[0] >= bounds[0] && at[1] >= bounds[1] && at[2] >= bounds[2] && at[0] <= bounds[3] && at[1] <= bounds[4] && at[2] <= bounds[5]
 
 export const padBounds = (bounds: Bounds, by: number): Bounds => bounds.map((value, i) => (i < 3 ? value - by : value + by)) as Bounds

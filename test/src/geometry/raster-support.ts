@@ -69,7 +69,7 @@ export function place(description, position = [0, 0, 0], quaternion = UNTURNED) 
 export function read(collider) {
   const at = collider.translation()
   const { x, y, z, w } = collider.rotation()
-  return { shape: readShape(collider), position: [at.x, at.y, at.z], rotation: [x, y, z, w] }
+  return { shape: readShape(collider, {}), position: [at.x, at.y, at.z], rotation: [x, y, z, w] }
 }
 
 /** A grid with a centre at `middle`, and `reach` cells on either side of it along each axis. */

@@ -11,7 +11,7 @@ import { GameSpace, IN_PLANE } from '../game-space.js'
 import { judgeBody } from './body-size.js'
 import { ColliderCaster, numbersTriangles } from './collider-caster.js'
 import { DoorLeaves } from './door-leaves.js'
-import { readShape } from './rapier-shape.js'
+import { type LastShape, readShape } from './rapier-shape.js'
 import { hasCollider, type Rapier, type RapierBody, type RapierCollider as Collider, type RapierWorld } from './rapier-types.js'
 import { standInFor } from './stand-in.js'
 import { LEAST_STEPS } from './tuning.js'
@@ -37,7 +37,7 @@ interface Body {
 const enum State { Loose, Exempt, Disabled, Blocking, BlockingDynamic }
 
 /** What is known of one collider. */
-export interface ColliderRecord {
+export interface ColliderRecord extends LastShape {
   readonly collider: Collider
   readonly body: Body | null
   solid: Solid | null
@@ -107,8 +107,10 @@ export class ColliderSolids {
     if (entry) return entry
     const parent = collider.parent()
     if (parent && !this.bodies.has(parent)) this.bodies.set(parent, { members: new Set(), large: false })
-    entry = { collider, body: parent
-      && this.bodies.get(parent)!, solid: null, shape: null, state: State.Loose, walks: false, readIn: 0, unreadable: null }
+    const body = parent && this.bodies.get(parent)!
+    entry = {
+      collider, body, solid: null, shape: null, given: null, copy: null, state: State.Loose, walks: false, readIn: 0, unreadable: null,
+    }
     entry.body?.members.add(entry)
     this.entries.set(collider, entry)
     this.all.add(entry)
@@ -235,8 +237,9 @@ export class ColliderSolids {
     return known !== null
   }
 
-  private shapeOf({ collider, unreadable }: ColliderRecord): Shape | null {
-    return unreadable && unreadable.given === givenShape(collider) ? unreadable.standIn : readShape(collider)
+  private shapeOf(entry: ColliderRecord): Shape | null {
+    const { collider, unreadable } = entry
+    return unreadable && unreadable.given === givenShape(collider) ? unreadable.standIn : readShape(collider, entry)
   }
 
   /** Writes `position` and `rotation`, and returns the shape that goes with them; or null if they are not numbers. */

@@ -11,8 +11,8 @@ const CLASSES = [
 /** A segment or a polyline has no area to block with. */
 const hasArea = ({ type }: ShapeFields): boolean => CLASSES[type] !== 'Segment' && CLASSES[type] !== 'Polyline'
 
-/** What was last read from each collider: Rapier's own object, which `setShape` replaces, and Earshot's copy. */
-const lastRead = new WeakMap<RapierCollider, { given: RapierShape, shape: Shape | null }>()
+/** What was last read from a collider: Rapier's own object, which `setShape` replaces, and Earshot's copy. */
+export interface LastShape { given: RapierShape | null, copy: Shape | null }
 
 const VECTOR_FIELDS = ['halfExtents', 'scale', 'voxelSize', 'normal', 'a', 'b', 'c'] as const
 
@@ -63,12 +63,11 @@ function readFields(collider: RapierCollider): ShapeFields {
 }
 
 /** A collider's shape: the same object until it changes, and null if it has no area. Throws if it cannot be read. */
-export function readShape(collider: RapierCollider): Shape | null {
-  const last = lastRead.get(collider)
-  if (last?.given === collider.shape && !(last.shape && isResized(collider, last.shape))) return last.shape
-  const shape = hasArea(collider.shape) ? ownShape(readFields(collider)) : null
-  lastRead.set(collider, { given: collider.shape, shape })
-  return shape
+export function readShape(collider: RapierCollider, last: LastShape): Shape | null {
+  if (last.given === collider.shape && !(last.copy && isResized(collider, last.copy))) return last.copy
+  last.copy = hasArea(collider.shape) ? ownShape(readFields(collider)) : null
+  last.given = collider.shape
+  return last.copy
 }
 
 export const isRapierShape = (given: object): given is RapierShape | RapierColliderDesc =>

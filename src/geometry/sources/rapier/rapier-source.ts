@@ -198,7 +198,8 @@ export class RapierSource implements GeometrySource {
 }
 
 /** About how many radians wide a solid looks from a point, going by its second longest side. */
-function angleOf({ bounds, half: [x, y, z] }: Solid, point: Point): number {
+function angleOf({ bounds, half }: Solid, point: Point): number {
+  const x = half[0], y = half[1], z = half[2]
   let squared = 0
   for (let axis = 0; axis < 3; axis++) squared += Math.max(0, bounds[axis] - point[axis], point[axis] - bounds[axis + 3]) ** 2
   return (2 * Math.max(Math.min(x, y), Math.min(Math.max(x, y), z))) / Math.sqrt(squared + 1)
