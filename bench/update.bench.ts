@@ -1,5 +1,6 @@
 // The whole update in Node: against one Rapier ray for each voice, at rest, and against another build; and how fresh it keeps the voices.
 // RELEASED=FOLDER names a built checkout to run beside this one. ONLY=pattern picks rows by name.
+import { execFileSync } from 'node:child_process'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import * as thisBuild from 'bitecs-earshot'
@@ -7,7 +8,7 @@ import { DT } from '../test/support/scene.js'
 import { median, percentile, report } from './report.js'
 import { busyBuilding } from './rooms.js'
 
-const { ONLY, RELEASED } = process.env
+const { ONLY, RELEASED, ROW } = process.env
 const released = RELEASED && (await import(pathToFileURL(resolve(RELEASED, 'dist/index.js')).href))
 
 const BLOCK_FRAMES = 120
@@ -59,12 +60,11 @@ async function againstRays(name, options, target) {
   const live = await open({ ...options, reverb: false })
   const { frames, ratio } = alternate(live, () => Math.min(castOneRayEach(live), castOneRayEach(live), castOneRayEach(live)))
   report(`${name}: cheaper than a ray each`, 1 / ratio, 'x', { ...target, note: `${mean(frames).toFixed(2)} ms` })
-  live.close()
   if (!released) return
-  const [own, old] = [await open({ ...options, reverb: false }), await open({ ...options, reverb: false }, released)]
-  report('  against the released build', alternate(own, () => mean(old.play(BLOCK_FRAMES))).ratio, 'x', { atMost: 1 })
-  own.close()
-  old.close()
+  const old = await open({ ...options, reverb: false }, released)
+  // Each is timed over the same stretch of the walk.
+  old.play((WARM_BLOCKS + BLOCKS) * BLOCK_FRAMES)
+  report('  against the released build', alternate(live, () => mean(old.play(BLOCK_FRAMES))).ratio, 'x', { atMost: 1 })
 }
 
 async function withDefaults(name, options) {
@@ -77,8 +77,6 @@ async function withDefaults(name, options) {
   await live.scene.settle()
   const still = mean(live.play(3 * BLOCK_FRAMES, false).slice(BLOCK_FRAMES))
   report('  with nothing moving, against that mean', still / mean(frames), 'x', { atMost: 0.33, note: `${still.toFixed(2)} ms` })
-  live.close()
-  old?.close()
 }
 
 /** What each real voice is heard as, and what it should be: the same voice, settled, in a twin of the building. */
@@ -110,8 +108,6 @@ async function freshness(name, options) {
   await live.scene.settle()
   const loudest = live.voices.filter((voice) => real[voice]).sort((a, b) => levelDb[b] - levelDb[a]).slice(0, 32)
   report('  of the 32 loudest when settled, real by then', share(loudest.map((voice) => wasReal[voice])), '%')
-  live.close()
-  twin.close()
 }
 
 async function settling(name, options) {
@@ -143,7 +139,10 @@ const ROWS = [
   ['settling', settling, 'navmesh', { voices: 100_000 }],
 ]
 
+// A game has one audio, and the code for a second in the same process is slower. So each row has a process of its own.
 for (const [kind, measure, tier, options, target] of ROWS) {
   const name = `${kind}, ${tier}, ${options.voices} voices, ${options.asMesh ? 'one mesh' : 'cuboids'}`
-  if (name.match(ONLY)) await measure(name, { tier, ...options }, target)
+  if (name === ROW) await measure(name, { tier, ...options }, target)
+  else if (!ROW && name.match(ONLY))
+    execFileSync(process.execPath, process.argv.slice(1), { env: { ...process.env, ROW: name }, stdio: 'inherit' })
 }
