@@ -27,10 +27,10 @@ export const energyToDb = /* @__PURE__ */ (() => {
 /** The level of two unrelated sounds together, within 0.001 dB. It too is read from a table, since every voice needs one. */
 export const addDb = /* @__PURE__ */ (() => {
   const stepsPerDb = 8, steps = 40 * stepsPerDb
-  const addedDb = Float64Array.from({ length: steps + 1 }, (_, i) => 10 * Math.log10(1 + dbToEnergy(-i / stepsPerDb)))
+  const addedDb = Float64Array.from({ length: steps + 2 }, (_, i) => (i < steps ? 10 * Math.log10(1 + dbToEnergy(-i / stepsPerDb)) : 0))
   return (one: number, other: number): number => {
-    const louder = Math.max(one, other), apart = stepsPerDb * Math.abs(one - other)
-    if (!(apart < steps)) return one > other ? one : other
+    // It has no branch on the levels, which the processor would often guess wrongly.
+    const louder = Math.max(one, other), apart = Math.min(steps, stepsPerDb * Math.abs(one - other) || 0)
     const entry = apart | 0, below = addedDb[entry]
     return louder + below + (apart - entry) * (addedDb[entry + 1] - below)
   }

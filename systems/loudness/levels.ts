@@ -8,12 +8,39 @@ import { specialised } from '../specialise.js'
 import type { LoudnessContext } from './context.js'
 import { setVoiceGain } from './voice-gains.js'
 
-/** A virtual voice's reflected level is worked out when it is measured, and besides once in this many frames, a power of two. */
+/** A virtual voice's reflected level is worked out when it is measured, and besides once in this many frames. */
 const REFLECTED_TURN_FRAMES = 16
 
 /** Gives every voice its rate and its level: its volume and its group's, its own gain, distance and air, and what geometry last did. */
 export function setLevels(context: LoudnessContext): void {
-  for (let i = 0, count = setGoodLevels(context); i < count; i++) reportBadField(context, context.loudness.faulty[i])
+  const { loudness, playback: { voices: { rows, count } }, settings, settling } = context
+  for (let i = 0, faulty = setGoodLevels(context); i < faulty; i++) reportBadField(context, loudness.deferred[i])
+  if (!settings.reverb) return
+  for (let i = 0, changed = listNewReflections(context); i < changed; i++) setReflectedLevel(context, loudness.deferred[i])
+  const turns = settling ? 1 : REFLECTED_TURN_FRAMES, share = Math.ceil(count / turns), from = (++loudness.frames % turns) * share
+  for (let i = from; i < Math.min(count, from + share); i++) setReflectedLevel(context, rows[i])
+}
+
+/** Lists in `deferred` the voices whose reflections have been measured anew, and returns how many there are. */
+const listNewReflections = specialised(({ loudness, playback, propagation }: LoudnessContext) => (): number => {
+  const { rows, count } = playback.voices, { deferred, levels: { liftedFromDb } } = loudness, { reflectedDb } = propagation.voicePaths
+  let listed = 0
+  for (let i = 0; i < count; i++) {
+    const row = rows[i]
+    if (liftedFromDb[row] !== reflectedDb[row]) deferred[listed++] = row
+  }
+  return listed
+})
+
+function setReflectedLevel(context: LoudnessContext, row: number): void {
+  const { loudness: { levels }, propagation: { voicePaths }, components: { Voice, Arrival } } = context
+  const trueDb = voicePaths.reflectedDb[row]
+  if (levels.openDb[row] <= SILENCE_DB) return
+  const liftDb = trueDb > SILENCE_DB ? liftDbOf(context, row) : -Infinity
+  levels.liftedFromDb[row] = trueDb
+  levels.heardReflectedDb[row] = trueDb + liftDb
+    + distanceDb(Arrival.directLength[row], Voice.minDistance[row], Voice.maxDistance[row], Voice.rolloff[row])
+  Arrival.levelDb[row] = levelOf(context, row, liftDb)
 }
 
 /** Works the candidates' levels and rates out again, now that their paths and their Doppler shifts are known. */
@@ -51,15 +78,14 @@ function levelOf({ loudness: { levels: { openDb } }, propagation: { voicePaths }
   return Math.max(SILENCE_DB, openDb[row] + addDb(voicePaths.reflectedDb[row] + liftDb, voicePaths.geometryDb[row]))
 }
 
-/** A voice with a bad field is silenced and goes into `faulty`. Their count is returned. */
+/** A voice with a bad field is silenced and goes into `deferred`. Their count is returned. */
 const setGoodLevels = specialised((context: LoudnessContext) => (): number => {
   const { loudness, playback, propagation, world: { idMask }, components: { Voice, Arrival } } = context
-  const { rows, count } = playback.voices, { receiver, geometryDb, reflectedDb } = propagation.voicePaths
-  const { mix, faulty, levels: { gainDb, windDb, pitch, openDb, liftedFromDb, heardReflectedDb } } = loudness
+  const { rows, count } = playback.voices, { receiver, geometryDb } = propagation.voicePaths
+  const { mix, deferred, levels: { gainDb, windDb, pitch, openDb, heardReflectedDb } } = loudness
   const { volumeDb, group, minDistance, maxDistance, rolloff, rate } = Voice
   const { directLength, levelDb, rate: finalRate } = Arrival
   const { layerDb, turns: { ofRow: turn, now } } = context.layers
-  const frame = ++loudness.frames, waitMask = context.settling ? 0 : REFLECTED_TURN_FRAMES - 1
   // Each array that is read costs every voice about a nanosecond, so those of features that are not in use are left unread.
   const hasLayers = now !== 0, hasWind = loudness.windLingers, hasReverb = context.settings.reverb
   let faultyCount = 0, groupRow = 0, groupDb = mix.gainDb[0], groupRate = mix.rate[0]
@@ -79,19 +105,12 @@ const setGoodLevels = specialised((context: LoudnessContext) => (): number => {
       if (distance < max && receiver[row] !== UNHEARD) {
         // A voice from nowhere has a distance of 0.
         const sourceDb = volume + gainDb[row] + (hasWind ? windDb[row] : 0)
-        const lostDb = distanceDb(distance, min, max, rolloff[row]), db = sourceDb + lostDb
-        let heardDb = db + geometryDb[row]
-        const trueDb = hasReverb ? reflectedDb[row] : SILENCE_DB
-        if (trueDb > SILENCE_DB && db > SILENCE_DB) {
-          if (liftedFromDb[row] !== trueDb || ((row + frame) & waitMask) === 0)
-            heardReflectedDb[row] = (liftedFromDb[row] = trueDb) + liftDbOf(context, row) + lostDb
-          heardDb = addDb(sourceDb + heardReflectedDb[row], heardDb)
-        }
+        const db = sourceDb + distanceDb(distance, min, max, rolloff[row]), dryDb = db + geometryDb[row]
         openDb[row] = Math.max(db, SILENCE_DB)
-        levelDb[row] = Math.max(heardDb, SILENCE_DB)
+        levelDb[row] = Math.max(hasReverb && db > SILENCE_DB ? addDb(sourceDb + heardReflectedDb[row], dryDb) : dryDb, SILENCE_DB)
         continue
       }
-    } else faulty[faultyCount++] = row
+    } else deferred[faultyCount++] = row
     openDb[row] = levelDb[row] = SILENCE_DB
   }
   return faultyCount

@@ -56,7 +56,7 @@ const createLevels = (rows: number) => ({
   /** Its level if nothing were in its way. */
   openDb: floats(rows, SILENCE_DB),
   /** Its reflected level as heard, against its level at the source; and the true level that this was worked out from. */
-  heardReflectedDb: floats(rows),
+  heardReflectedDb: floats(rows, -Infinity),
   liftedFromDb: floats(rows, SILENCE_DB),
   wobbleSeed: ids(rows),
   /** 1 once a bad field has been reported. */
@@ -80,8 +80,8 @@ export class LoudnessState implements VoiceObserver, ListenerObserver, Candidate
   walk = 0
   /** Counts the times that levels have been set. */
   frames = 0
-  /** Where the loop over every voice puts the rows that have a bad field. */
-  readonly faulty: Int32Array
+  /** Where the loops over every voice put the rows that need more than arithmetic. */
+  readonly deferred: Int32Array
 
   constructor(readonly shared: Shared & { components: WritesArrival<'levelDb' | 'rate'> }, readonly playback: View<PlaybackState>) {
     const { Group, Arrival: { levelDb, rate } } = shared.components
@@ -89,7 +89,7 @@ export class LoudnessState implements VoiceObserver, ListenerObserver, Candidate
     this.levels = createLevels(rate.length)
     this.arrival = { levelDb, rate }
     this.varying = new SparseSet(rate.length)
-    this.faulty = new Int32Array(rate.length)
+    this.deferred = new Int32Array(rate.length)
   }
 
   /** Adds what is the voice's own, and so the same for every listener and hearer: its draw, wobble, fades and tone. */
