@@ -14,7 +14,7 @@ import {
 } from './tuning.js'
 
 /** What measures reflections in one scene: the world, or a vehicle's own. */
-export type Tools = Pick<Ride, 'tracer' | 'reflections' | 'finder'>
+export type HearerTools = Pick<Ride, 'tracer' | 'reflections' | 'finder'>
 
 /** Does one frame's work on the hearers' fields. */
 export function traceHearersReflections(context: HearingContext, dt: number): void {
@@ -52,14 +52,14 @@ function keepStanding({ hearing, audio: { time } }: HearingContext, hearer: Hear
 }
 
 /** A hearer's origin goes along with it, and so keeps what it has found of far places. Rays must be passing through its body. */
-export function placeOwnOrigin(tools: Tools, receiver: Receiver, point: Point): Origin {
+export function placeOwnOrigin(tools: HearerTools, receiver: Receiver, point: Point): Origin {
   if (!receiver.origin || receiver.origin.isClosed) receiver.origin = openOrigin(tools)
   tools.reflections.place(receiver.origin, point)
   return receiver.origin
 }
 
 /** It makes room by closing the field that has gone longest unused, unless a noise waits for that. */
-export function openOrigin({ tracer }: Tools): Origin {
+export function openOrigin({ tracer }: HearerTools): Origin {
   const spare = tracer.origins.filter(({ isClosed, isAwaited }) => !isClosed && !isAwaited)
   if (spare.length >= MOST_FIELDS) spare.reduce((one, other) => (other.keptAt < one.keptAt ? other : one)).close()
   return tracer.open()
@@ -67,7 +67,7 @@ export function openOrigin({ tracer }: Tools): Origin {
 
 /** The nearest origin that is within some metres of a point and in view of it, going by `placeOf`. */
 export function originNear(
-  { tracer, reflections }: Tools, point: Point, within: number, placeOf: (origin: Origin) => Point | undefined,
+  { tracer, reflections }: HearerTools, point: Point, within: number, placeOf: (origin: Origin) => Point | undefined,
 ): Origin | null {
   let best: Origin | null = null, least = within
   for (const origin of tracer.origins) {

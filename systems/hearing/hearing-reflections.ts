@@ -7,7 +7,7 @@ import { Need, type Origin } from '../../src/propagation/reflections/energy/orig
 import { STILL_METRES } from '../../src/propagation/reflections/energy/tuning.js'
 import type { Receiver } from '../../src/propagation/receiver.js'
 import type { HearingContext } from './context.js'
-import { listenersFieldNear, openOrigin, originNear, placeOwnOrigin, type Tools } from './hearing-fields.js'
+import { listenersFieldNear, openOrigin, originNear, placeOwnOrigin, type HearerTools } from './hearing-fields.js'
 import type { Hearer, Noise, Reception } from './state.js'
 import {
   FEW_HEARERS, LIVEST_DB, LOOSELY_SHARED_METRES, REFLECTED_DRIFT, REFLECTED_SECONDS, SHARED_METRES, VEHICLE_LOOK_FRAMES,
@@ -77,7 +77,7 @@ export function readReflections(context: HearingContext, noise: Noise, hearer: H
 const isComing = ({ ended, isClosed }: Origin, { awaitedRun }: Reception): boolean => ended < awaitedRun && !isClosed
 
 /** Reads the best field that there is, and asks for a better one if that is from too far off or out of date. False if there is none. */
-function readPair(context: HearingContext, tools: Tools, receiver: Receiver, noise: Noise, reception: Reception): boolean {
+function readPair(context: HearingContext, tools: HearerTools, receiver: Receiver, noise: Noise, reception: Reception): boolean {
   const { settling } = context, { tracer } = tools, { awaited } = reception, within = settling ? STILL_METRES : SHARED_METRES
   reception.awaited = null
   // A hearer may have moved on since it asked, but that field is of the time of the noise.
@@ -100,7 +100,7 @@ function readPair(context: HearingContext, tools: Tools, receiver: Receiver, noi
 }
 
 /** An origin that is at either end already, or else a new one at whichever end there are fewer of. */
-function askForField(context: HearingContext, tools: Tools, receiver: Receiver | null, reception: Reception, within: number): Origin {
+function askForField(context: HearingContext, tools: HearerTools, receiver: Receiver | null, reception: Reception, within: number): Origin {
   const { hearing: { byRow, noises } } = context
   const atHearer = receiver && originNear(tools, hearerAt, within, placeOf)
   let origin = atHearer ?? originNear(tools, noiseAt, within, placeOf)
@@ -112,7 +112,7 @@ function askForField(context: HearingContext, tools: Tools, receiver: Receiver |
 }
 
 /** Reads a field from within some metres of either end, the hearer's first. Says whether it is stale. */
-function readNearest(context: HearingContext, tools: Tools, within: number): 'current' | 'stale' | null {
+function readNearest(context: HearingContext, tools: HearerTools, within: number): 'current' | 'stale' | null {
   const { hearing, settling } = context
   for (let end = 0; end < 2; end++) {
     const near = end ? noiseAt : hearerAt, far = end ? hearerAt : noiseAt
@@ -129,7 +129,7 @@ function readNearest(context: HearingContext, tools: Tools, within: number): 'cu
   return null
 }
 
-function readOrigin(context: HearingContext, { reflections }: Tools, origin: Origin, point: Point): true {
+function readOrigin(context: HearingContext, { reflections }: HearerTools, origin: Origin, point: Point): true {
   use(context, origin)
   reflections.read(origin.field, point, true, reflected)
   return true
