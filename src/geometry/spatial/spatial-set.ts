@@ -41,6 +41,11 @@ export class SpatialSet<Item extends Bounded> {
     return this.items.size
   }
 
+  /** Many items wait for a merge to end, and each commit with a change indexes them all again. */
+  get isCongested(): boolean {
+    return this.merge !== null && this.recent.items.length > MOST_AT_ONCE
+  }
+
   /** Its bounds must be up to date. To move an item, remove it, move it and add it again. */
   add(item: Item): void {
     this.items.add(item)

@@ -11,6 +11,9 @@ import { hasCollider, type RapierCollider as Collider, type RapierWorld } from '
 const MOST_AT_ONCE = 1000
 const SLICE = 300
 
+/** A slice waits for a congested index for up to this many frames. */
+const LONGEST_WAIT = 16
+
 /** Metres that are read beyond a receiver's range. It may go half as far before the backlog is searched again. */
 const MARGIN = 16
 
@@ -38,6 +41,7 @@ export class Backlog {
   private balls = new Float64Array(0)
   /** The first this many have their balls. */
   private located = 0
+  private waited = 0
   /** Balls in which all have been read. */
   private readonly cleared: number[][] = []
 
@@ -51,15 +55,16 @@ export class Backlog {
     this.colliders.push(collider)
   }
 
-  /** Reads all that are within earshot, and a slice of the rest. */
-  update(everything: boolean, earshot: Earshot): void {
+  /** Reads all that are within earshot, and a slice of the rest. `isCongested` is of the scene's index. */
+  update(everything: boolean, earshot: Earshot, isCongested: boolean): void {
     const { colliders } = this
     if (everything || (this.located === 0 && colliders.length <= MOST_AT_ONCE)) {
       for (const collider of colliders) this.read(collider)
       colliders.length = 0
     } else {
       earshot.eachRange(this.readWithin)
-      for (const collider of colliders.splice(-SLICE)) this.read(collider)
+      this.waited = isCongested ? (this.waited + 1) % LONGEST_WAIT : 0
+      if (this.waited === 0) for (const collider of colliders.splice(-SLICE)) this.read(collider)
     }
     this.located = Math.min(this.located, colliders.length)
     if (colliders.length === 0 && this.balls.length > 0) this.balls = new Float64Array(0)

@@ -108,7 +108,7 @@ export class RapierSource implements GeometrySource {
     poller.update(everything, this.readAudible)
     if (solids.listDiffers) list.compare()
     solids.listDiffers = false
-    if (this.isBehind) this.backlog.update(everything, earshot)
+    if (this.isBehind) this.backlog.update(everything, earshot, this.scene.solids.isCongested)
     solids.judgeBodies()
     if (everything) this.nearAge = Infinity
   }
