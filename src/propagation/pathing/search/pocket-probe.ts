@@ -13,6 +13,9 @@ const REACH = 24
 const EXITS = [[8, 0], [8, 3], [14, 0], [14, 3], [0, 6], [0, 12]]
 const HIGHEST_ROOF = 20
 
+/** Metres. The listener's own search soon gets to a voice that is nearer than this, and the probe must not take work from it. */
+const FAR = 60
+
 const exit = newPoint(), sky = newPoint()
 
 /**
@@ -38,11 +41,11 @@ export class PocketProbe {
     return (this.point ?? this.next) !== null
   }
 
-  /** It takes one point at a time, and keeps one that is under a roof for next. The others will ask again. */
-  ask(point: Point, frame: number): void {
-    if (this.next || (this.point && (vec3.distance(point, this.point) < REACH / 2 || !this.isRoofed(point)))) return
-    if (this.point) this.next = [...point]
-    else this.take([...point], frame)
+  /** It takes one point at a time, and keeps one that may need a way out for next. The others will ask again. */
+  ask(point: Point, direct: number, frame: number): void {
+    if (this.next) return
+    if (!this.point) this.take([...point], frame)
+    else if (direct > FAR && vec3.distance(point, this.point) > REACH / 2 && this.isRoofed(point)) this.next = [...point]
   }
 
   private take(point: Point | null, frame: number): void {

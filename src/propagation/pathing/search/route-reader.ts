@@ -149,7 +149,7 @@ export class RouteReader {
     if (moved > JOIN_REACH || (moved > 0 && this.rays.blocked(origin, field!.origin))) return this.demand(!near.solving)
     const outside = near.asked.awaits(point)
     if (least < 0 && reach.light < Infinity && !near.settling && !outside && field && !field.exhausted && field.reach < limit) {
-      pocket.ask(point, heavy.frame)
+      pocket.ask(point, direct, heavy.frame)
       this.ruledOut = field.reach
       return PENDING
     }
