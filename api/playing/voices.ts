@@ -85,7 +85,7 @@ export function checkPlay(call: string, engine: Engine, sound: number | undefine
 /** @internal Returns the voice's row. */
 export function beginPlay(engine: Engine, { fields, at, facing }: Play): number {
   const { world } = engine, row = beginPooledVoice(engine, fields)
-  if (facing) world.facing.set(row, vec3.normalize(facing, facing) as Point)
+  if (facing) world.setFacing(row, vec3.normalize(facing, facing) as Point)
   if (at) moveVoice(engine, row, at)
   takeUpEntities(engine, row, fields)
   return row

@@ -1,4 +1,4 @@
-import { dbToEnergy, energyToDb } from '../core/units.js'
+import { dbToEnergy, dbToGain, energyToDb } from '../core/units.js'
 import type { Bands } from './bands.js'
 
 /** What air absorbs at 20 °C and 70% humidity (ISO 9613-2). */
@@ -15,9 +15,15 @@ const CURVE_FLOOR_DB = -50
  * eases to silence at `max`. Otherwise it is the designer's curve: −50 dB times the share of the way, to the power `rolloff`.
  */
 export function distanceGain(distance: number, min: number, max: number, rolloff: number): number {
-  if (rolloff > 0) return Math.sqrt(dbToEnergy(CURVE_FLOOR_DB * (Math.max(0, distance - min) / (max - min)) ** rolloff))
-  return (distance > min ? min / distance : 1) * easeToSilence(distance, min, max)
+  return rolloff > 0 ? dbToGain(curveDb(distance, min, max, rolloff)) : naturalGain(distance, min, max)
 }
+
+/** The power is taken by way of decibels, whose tables cost a fraction of `**`. */
+const curveDb = (distance: number, min: number, max: number, rolloff: number): number =>
+  (distance > min && max < Infinity ? CURVE_FLOOR_DB * dbToEnergy(rolloff * energyToDb((distance - min) / (max - min))) : 0)
+
+const naturalGain = (distance: number, min: number, max: number): number =>
+  (distance > min ? min / distance : 1) * easeToSilence(distance, min, max)
 
 /** An amplitude that is 1 for most of the way from `min` to `max`, and then eases to 0. */
 export function easeToSilence(distance: number, min: number, max: number): number {
@@ -28,8 +34,11 @@ export function easeToSilence(distance: number, min: number, max: number): numbe
 }
 
 /** The change of the mid band over a straight distance in open air. `-Infinity` from `max` on. */
-export const distanceDb = (distance: number, min: number, max: number, rolloff: number): number =>
-  distance < max ? 2 * energyToDb(distanceGain(distance, min, max, rolloff)) - AIR_DB_PER_METRE[1] * distance : -Infinity
+export function distanceDb(distance: number, min: number, max: number, rolloff: number): number {
+  if (!(distance < max)) return -Infinity
+  const db = rolloff > 0 ? curveDb(distance, min, max, rolloff) : 2 * energyToDb(naturalGain(distance, min, max))
+  return db - AIR_DB_PER_METRE[1] * distance
+}
 
 /** Ranks routes before the model has heard them: lower is stronger. Each has paid for a bend, so length and portals decide. */
 export const weakness = (length: number, lossDb: number): number => 2 * energyToDb(length) + lossDb

@@ -3,11 +3,20 @@
 /** The lowest level that Earshot writes. An output treats it as silence. */
 export const SILENCE_DB = -200
 
-export const dbToEnergy = (db: number): number => Math.exp(db * (Math.LN10 / 10))
+// A bundler turns a module's constants into variables, which must be loaded and checked at each use. Those of a closure stay constant.
+
+/** 10 to the power of a tenth of `db`, within one part in 10¹¹. A table and a short series cost a fraction of `Math.exp`. */
+export const dbToEnergy = /* @__PURE__ */ (() => {
+  const perDb = Math.LN10 / 10, mostDb = 128, stepsPerDb = 8
+  const energies = Float64Array.from({ length: 2 * mostDb * stepsPerDb + 1 }, (_, i) => Math.exp((i / stepsPerDb - mostDb) * perDb))
+  return (db: number): number => {
+    if (!(Math.abs(db) < mostDb)) return Math.exp(db * perDb)
+    const entry = ((db + mostDb) * stepsPerDb + 0.5) | 0, x = (db + mostDb - entry * (1 / stepsPerDb)) * perDb
+    return energies[entry] * (1 + x + x * x * (1 / 2 + x * (1 / 6) + x * x * (1 / 24)))
+  }
+})()
 
 export const dbToGain = (db: number): number => dbToEnergy(db / 2)
-
-// A bundler turns a module's constants into variables, which must be loaded and checked at each use. Those of a closure stay constant.
 
 /**
  * 10·log10, within 0.00001 dB, for a finite energy; 0 gives −382. Every voice needs one in every frame, and reading

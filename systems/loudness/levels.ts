@@ -6,7 +6,7 @@ import { addDb, SILENCE_DB } from '../../src/core/units.js'
 import { UNHEARD } from '../propagation/state.js'
 import { specialised } from '../specialise.js'
 import type { LoudnessContext } from './context.js'
-import { setVoiceGain } from './voice-gains.js'
+import { voiceGainSetter } from './voice-gains.js'
 
 /** A virtual voice's reflected level is worked out when it is measured, and besides once in this many frames. */
 const REFLECTED_TURN_FRAMES = 16
@@ -14,9 +14,9 @@ const REFLECTED_TURN_FRAMES = 16
 /** Gives every voice its rate and its level: its volume and its group's, its own gain, distance and air, and what geometry last did. */
 export function setLevels(context: LoudnessContext): void {
   const { loudness, playback: { voices: { rows, count } }, settings, settling } = context
-  for (let i = 0, faulty = setGoodLevels(context); i < faulty; i++) reportBadField(context, loudness.deferred[i])
+  for (let i = 0, faulty = setGoodLevels(context)(); i < faulty; i++) reportBadField(context, loudness.deferred[i])
   if (!settings.reverb) return
-  for (let i = 0, changed = listNewReflections(context); i < changed; i++) setReflectedLevel(context, loudness.deferred[i])
+  for (let i = 0, changed = listNewReflections(context)(); i < changed; i++) setReflectedLevel(context, loudness.deferred[i])
   const turns = settling ? 1 : REFLECTED_TURN_FRAMES, share = Math.ceil(count / turns), from = (++loudness.frames % turns) * share
   for (let i = from; i < Math.min(count, from + share); i++) setReflectedLevel(context, rows[i])
 }
@@ -46,11 +46,11 @@ function setReflectedLevel(context: LoudnessContext, row: number): void {
 /** Works the candidates' levels and rates out again, now that their paths and their Doppler shifts are known. */
 export function correctLevels(context: LoudnessContext): void {
   const { loudness: { levels, varying, mix, candidates }, world: { idMask }, priority, components: { Voice, Arrival } } = context
-  const { gainDb, openDb, pitch } = levels
+  const { gainDb, openDb, pitch } = levels, setGain = voiceGainSetter(context)
   for (const { row } of priority.former) Arrival.levelDb[row] = levelOf(context, row, liftDbOf(context, row))
   for (const candidate of priority.candidates) {
     const { row } = candidate, before = gainDb[row]
-    if (setVoiceGain(context, row, candidate)) varying.add(row, 0)
+    if (setGain(row, candidate)) varying.add(row, 0)
     if (openDb[row] <= SILENCE_DB) continue
     Arrival.rate[row] = Math.min(MAX_RATE, Voice.rate[row] * pitch[row] * mix.rate[Voice.group[row] & idMask])
     if (gainDb[row] !== before) openDb[row] = Math.max(SILENCE_DB, openDb[row] + gainDb[row] - before)

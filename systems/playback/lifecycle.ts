@@ -17,7 +17,7 @@ const seconds = (value: number): number => (value > 0 && value < Infinity ? valu
 export function advanceVoices(context: PlaybackContext): void {
   const { deferred, elapsed, victims, started } = context.playback
   victims.size = started.length = 0
-  for (let i = 0, count = advancePlayheads(context, elapsed); i < count; i++) advance(context, deferred[i], elapsed)
+  for (let i = 0, count = advancePlayheads(context)(elapsed); i < count; i++) advance(context, deferred[i], elapsed)
 }
 
 /** The part of the lifecycle that takes no time, for settling. */
@@ -33,7 +33,7 @@ export function startWaitingVoices(context: PlaybackContext): void {
 }
 
 /** Moves on the voices that simply play. The others go into `deferred`, and their count is returned. */
-const advancePlayheads = specialised(({ playback, world, components: { Voice, Arrival } }: PlaybackContext) => (dt): number => {
+const advancePlayheads = specialised(({ playback, world, components: { Voice, Arrival } }: PlaybackContext) => (dt: number): number => {
   const { groupTree, idMask } = world
   const { voices: { rows, count }, deferred, timing: { asked, limit, playhead } } = playback
   const { sound, paused, group, loopEndSeconds } = Voice

@@ -27,7 +27,7 @@ export function chooseCandidates(context: PriorityContext): void {
   // The last frame's candidates go first: the lowest of their scores then rules out most other voices with one comparison.
   best.size = 0
   for (const { row } of candidates) offer(context, row, HOLD_DB, limit)
-  for (let i = 0, count = findChallengers(context, best.size === limit ? best.scores[0] : -Infinity); i < count; i++)
+  for (let i = 0, count = findChallengers(context)(best.size === limit ? best.scores[0] : -Infinity); i < count; i++)
     if (places[challengers[i]] === 0) offer(context, challengers[i], 0, limit)
 
   for (const candidate of candidates) candidate.rank = -1
@@ -39,7 +39,8 @@ export function chooseCandidates(context: PriorityContext): void {
 }
 
 /** Lists in `challengers` the voices whose score could be over `bar`, and returns how many there are. */
-const findChallengers = specialised(({ priority: { challengers }, playback, loudness, components, settings }: PriorityContext) => (bar) => {
+const findChallengers = specialised((context: PriorityContext) => (bar: number): number => {
+  const { priority: { challengers }, playback, loudness, components, settings } = context
   const { rows, count } = playback.voices, { openDb } = loudness.levels, { Voice: { priority }, Arrival: { levelDb } } = components
   const { noiseFloorDb } = settings, { comingDb } = playback.timing
   const least = bar - LOOP_ADVANTAGE_DB

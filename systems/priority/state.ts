@@ -35,17 +35,21 @@ export class PriorityState implements VoiceObserver {
   /** By row: the `round` in which it was last past a group's `maxImportant`, and past a group's `maxVoices`. */
   readonly demotedIn: Uint32Array
   readonly barredIn: Uint32Array
+  /** By the row of a group: one more than the index of its own limit, or else of the nearest above it; and the rows that have one. */
+  readonly limitOf: Int32Array
+  readonly limited: number[] = []
   /** Many copies of one one-shot that started in the same update: their rows, and their `timing.start`. */
   readonly bursts: { rows: number[], starts: number[] }[] = []
   /** Where the loop over every voice puts the rows that may become candidates. */
   readonly challengers: Int32Array
   readonly real: Uint8Array
 
-  constructor({ Arrival: { real } }: AudioComponents) {
+  constructor({ Arrival: { real }, Group }: AudioComponents) {
     this.real = real
     this.places = new Uint16Array(real.length)
     this.demotedIn = new Uint32Array(real.length)
     this.barredIn = new Uint32Array(real.length)
+    this.limitOf = new Int32Array(Group.name.length)
     this.challengers = new Int32Array(real.length)
   }
 

@@ -63,7 +63,9 @@ export function changeListener(context: PropagationContext, row: number, index: 
  * Writes every voice's distance, and its direction unless it is heard by a route. Its last detour is carried along. While the
  * listeners stand still, only the lines of voices that have moved are drawn again.
  */
-export const drawStraightLines = specialised((context: PropagationContext) => (): void => {
+export const drawStraightLines = (context: PropagationContext): void => drawLines(context)()
+
+const drawLines = specialised((context: PropagationContext) => (): void => {
   const { propagation, world, playback, layers, components: { Voice, Arrival } } = context
   const { rows, count } = playback.voices, { listeners, voicePoses: { x, y, z, version } } = world
   const { lines, direction, voicePaths: { receiver, detour, bent } } = propagation

@@ -1,7 +1,7 @@
 import { quat, vec3 } from 'gl-matrix'
 import { type Axes, axesOf, type AxesOptions, FARTHEST } from '../../src/core/axes.js'
 import { messageOf, refuse } from '../../src/core/check.js'
-import { newPoint, type Point, type PointLike, type Quaternion } from '../../src/core/point.js'
+import { newPoint, type Point, pointAt, type PointLike, type Quaternion } from '../../src/core/point.js'
 import type { EventQueue } from '../events.js'
 
 /** A 2D game's own arrays, indexed by entity. */
@@ -88,6 +88,7 @@ export class Poses {
   readonly axes: Axes
   /** What `readRotation` gives for an entity that is not turned. */
   readonly facing: Quaternion
+  private readonly forward: Point
   private readonly position: PoseOptions['position']
   private readonly rotation: PoseOptions['rotation']
   private readonly velocity: PoseOptions['velocity']
@@ -100,6 +101,7 @@ export class Poses {
     const axes = (this.axes = axesOf(options))
     checkSources(options, axes.flat)
     this.facing = axes.facing(options.forward)
+    this.forward = vec3.transformQuat(newPoint(), pointAt(0, 0, -1), this.facing) as Point
     this.position = position
     this.rotation = rotation
     this.velocity = velocity
@@ -126,7 +128,8 @@ export class Poses {
   readMounted(eid: number, offset: Readonly<Point>, out: Point): boolean {
     const reach = vec3.squaredLength(offset)
     if (!(reach > 0 && reach < FARTHEST * FARTHEST)) return this.readPosition(eid, out)
-    this.axes.fromGame(vec3.copy(arm, offset) as Point)
+    vec3.copy(arm, offset)
+    if (!this.axes.plain) this.axes.fromGame(arm)
     if (this.axes.flat) arm[1] = 0
     if (!this.readTurn(eid, carried) || !this.readPosition(eid, out)) return false
     vec3.add(out, out, vec3.transformQuat(arm, arm, carried))
@@ -147,6 +150,13 @@ export class Poses {
     return true
   }
 
+  /** Writes the unit vector along which an entity faces. */
+  readForward(eid: number, out: Point): boolean {
+    if (!this.readTurn(eid, carried)) return false
+    vec3.transformQuat(out, this.forward, carried)
+    return true
+  }
+
   /** For what an entity carries: how far it is turned from the world's axes. */
   readTurn(eid: number, out: Quaternion): boolean {
     const rotation = this.readAngle ?? this.rotation
@@ -158,7 +168,7 @@ export class Poses {
     if (this.axes.flat) turn[0] = turn[1] = 0
     const size = quat.squaredLength(turn)
     if (!Number.isFinite(size)) return this.report(eid, this.readAngle ? 'angle is not finite' : `rotation is [${turn.join(', ')}]`)
-    if (size > 0) quat.normalize(out, this.axes.turnFromGame(turn))
+    if (size > 0) quat.scale(out, this.axes.plain ? turn : this.axes.turnFromGame(turn), size === 1 ? 1 : 1 / Math.sqrt(size))
     else quat.identity(out)
     return true
   }

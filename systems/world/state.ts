@@ -2,7 +2,7 @@
 import { vec3 } from 'gl-matrix'
 import { capacityOf } from '../../components/index.js'
 import { MAX_LISTENERS } from '../../components/listener.js'
-import { bytes, doubles, ids, ints, resetRow } from '../../components/store.js'
+import { bytes, doubles, floats, ids, ints, resetRow } from '../../components/store.js'
 import { MAX_SIZE } from '../../components/voice.js'
 import type { Cone } from '../../src/acoustics/directivity.js'
 import { Motion } from '../../src/core/motion.js'
@@ -63,6 +63,10 @@ const createVoicePoses = (rows: number) => ({
   x: doubles(rows, NaN),
   y: doubles(rows, NaN),
   z: doubles(rows, NaN),
+  /** The way that a directional voice last faced. One with no entity keeps it. */
+  facingX: floats(rows, NaN),
+  facingY: floats(rows, NaN),
+  facingZ: floats(rows, NaN),
   /** The world's `moveCount` when it last moved. */
   version: doubles(rows),
   /** The `Voice.follow` that has been taken up, and how many times that id had been removed by then. */
@@ -71,10 +75,6 @@ const createVoicePoses = (rows: number) => ({
   /** The same count for the `Voice.source` that a call gave it, or −1. */
   sourceLife: ints(rows, -1),
 })
-
-const AHEAD: Readonly<Point> = [0, 0, -1]
-const NO_DIRECTION: Readonly<Point> = newPoint()
-const rotation: Quaternion = [NaN, NaN, NaN, NaN]
 
 export class WorldState implements VoiceObserver {
   link: WorldLink = null!
@@ -92,13 +92,17 @@ export class WorldState implements VoiceObserver {
   readonly observers: ListenerObserver[] = []
   /** By row. */
   readonly voicePoses: ReturnType<typeof createVoicePoses>
-  /** By row: the way that a directional voice last faced. One with no entity keeps it. */
-  readonly facing = new Map<number, Point>()
+  /** The voices whose facing is kept. */
+  readonly directional: SparseSet
   /** Voices are checked in turn for a cone that the game has written. This is the index last checked. */
   coneWalk = 0
-  /** The first `rereadCount` rows are the voices that this frame read in full, and so those whose placement may have changed. */
+  /**
+   * The first `rereadCount` rows are the voices that this frame read in full, and so those whose placement may have changed. The last
+   * `mountedCount` are those whose positions had to be asked for or worked out.
+   */
   readonly reread: Int32Array
   rereadCount = 0
+  mountedCount = 0
   /** The voices that follow an entity that is gone. */
   readonly orphans: number[] = []
 
@@ -109,6 +113,7 @@ export class WorldState implements VoiceObserver {
     this.listenerRows = new SparseSet(capacityOf(components) + 1)
     this.voicePoses = createVoicePoses(rows)
     this.reread = new Int32Array(rows)
+    this.directional = new SparseSet(rows)
   }
 
   readPosition(row: number, out: Point): Point {
@@ -157,18 +162,24 @@ export class WorldState implements VoiceObserver {
     return out
   }
 
-  /** Writes the way that a voice's entity faces now. It leaves `out` as it is if the entity is gone, or its rotation is bad. */
-  readFacing(row: number, out: Point): Point {
+  /** Writes the way that a voice's entity faces now. False if the entity is gone, or its rotation is bad. */
+  readFacing(row: number, out: Point): boolean {
     const parent = this.livingParentOf(row)
-    if (parent && this.poses.readRotation(parent, rotation)) vec3.transformQuat(out, AHEAD, rotation)
-    return out
+    return parent !== 0 && this.poses.readForward(parent, out)
+  }
+
+  setFacing(row: number, facing: Point): void {
+    const { facingX, facingY, facingZ } = this.voicePoses
+    facingX[row] = facing[0]
+    facingY[row] = facing[1]
+    facingZ[row] = facing[2]
   }
 
   /** A cone that `readVoiceFacings` has yet to notice is read from its entity. */
   readCone(row: number, out: Cone): Cone {
-    const { Voice } = this.components, known = this.facing.get(row)
-    vec3.copy(out.facing, known ?? NO_DIRECTION)
-    if (!known) this.readFacing(row, out.facing)
+    const { Voice } = this.components, { facingX, facingY, facingZ } = this.voicePoses
+    vec3.set(out.facing, facingX[row], facingY[row], facingZ[row])
+    if (!this.directional.has(row)) this.readFacing(row, out.facing)
     out.inner = Voice.coneInner[row]
     out.outer = Voice.coneOuter[row]
     out.db = Voice.coneDb[row]
@@ -195,7 +206,7 @@ export class WorldState implements VoiceObserver {
 
   onVoiceReset(row: number): void {
     resetRow(this.voicePoses, row)
-    this.facing.delete(row)
+    this.directional.remove(row)
   }
 
   onVoiceEnd(row: number): void {

@@ -18,15 +18,16 @@ const point = newPoint(), offset = newPoint()
 export function readVoicePoses(context: WorldContext): void {
   const { world } = context
   world.orphans.length = 0
-  world.rereadCount = readPlainVoices(context)
+  readPlainVoices(context)()
+  readMountedVoices(context)()
   for (let i = 0; i < world.rereadCount; i++) readVoice(context, world.reread[i])
 }
 
 /**
  * Most voices sit on an entity, their own or one that they follow, and are read straight from the game's arrays; or they stay where
- * they were played. The others go into `reread`, and their count is returned.
+ * they were played. The others go into `reread`.
  */
-const readPlainVoices = specialised(({ world, playback, layers, components: { Voice } }: WorldContext) => (): number => {
+const readPlainVoices = specialised(({ world, playback, layers, components: { Voice } }: WorldContext) => (): void => {
   const { voices: { rows, count }, firstPoolRow } = playback, { ofRow: turn, now } = layers.turns
   const { reread, idMask, poses: { stores, axes }, voicePoses: { x, y, z, followed, followedLife, placement, version } } = world
   const { lives } = world.link
@@ -34,15 +35,18 @@ const readPlainVoices = specialised(({ world, playback, layers, components: { Vo
   const { anyNowhere, inherited: { spatial: groupSpatial } } = world.groupTree
   const { x: storeX, y: storeY, z: storeZ } = stores ?? world.voicePoses
   const scale = axes.metresPerUnit, moveCount = world.moveCount + 1
-  let rereadCount = 0, anyMoved = false
+  let rereadCount = 0, mountedCount = 0, anyMoved = false
   for (let i = 0; i < count; i++) {
     const row = rows[i]
     if (now !== 0 && turn[row] !== 0 && turn[row] !== now) continue
     const parent = follow[row], from = parent === 0 ? row : parent & idMask
     if (placement[row] === Placement.InWorld && spatial[row] !== 0 && !(anyNowhere && groupSpatial[group[row] & idMask] === 0)
-      && parent === followed[row] && field[row] === 0 && offsetX[row] === 0 && offsetY[row] === 0 && offsetZ[row] === 0
-      && (parent === 0 ? stores || row >= firstPoolRow : stores && followedLife[row] === lives[from])) {
+      && parent === followed[row] && field[row] === 0 && (parent === 0 || followedLife[row] === lives[from])) {
       if (from >= firstPoolRow) continue
+      if (stores === null || offsetX[row] !== 0 || offsetY[row] !== 0 || offsetZ[row] !== 0) {
+        reread[reread.length - ++mountedCount] = row
+        continue
+      }
       const px = scale * storeX[from], py = scale * storeY[from], pz = scale * storeZ[from]
       if (px === x[row] && py === y[row] && pz === z[row]) continue
       if (Math.abs(px) + Math.abs(py) + Math.abs(pz) < FARTHEST) {
@@ -57,7 +61,13 @@ const readPlainVoices = specialised(({ world, playback, layers, components: { Vo
     reread[rereadCount++] = row
   }
   if (anyMoved) world.moveCount = moveCount
-  return rereadCount
+  world.rereadCount = rereadCount
+  world.mountedCount = mountedCount
+})
+
+const readMountedVoices = specialised((context: WorldContext) => (): void => {
+  const { reread, mountedCount } = context.world
+  for (let i = reread.length - mountedCount; i < reread.length; i++) followParent(context, reread[i])
 })
 
 /** Keeps the way that each directional voice faces, so that it still does when its entity is gone. */
@@ -65,12 +75,17 @@ export function readVoiceFacings(context: WorldContext): void {
   const { world, playback: { voices: { rows, count } } } = context
   for (let i = 0; i < world.rereadCount; i++) noticeCone(context, world.reread[i])
   for (let left = Math.min(count, LOOKED_OVER); left > 0; left--) noticeCone(context, rows[(world.coneWalk = (world.coneWalk + 1) % count)])
-  if (world.facing.size > 0) world.facing.forEach((facing, row) => world.readFacing(row, facing))
+  turnDirectionalVoices(context)()
 }
 
-function noticeCone({ world: { facing }, components: { Voice } }: WorldContext, row: number): void {
-  if (hasCone(Voice, row) && !facing.has(row)) facing.set(row, newPoint())
+function noticeCone({ world: { directional }, components: { Voice } }: WorldContext, row: number): void {
+  if (hasCone(Voice, row)) directional.add(row, 0)
 }
+
+const turnDirectionalVoices = specialised(({ world }: WorldContext) => (): void => {
+  const { rows, count } = world.directional
+  for (let i = 0; i < count; i++) if (world.readFacing(rows[i], point)) world.setFacing(rows[i], point)
+})
 
 function readVoice(context: WorldContext, row: number): void {
   const { world, bakedFields, components: { Voice, Arrival } } = context
@@ -98,20 +113,21 @@ function takeUpFollowed({ world, playback: { voices }, components: { Voice } }: 
 
 /** Reads a voice's place from its parent entity. A voice with none stays where it is. False if the entity followed is gone. */
 export function placeVoice(context: WorldContext, row: number): boolean {
-  const { world, components: { Voice } } = context
   if (!takeUpFollowed(context, row)) return false
-  const parent = world.parentEntityOf(row)
+  followParent(context, row)
+  return true
+}
+
+function followParent(context: WorldContext, row: number): void {
+  const { world, components: { Voice } } = context, parent = world.parentEntityOf(row)
   vec3.set(offset, Voice.offsetX[row], Voice.offsetY[row], Voice.offsetZ[row])
   if (parent !== 0 && world.poses.readMounted(parent, offset, point)) moveVoice(context, row, point)
-  return true
 }
 
 /** Gives a new voice another's place and facing. The entity that they follow may be gone by now, so it is not read again. */
 export function copyVoicePose({ world }: WorldContext, from: number, to: number): void {
-  const facing = world.facing.get(from)
   copyRow(world.voicePoses, from, to)
   world.voicePoses.placement[to] = Placement.Unread
-  if (facing) world.facing.set(to, [...facing])
 }
 
 export function moveVoice({ world }: WorldContext, row: number, to: Point): void {
