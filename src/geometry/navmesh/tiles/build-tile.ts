@@ -46,8 +46,8 @@ const MOST_RAISED = 0.25
 const COST_OF_TILE = 150
 const COST_OF_SHAPE = 6
 
-/** A tile of many triangles pauses after about this much work. */
-const MOST_AT_ONCE = 4000
+/** A tile pauses after about this much work, which is 40,000 triangles gathered or drawn. Less would keep its routes waiting long. */
+const MOST_AT_ONCE = 120_000
 
 /** A cell's cost covers this many surfaces over it. A tower has more. */
 const USUAL_SPANS = 3

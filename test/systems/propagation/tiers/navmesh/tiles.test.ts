@@ -92,7 +92,7 @@ it('builds a tile of very many triangles over several frames, and shows a wall t
     most = Math.max(most, store.spent)
     if (store.building > 0 && !hasWall) hasWall = !!scene.box([[10, 0, 7.9], [13, 3, 8.1]])
   }
-  expect(most).toBeLessThan(30_000)
+  expect(most).toBeLessThan(150_000)
   expectNear(scene.Arrival.pathLength[voice], lengthOf([3, 1.5, 4], [13, 1.5, 7.9], [13, 1.5, 8.1], [3, 1.5, 12]), 0.2)
 })
 
