@@ -34,7 +34,8 @@ export class CornerPin {
   /** For a corner that has slid a little, which most often still turns at the same box. */
   repin(scene: AcousticScene, corner: Point): void {
     const { solid } = this
-    if (solid?.isBox && solid.tree && scene.portals.size === 0 && solid.distanceToBox(corner) < TOUCHING) this.tie(solid, corner)
+    if (solid?.isBox && scene.portals.size === 0 && solid.distanceToBox(corner) < TOUCHING && scene.solids.items.has(solid))
+      this.tie(solid, corner)
     else this.pin(scene, corner)
   }
 
