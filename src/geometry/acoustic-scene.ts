@@ -47,6 +47,8 @@ export class AcousticScene {
   readonly portals = new SpatialSet<PortalShape>()
   /** Holds every solid but half-spaces, and may be larger than it needs to be. */
   bounds: Bounds = emptyBounds()
+  /** Whether it has ever held a triangle mesh. */
+  anyMesh = false
   /** Goes up with every change. */
   version = 0
   /** Goes up when a portal comes, goes or has moved far. */
@@ -287,6 +289,7 @@ export class AcousticScene {
   }
 
   private include(solid: Solid): void {
+    this.anyMesh ||= solid.shells !== null
     if (solid.kind !== ShapeKind.HalfSpace) growBounds(this.bounds, solid.bounds)
   }
 }

@@ -10,7 +10,7 @@ import { crossesSheet, hasGround, holds, isInSolid, seesBackFace } from './conta
 import { BOTTOM, FACE_COUNT, Interior, TOP } from './interior.js'
 import { piecesNear, Skin } from './skin.js'
 import {
-  FLUSH, LONGEST_PROP, MOST_SUNK, MOST_SUNK_IN_GROUND, OFF_MIDDLE, ROOM, SHALLOW, STAND_OFF, WIDEST_BODY, WIDEST_PROP,
+  FLUSH, HIGHEST_LID, LONGEST_PROP, MOST_SUNK, MOST_SUNK_IN_GROUND, OFF_MIDDLE, ROOM, SHALLOW, STAND_OFF, WIDEST_BODY, WIDEST_PROP,
 } from './tuning.js'
 
 /** These have no inside, or no end. */
@@ -68,6 +68,20 @@ export class OwnSolids {
       const rise = this.riseTo(near[i], point)
       if (rise > 0) this.searchAt(near[i], point, rise)
     }
+    if (this.count > 0 || !rays.scene.anyMesh) return
+    vec3.scaleAndAdd(inside, point, UP, STAND_OFF / 4)
+    rays.scene.solids.alongSegment(inside, vec3.scaleAndAdd(to, inside, UP, HIGHEST_LID) as Point, 0, this.searchUnderLid)
+  }
+
+  /** If each face of a prop is a mesh of its own, no mesh's bounds hold a point in it. Its top is then seen from behind. */
+  private readonly searchUnderLid = (lid: Solid): boolean => {
+    const { rays } = this
+    if (!lid.shells || lid.holes || !mayBeProp(lid) || !rays.heeds(lid) || lid.bounds[1] < inside[1]) return false
+    rays.spent += RAPIER_CAST_COST
+    const rise = lid.caster.castForSurface(inside, UP, HIGHEST_LID)
+    const shell = rise >= 0 && lid.caster.backFace ? lid.shellAt(vec3.scaleAndAdd(from, inside, UP, rise) as Point) : null
+    if (shell?.kind === ShellKind.Open) this.searchSkin(lid, shell, false)
+    return this.count > 0
   }
 
   /** The distance up to a solid's surface, if that is near enough for the point to be at its base; or else −1. */
@@ -103,8 +117,11 @@ export class OwnSolids {
         this.addSkin(new Skin(rays, mesh, shell))
       return
     }
-    if (!open || mesh.holes) return
-    const skin = new Skin(rays, mesh, open)
+    if (open && !mesh.holes) this.searchSkin(mesh, open, isUnder)
+  }
+
+  private searchSkin(mesh: Solid, open: Shell, isUnder: boolean): void {
+    const { rays } = this, skin = new Skin(rays, mesh, open)
     if (!prop.measure(rays, skin.solid, null, inside)) return
     // A wide ring with no top is a yard's wall.
     if (skin.isTopless ? prop.width >= ROOM.width : prop.isRoom(rays, skin.solid)) return

@@ -38,6 +38,9 @@ export const WIDEST_ROUND_PROP = 14
 /** The same width for the bounds of a piece of a mesh, which a lorry fills from corner to corner when it is parked at a slant. */
 export const WIDEST_PIECE = 14
 
+/** The top of a prop that is made of flat meshes is looked for this far over a point. */
+export const HIGHEST_LID = 4
+
 /** A ball or a capsule up to this wide is a character's body, wherever in it the head is. */
 export const WIDEST_BODY = 2.1
 

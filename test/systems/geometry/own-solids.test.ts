@@ -204,3 +204,22 @@ it('hears the voice of a lorry in a 2D game, and not one in a thick wall that jo
   expect(await bandsOf(level([lorry]), [2, 6, 0], [0, 0, 0])).toEqual(CLEAR)
   expect((await bandsOf(level([lorry, ...ends]), [2, 6, 0], [0, 0, 0]))[1]).toBeLessThan(-30)
 })
+
+describe.each(WALL_TIERS)('a box with a mesh for each face, on the %s tier', (tier) => {
+  function facesOf(box, count = 6) {
+    const { vertices, indices } = meshDesc([box]).shape
+    const cornersOf = (face) =>
+      Float32Array.from([...indices.slice(6 * face, 6 * face + 6)].flatMap((i) => [...vertices.slice(3 * i, 3 * i + 3)]))
+    return [0, 1, 3, 4, 5, 2].slice(0, count).map((face) => RAPIER.ColliderDesc.trimesh(cornersOf(face), Uint32Array.of(0, 1, 2, 3, 4, 5)))
+  }
+  const hearIn = (colliders, height) => bandsOf({ tier, boxes: [GROUND], colliders }, EAR, [0, height, 0])
+
+  it.each([[0.4, 0.6, 0.3], [1.5, 1.5, 1.5], [8, 3, 2.5]])('does not hide its voice at %d by %d by %d m', async (width, height, length) => {
+    for (const count of [5, 6])
+      for (const share of [0, 0.5]) expectNear(await hearIn(facesOf(standing(width, height, length), count), share * height), CLEAR, 0.1)
+  })
+
+  it('still muffles a voice if it is a hut', async () => {
+    expect((await hearIn(facesOf(standing(4, 2.6, 4)), 1.5))[1]).toBeLessThan(-30)
+  })
+})
