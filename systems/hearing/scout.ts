@@ -40,6 +40,7 @@ export function searchRoutes(context: HearingContext): void {
       if (frames++ >= framesOfWorkFor(context, job)) return
       workBudget.tick()
     }
+    if (effortFor(job) === RUSH) workBudget.endWarming()
     const outcome = work(context, job)
     if (outcome === 'stalled' || (settling ? hearing.job : !job.wanted)) return
     if (!settling) workBudget.chargeRush(COST_OF_ROUND)

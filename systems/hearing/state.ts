@@ -207,12 +207,14 @@ export class HearingState implements TierObserver {
   earshot = 0
   /** How long the next frame may take, going by the last few. */
   frameSeconds = 0
+  private readonly isHeadless: boolean
 
   /** `onOutOfMemory` is told if a tier runs out of memory in a search for hearers. */
   constructor(
     { queue, settings }: Shared, geometry: View<GeometryState>, flat: boolean, onOutOfMemory: (error: unknown, tier: PathingTier) => void,
   ) {
     const rays = new Rays(geometry.physics.scene), fault = (message: string): void => queue.faultOnce(message)
+    this.isHeadless = settings.headless
     this.finder = new PathFinder(rays, geometry, onOutOfMemory)
     this.tracer = new ReflectionTracer(
       rays.scene, { flat, workerUrl: settings.reflectionsWorkerUrl, threadWorkPerSecond: THREAD_WORK_PER_SECOND, fault },
@@ -225,6 +227,7 @@ export class HearingState implements TierObserver {
   }
 
   onTierChange(): void {
+    this.finder.workBudget.begin(!this.isHeadless)
     this.scout.dropTier()
     this.rides.eachPassenger((receiver) => receiver.dropTier())
     this.job = null
@@ -236,6 +239,8 @@ export class HearingState implements TierObserver {
     const hearer = new Hearer(entity, row), gap = this.list.indexOf(undefined)
     this.list[gap < 0 ? this.list.length : gap] = hearer
     this.byRow.set(row, hearer)
+    // Starting a worker takes a few milliseconds, which a level's first frame cannot spare.
+    if (this.tracer.inWorker) this.tracer.start()
   }
 
   remove(row: number): void {

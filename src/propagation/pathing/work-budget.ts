@@ -67,6 +67,11 @@ export class WorkBudget {
     this.worked = false
   }
 
+  /** Something cannot wait for the tier's code to be compiled. */
+  endWarming(): void {
+    this.framesWorked = Infinity
+  }
+
   /** Once a frame. */
   tick(): void {
     this.credit = Math.min(BURST, this.credit + SUSTAINED)

@@ -1,6 +1,7 @@
 import { requestGpu } from '../../../../gpu/device.js'
 import { createGpuFlood } from '../../../../gpu/flood/flood-gpu.js'
 import { messageOf } from '../../../../src/core/check.js'
+import { nextTask } from '../../../../src/core/tasks/next-task.js'
 import type { AcousticScene } from '../../../../src/geometry/acoustic-scene.js'
 import type { KnownPassages } from '../../../../src/geometry/voxels/passages/passages.js'
 import type { Solver, SolverRole, SolverSignals } from '../../../../src/propagation/pathing/solver.js'
@@ -65,8 +66,15 @@ export class VoxelTier implements Tier {
     const { spare } = this
     this.spare = null
     if (this.means === 'thread') solver.use(createCpuFlood(), true)
-    else if (spare || this.means === 'worker') solver.use(spare ?? this.createWorkerFlooder(), false)
-    else void this.createGpuFlooder().then((made) => made && (this.solvers.has(solver) ? solver.use(made, false) : made.dispose()))
+    else if (spare) solver.use(spare, false)
+    else void this.createFlooder().then((made) => made && (this.solvers.has(solver) ? solver.use(made, false) : made.dispose()))
+  }
+
+  /** Starting a worker takes a few milliseconds, so that has a task of its own. Null if the means have changed meanwhile. */
+  private async createFlooder(): Promise<FloodSolver | null> {
+    if (this.means === 'gpu') return this.createGpuFlooder()
+    await nextTask()
+    return this.means === 'worker' && !this.disposed ? this.createWorkerFlooder() : null
   }
 
   private createWorkerFlooder(): FloodSolver {
