@@ -150,6 +150,18 @@ describe('in a running game', () => {
     expect(scene.heard(voice).reflectedMidDb).toBeLessThan(DOOR_TRUE_DB - 15)
   })
 
+  it.each([['comes', false], ['goes', true]])('is right for a shot just after a wall %s, when no voice was playing', async (_, goes) => {
+    const { scene, source } = await inScene('opening-2'), build = () => scene.box([[8.1, 0, 1.4], [8.2, 2.1, 2.6]]), wall = goes && build()
+    scene.step(200)
+    if (goes) scene.physics.removeCollider(wall, false)
+    else build()
+    scene.step()
+    const voice = scene.voice(source, { loop: false })
+    scene.step()
+    if (goes) expectNear(scene.heard(voice).reflectedMidDb, DOOR_TRUE_DB, 3)
+    else expect(scene.heard(voice).reflectedMidDb).toBeLessThan(DOOR_TRUE_DB - 25)
+  })
+
   it('does not wait for a worker to be sent the far parts of a large level', async () => {
     const level = sceneNamed('opening-2'), built = buildScene(level)
     const far = Array.from({ length: 12_000 }, (_, i) => boxDesc([[0, 0, 0], [1, 1, 1]]).setTranslation(600 + 3 * (i % 100), 0, i / 30))

@@ -4,6 +4,7 @@ import { messageOf } from '../../../core/check.js'
 import { type Bounds, boundsAround, emptyBounds, growBounds } from '../../../core/point.js'
 import { RETRY_MS } from '../../../core/tasks/timeout.js'
 import type { AcousticScene } from '../../../geometry/acoustic-scene.js'
+import { LEAST_EARSHOT } from '../../pathing/tuning.js'
 import { Need, Origin } from './origin.js'
 import type { Runner } from './runner.js'
 import { SceneFeed } from './scene-feed.js'
@@ -129,7 +130,8 @@ export class ReflectionTracer {
     const forYoung = inWorker ? Math.min(YOUNG_SHARE * earned, MOST_YOUNG_WORK - this.savedForYoung) || 0 : 0
     this.time += dt
     this.spentInFrame = 0
-    this.earshot = earshot
+    // The next voice to start may carry further than any that is playing.
+    this.earshot = Math.max(earshot, LEAST_EARSHOT)
     this.reach = Math.min(MOST_REACH, LEAST_REACH * Math.max(1, Math.ceil((1.1 * earshot) / LEAST_REACH)))
     this.saved = Math.min(inWorker ? SAVED_SECONDS * workPerSecond : MOST_SAVED_WORK, this.saved + earned - forYoung)
     this.savedForYoung += forYoung
