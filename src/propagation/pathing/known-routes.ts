@@ -1,7 +1,7 @@
 // The ways to one voice mostly differ near the listener, and share the rest with each other and with its routes from before. Pulling a
 // way taut takes dozens of rays for each corner, so a stretch that a taut route already follows is taken from that route.
 import { vec3 } from 'gl-matrix'
-import type { Point } from '../../core/point.js'
+import { newPoint, type Point } from '../../core/point.js'
 import type { Rays } from '../../geometry/rays.js'
 import { Path } from './path.js'
 import type { Route } from './route.js'
@@ -21,6 +21,8 @@ const MOST_JOINS = 4
 
 const MOST_KNOWN = 12
 
+const leg = newPoint(), spot = newPoint(), nearest = newPoint()
+
 /** Whether a point is near the line between two others. */
 function isNear(point: Point, from: Point, to: Point): boolean {
   const x = point[0] - from[0], y = point[1] - from[1], z = point[2] - from[2]
@@ -28,6 +30,19 @@ function isNear(point: Point, from: Point, to: Point): boolean {
   const ahead = x * alongX + y * alongY + z * alongZ, whole = alongX * alongX + alongY * alongY + alongZ * alongZ
   const share = ahead <= 0 ? 0 : ahead >= whole ? 1 : ahead / whole
   return x * x + y * y + z * z - share * (2 * ahead - share * whole) <= NEAR * NEAR
+}
+
+function nearestOn({ points, count }: Path, point: Point): Point {
+  let least = Infinity
+  for (let i = 1; i < count; i++) {
+    vec3.sub(leg, points[i], points[i - 1])
+    const share = vec3.dot(vec3.sub(spot, point, points[i - 1]), leg) / vec3.squaredLength(leg) || 0
+    const square = vec3.squaredDistance(point, vec3.scaleAndAdd(spot, points[i - 1], leg, Math.min(1, Math.max(0, share))))
+    if (square >= least) continue
+    least = square
+    vec3.copy(nearest, spot)
+  }
+  return nearest
 }
 
 /** The taut routes to the voice that is being measured. It pulls ways as a `StringPuller` does, and remembers each result. */
@@ -73,10 +88,17 @@ export class KnownRoutes {
       if (vec3.distance(route.points[0], way.points[0]) > NEAR) continue
       this.follow(way, route, 1)
       if (this.leaves > 0 || !this.stringPuller.refit(route, way.points[0], way.last, this.fitted)) continue
+      if (!this.isBeside(way, this.fitted)) continue
       way.copy(this.fitted)
       return true
     }
     return false
+  }
+
+  /** Whether nothing stands between a way and a route, as a pillar would that they pass on different sides. */
+  private isBeside(way: Path, { points, count }: Path): boolean {
+    for (let i = 1; i < count - 1; i++) if (this.rays.blocked(points[i], nearestOn(way, points[i]))) return false
+    return true
   }
 
   private pullStart(way: Path): boolean {
@@ -87,7 +109,7 @@ export class KnownRoutes {
       most = shared
       best = route
     }
-    if (!best || !this.pullOnto(way, best)) return this.stringPuller.pull(way)
+    if (!best || !this.pullOnto(way, best) || (this.sharesStart && !this.isBeside(way, this.fitted))) return this.stringPuller.pull(way)
     way.copy(this.fitted)
     return true
   }
