@@ -97,7 +97,8 @@ export class PathFinder {
     const sector = (SECTORS * (z < 0 ? 1 + turn : 3 - turn)) >> 2
     rays.hit = blockers[sector] ?? null
     const blocked = rays.blocked(origin, point)
-    blockers[sector] = rays.hit
+    // Only a box is tried first, and a mesh would be kept here after the game has dropped it.
+    blockers[sector] = rays.hit?.isBox ? rays.hit : null
     rays.spent = Math.max(rays.spent, spent + 1)
     return !blocked
   }

@@ -66,7 +66,7 @@ export class Receiver<Place extends ReceiverPlace = ReceiverPlace> {
   reflectors: Reflectors | null = null
   /** Routes that it keeps from one measurement to the next, if it measures many places side by side. */
   knownRoutes: KnownRoutes | null = null
-  /** For each sector round it: the solid that last hid a voice there, which is likely to hide the next. */
+  /** For each sector round it: the box that last hid a voice there, which is likely to hide the next. */
   readonly blockers = new Array<Solid | null>(SECTORS + 1).fill(null)
   /** The sum of its searches' revisions, as last taken. */
   private revision = 0

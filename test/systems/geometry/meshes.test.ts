@@ -199,6 +199,19 @@ it("a voice's routes do not keep a mesh that it no longer goes round", async () 
   expect(pinned()).toBe(0)
 })
 
+it('a listener does not keep a mesh that has hidden its virtual voices', async () => {
+  const scene = await across({ maxRealVoices: 1 })
+  scene.add(trianglesOf([[[-50, -50, -0.2], [50, 50, 0.2]]]))
+  const voices = Array.from({ length: 100 }, (_, i) => scene.voice([i / 10, 0, -3]))
+  for (let frame = 0; frame < 20; frame++) {
+    for (const voice of voices) scene.Position.y[voice] += 0.01
+    scene.step()
+  }
+  removeEntity(scene.world, scene.wall)
+  scene.step()
+  expect(engine(scene.audio).propagation.receivers[0].blockers.filter(Boolean).length).toBe(0)
+})
+
 it.each([
   [{ mesh: { scene: new Group(), animations: [] } }, /scene, animations.*such as gltf.scene/],
   [{ mesh: new Group() }, /has no triangles/],

@@ -1,7 +1,7 @@
 // Until the engine has compiled them, the rasteriser and the flood are about ten times as slow, and a hearer's search cannot wait for that.
 // So while the tier loads, they are run on a small scene of their own, in short tasks.
 import type { Material } from '../../../../src/acoustics/materials.js'
-import { boundsAround, newPoint, type Point } from '../../../../src/core/point.js'
+import { boundsAround, pointAt } from '../../../../src/core/point.js'
 import { nextTask } from '../../../../src/core/tasks/next-task.js'
 import { AcousticScene } from '../../../../src/geometry/acoustic-scene.js'
 import { Rays } from '../../../../src/geometry/rays.js'
@@ -16,8 +16,6 @@ import { VoxelSolver } from './voxel-solver.js'
 /** Metres along the scene's side in each round. */
 const SIDES = [3, 4, 6, 8, 8, 8]
 const CELL_SIZE = 0.5
-
-const pointAt = (x: number, y: number, z: number): Point => Object.assign(newPoint(), [x, y, z])
 
 /** A floor, and on it a turned wall with a gap that is narrower than a cell. */
 function sceneOf(side: number): AcousticScene {
