@@ -98,7 +98,10 @@ function trackCorners(kept: CandidateGain, { measurement, sound, clear, departur
   if (!hadCorners && !(bends && (route.firstPin.mayMove || route.lastPin.mayMove))) return false
   // When a route ends, the sound takes a moment to swing back to the straight line, and its old corners count until it has.
   kept.hasCorners = bends || (hadCorners && vec3.dot(arrival, departure) > -STRAIGHT_COSINE)
-  if (!kept.hasCorners) return false
+  if (!kept.hasCorners) {
+    kept.dropCorners()
+    return false
+  }
   // Two ends that move alike are most likely in one vehicle, whose corners move with them.
   const together = vec3.distance(listener.velocity, kept.motion.velocity) < vec3.length(listener.velocity) / 2
   for (let end = 0; end < 2; end++) {

@@ -41,8 +41,15 @@ export class CandidateGain {
 
   forgetMotion(): void {
     this.motion.reset(null)
-    this.hasCorners = this.guessed = false
+    this.guessed = false
+    this.dropCorners()
     this.doppler = 1
+  }
+
+  /** A corner that is out of use would keep its solid, with its mesh, long after the game has removed that. */
+  dropCorners(): void {
+    this.hasCorners = false
+    this.corners[0].pin.solid = this.corners[1].pin.solid = null
   }
 }
 

@@ -189,14 +189,20 @@ it('lets go of the index of a mesh that has gone once another comes, and can sti
 
 it("a voice's routes do not keep a mesh that it no longer goes round", async () => {
   const scene = await across({ tier: 'navmesh' })
-  const pinned = () => engine(scene.audio).propagation.candidates.flatMap(({ measurement }) => measurement.routes)
-    .filter(({ firstPin, lastPin }) => firstPin.solid ?? lastPin.solid).length
+  const { propagation, loudness } = engine(scene.audio)
+  const pinned = () => [
+    propagation.candidates[0].measurement.routes.some(({ firstPin, lastPin }) => firstPin.solid ?? lastPin.solid),
+    loudness.candidates[0].corners.some(({ pin }) => pin.solid),
+  ]
   scene.add(trianglesOf([[[-1, -9, -0.2], [4, 9, 0.2]]]))
   await scene.midDb()
-  expect(pinned()).toBeGreaterThan(0)
-  removeEntity(scene.world, scene.wall)
+  // Doppler shift follows only the corners of what moves.
+  scene.move(scene.wall, [0.01, 0, 0])
   scene.step(30)
-  expect(pinned()).toBe(0)
+  expect(pinned()).toEqual([true, true])
+  removeEntity(scene.world, scene.wall)
+  scene.step(120)
+  expect(pinned()).toEqual([false, false])
 })
 
 it('a listener does not keep a mesh that has hidden its virtual voices', async () => {
