@@ -11,6 +11,7 @@ import type { FewestDoors } from './pathing/search/fewest-doors.js'
 import type { KnownRoutes } from './pathing/known-routes.js'
 import { MAX_ROUTES } from './pathing/path-field.js'
 import { Path } from './pathing/path.js'
+import type { Route } from './pathing/route.js'
 import { withMargin } from './pathing/search/reach.js'
 import { PENDING, type RouteReader, type Target } from './pathing/search/route-reader.js'
 import type { StringPuller } from './pathing/string-puller.js'
@@ -68,8 +69,14 @@ export function findRoutes(tools: Tools, receiver: Receiver, target: Target, exa
   out.unanswered = out.pending && !out.hasOpenRoute
   // An old route that the search would have found by now is gone, as when a door shuts.
   const ruledOut = (open ?? portals)?.routes.ruledOut ?? 0
-  if (out.pending && out.count === 0 && held > 0 && withMargin(out.routes[0].length(receiver.depenetration.point, target.point)) > ruledOut)
-    out.count = held
+  if (!out.pending || out.count > 0 || held === 0 || (out.isOverdue && isCut(tools, out.routes[0]))) return
+  if (withMargin(out.routes[0].length(receiver.depenetration.point, target.point)) > ruledOut) out.count = held
+}
+
+/** Its first leg does not count, since the listener may have gone far from where that began. */
+function isCut({ rays }: Tools, { bends, path: { points, count } }: Route): boolean {
+  for (let i = 2; bends && i < count; i++) if (rays.blocked(points[i - 1], points[i])) return true
+  return false
 }
 
 /**

@@ -56,6 +56,8 @@ export class Measurement {
   count = 0
   /** Its owner lets the next measurement refit the routes that it holds. */
   mayRefit = false
+  /** The tier has been slow to answer, so a route that something has cut no longer stands in. */
+  isOverdue = false
   /** The vehicle in whose scene its routes were found, if any, and where that was in the world then. */
   vehicle: VehicleScene | null = null
   readonly vehiclePose = new VehiclePose()

@@ -12,8 +12,8 @@ import { writeMeasuredReflections } from './reflections.js'
 import { isAnyReal, sharedRange } from './sharing.js'
 import { type CandidatePaths, UNPLACED } from './state.js'
 import {
-  HOLD_SECONDS, LATE_ROUTE_SECONDS, LEAST_CANDIDATES_SHARE, LEAST_REST_SECONDS, LONGEST_REST_SECONDS, MOST_OUTDATED, MOST_TURNS,
-  REAL_WEIGHT, REST_METRES, REST_SECONDS_PER_METRE, SHIFTED_SLACK,
+  CUT_HOLD_SECONDS, HOLD_SECONDS, LATE_ROUTE_SECONDS, LEAST_CANDIDATES_SHARE, LEAST_REST_SECONDS, LONGEST_REST_SECONDS, MOST_OUTDATED,
+  MOST_TURNS, REAL_WEIGHT, REST_METRES, REST_SECONDS_PER_METRE, SHIFTED_SLACK,
 } from './tuning.js'
 
 /** An outdated candidate goes as if it had waited this many frames longer, which is more than any does. */
@@ -99,6 +99,7 @@ function measureCandidate(context: PropagationContext, { row, slot }: CandidateV
     paths.unanswered = true
   }
   if (paths.snap ? !hasShiftedWhole(context, row, paths) : paths.waited > HOLD_SECONDS) measurement.count = 0
+  measurement.isOverdue = paths.waited > CUT_HOLD_SECONDS
   measurement.mayRefit = !paths.snap && !paths.outdated
   measureVoice(context, row, Detail.Exact, sharedRange(context, row), measurement)
   measurement.unpinSpareRoutes()

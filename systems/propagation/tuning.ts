@@ -47,8 +47,9 @@ export const VOICE_JUMP = 2
 export const OTHER_ROUTE_METRES = 1
 export const OTHER_ROUTE_SHARE = 0.08
 
-/** Seconds for which an old route stands in while the tier works on a new one. */
+/** Seconds for which an old route stands in while the tier works on a new one; and for which one that has been cut does. */
 export const HOLD_SECONDS = 8
+export const CUT_HOLD_SECONDS = 1
 
 /** Seconds. A voice that began before its route was known snaps to a route that comes this soon. Smoothing would lose a short sound. */
 export const LATE_ROUTE_SECONDS = 0.3

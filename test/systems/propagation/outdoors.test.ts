@@ -32,15 +32,21 @@ it('does not search a whole wood again and again for a voice in a shut hut, and 
   }
 })
 
-it.each(['navmesh', 'voxel'])('hears a voice through the back door of a far hut while the listener drives, on %s', async (tier) => {
+it.each(['navmesh', 'voxel'])('on %s, a driver hears a voice through the back door of a far hut until that is walled up', async (tier) => {
   const random = seeded(5)
   const trees = Array.from({ length: 1500 }, () => [300 * random() - 150, 4, -100 - 300 * random()])
     .filter(([, , z]) => Math.abs(z + 300) > 3).map((at) => RAPIER.ColliderDesc.cylinder(4, 0.3).setTranslation(...at))
   const scene = await createScene({ tier, boxes: [[[-500, -1, -500], [500, 0, 500]], ...HUT], colliders: trees })
   const ear = scene.listener([-40, 1.5, -300]), voice = scene.voice([0, 1.5, 0], { maxDistance: 1000, minDistance: 20 })
-  for (let frame = 1; frame <= 320; frame++) {
-    scene.move(ear, [-40 + frame / 4, 1.5, -300])
-    scene.step()
+  function drive(from, to) {
+    for (let x = from + 0.25; x <= to; x += 0.25) {
+      scene.move(ear, [x, 1.5, -300])
+      scene.step()
+    }
   }
+  drive(-40, 40)
   expectNear(scene.Arrival.pathLength[voice], lengthOf([40, 1.5, -300], [4, 1.5, 4], [0.6, 1.5, 4], [0.6, 1.5, 3.8], [0, 1.5, 0]), 5)
+  scene.box([[-1, 0, 3.8], [1, 3, 4]])
+  drive(40, 62.5)
+  expect(scene.Arrival.pathLength[voice]).toBe(Infinity)
 })
