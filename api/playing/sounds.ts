@@ -24,7 +24,7 @@ function checkNumbers({ duration, rate, volume }: Record<string, unknown>): void
     value != null && typeof value !== 'function' && !(Number(value) >= 0 && Number(value) < Infinity)
   if (typeof duration === 'string' || (typeof duration === 'number' && !(duration > 0)))
     refuse('loadSound: duration', duration, 'must be above 0, as a number of seconds')
-  if (isBad(rate)) refuse('loadSound: rate', rate, 'must be a finite number above 0')
+  if (isBad(rate)) refuse('loadSound: rate', rate, 'must be a finite number, and not negative')
   if (isBad(volume)) refuse('loadSound: volume', volume, "must be a gain such as 0.5, as Howler's is, and not decibels")
 }
 
