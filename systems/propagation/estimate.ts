@@ -1,10 +1,8 @@
 // Measures the voices that are not candidates, roughly and in turn, so that the ranking knows what geometry does to them.
-import { sortByPlace } from '../../src/core/collections/z-order.js'
 import { newPoint } from '../../src/core/point.js'
 import { dbToGain, SILENCE_DB } from '../../src/core/units.js'
 import { Measurement } from '../../src/propagation/measurement.js'
 import { Detail } from '../../src/propagation/path-finder.js'
-import { KnownRoutes } from '../../src/propagation/pathing/known-routes.js'
 import { PropagatedSound } from '../../src/propagation/propagated-sound.js'
 import { LOOP_ADVANTAGE_DB } from '../priority/state.js'
 import { followStraightLine, measureVoice, propagateVoice, writeArrival } from './arrival.js'
@@ -44,25 +42,17 @@ export function estimateVirtualVoices(context: PropagationContext): void {
   walkInaudible(context, INAUDIBLE_SHARE * rayBudget)
 }
 
-/**
- * Measures them all exactly. A crowd is only estimated until the fields are finished, since more rounds must follow. It is then taken from
- * neighbour to neighbour, so that each route can be fitted to the last.
- */
+/** Measures them all exactly. A crowd is only estimated until the fields are finished, since more rounds must follow. */
 function settleVirtualVoices(context: PropagationContext): void {
-  const { propagation, world, playback: { voices } } = context, { receivers, tracer, finder: { rays, stringPuller } } = propagation
+  const { propagation, playback: { voices } } = context, { receivers, tracer } = propagation
   const rows = voices.list().filter((row) => isDue(context, row))
   propagation.unmeasured.length = 0
-  if (rows.length > LEAST_CROWD && propagation.hasWalls) {
-    if (!propagation.fieldsHaveSettled) {
-      for (const row of rows) estimate(context, row, Detail.Rough)
-      if (tracer.working() || receivers.some((receiver) => receiver.pose.placed && receiver.working().length > 0)) return
-      propagation.fieldsHaveSettled = true
-    }
-    for (const receiver of receivers) receiver.knownRoutes = new KnownRoutes(rays, stringPuller, true)
-    sortByPlace(rows, world.voicePoses)
+  if (rows.length > LEAST_CROWD && propagation.hasWalls && !propagation.fieldsHaveSettled) {
+    for (const row of rows) estimate(context, row, Detail.Rough)
+    if (tracer.working() || receivers.some((receiver) => receiver.pose.placed && receiver.working().length > 0)) return
+    propagation.fieldsHaveSettled = true
   }
   for (const row of rows) estimate(context, row, Detail.Exact)
-  for (const receiver of receivers) receiver.knownRoutes = null
 }
 
 function isDue(context: PropagationContext, row: number): boolean {

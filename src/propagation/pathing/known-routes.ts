@@ -70,29 +70,14 @@ export class KnownRoutes {
 
   pull(way: Path): boolean {
     if (this.sharesStart) way.reverse()
-    const found = (this.sharesStart && this.refitNeighbour(way)) || this.pullStart(way)
+    const found = this.pullStart(way)
     if (found) this.add(way)
     if (this.sharesStart) way.reverse()
     return found
   }
 
   private add(taut: Path): void {
-    const leastCorners = this.sharesStart ? 1 : FIRST_SHARED + LEAST_SHARED - 1
-    if (taut.count - 2 >= leastCorners) (this.routes[this.added++ % MOST_KNOWN] ??= new Path()).copy(taut)
-  }
-
-  /** A way that follows the whole of a route to a place close by most often turns at the same edges. */
-  private refitNeighbour(way: Path): boolean {
-    for (let i = this.added - 1; i >= Math.max(0, this.added - MOST_KNOWN); i--) {
-      const route = this.routes[i % MOST_KNOWN]
-      if (vec3.distance(route.points[0], way.points[0]) > NEAR) continue
-      this.follow(way, route, 1)
-      if (this.leaves > 0 || !this.stringPuller.refit(route, way.points[0], way.last, this.fitted)) continue
-      if (!this.isBeside(way, this.fitted)) continue
-      way.copy(this.fitted)
-      return true
-    }
-    return false
+    if (taut.count > FIRST_SHARED + LEAST_SHARED) (this.routes[this.added++ % MOST_KNOWN] ??= new Path()).copy(taut)
   }
 
   /** Whether nothing stands between a way and a route, as a pillar would that they pass on different sides. */
@@ -115,12 +100,12 @@ export class KnownRoutes {
   }
 
   /** Goes back from the voice for as long as a way follows a route. Returns how many of the route's corners it passed. */
-  private follow({ points, count }: Path, route: Path, firstShared = FIRST_SHARED): number {
+  private follow({ points, count }: Path, route: Path): number {
     const last = route.count - 1
     let corner = last, shared = 0
     for (this.leaves = count - 1; this.leaves > 0; this.leaves--) {
       const at = this.leaves - 1
-      while (corner > firstShared && isNear(route.points[corner - 1], points[at], points[at + 1])) corner--
+      while (corner > FIRST_SHARED && isNear(route.points[corner - 1], points[at], points[at + 1])) corner--
       if (!isNear(points[at], route.points[corner - 1], corner === last ? points[count - 1] : route.points[corner])) break
       this.corners[at] = corner
       shared = last - corner

@@ -21,13 +21,13 @@ test.each(['raycast', 'navmesh', 'voxel'])('on %s, a voice that is settled in a 
   const [inCrowd, alone] = [await settleAt(places, { tier, reverb: true }), await settleAt(places.slice(0, SAMPLE), { tier, reverb: true })]
   const worst = (field) => Math.max(...alone.map((heard, i) => Math.abs(heard[field] - inCrowd[i][field]) || 0))
   expect(alone.filter(({ obstruction }) => obstruction === 1).length).toBeGreaterThan(SAMPLE / 2)
-  expect(worst('pathLength')).toBeLessThan(0.2)
-  expect(worst('midDb')).toBeLessThan(1)
+  expect(worst('pathLength')).toBeLessThan(0.001)
+  expect(worst('midDb')).toBeLessThan(0.01)
   expect(worst('reflectedMidDb')).toBeLessThan(0.01)
   expect(worst('obstruction')).toBe(0)
 })
 
-test("among pillars, a voice in a crowd seldom takes a neighbour's way round the other side of one", async () => {
+test("among pillars, a voice in a crowd never takes a neighbour's way round the other side of one", async () => {
   const random = seeded(2), sample = 500
   const pillars = Array.from({ length: 25 }, () => {
     const x = 18 * random() - 9, z = -1.5 - 7 * random()
@@ -36,5 +36,5 @@ test("among pillars, a voice in a crowd seldom takes a neighbour's way round the
   const places = Array.from({ length: 2000 }, () => [19 * random() - 9.5, 0.3 + 2.4 * random(), -0.5 - 9 * random()])
   const options = { tier: 'navmesh', capacity: 3000, boxes: [...twoRooms([[-6, -5], [0, 1], [4, 5.2]]), ...pillars] }
   const [inCrowd, alone] = [await settleAt(places, options, sample), await settleAt(places.slice(0, sample), options, sample)]
-  expect(alone.filter(({ pathLength }, i) => inCrowd[i].pathLength > pathLength + 0.1).length).toBeLessThan(0.03 * sample)
+  expect(alone.filter(({ pathLength }, i) => inCrowd[i].pathLength > pathLength + 0.001)).toEqual([])
 })
