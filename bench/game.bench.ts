@@ -16,7 +16,7 @@ function blame(frames) {
   return means.sort((a, b) => b[1] - a[1]).slice(0, 3).map(([name, ms]) => `${name} ${ms.toFixed(2)}`).join(', ')
 }
 
-const { page, call, close, errors } = await openModule('bench/game.page.ts', { headers, split: true })
+const { page, call, close, errors } = await openModule('bench/game.page.ts', { headers, split: true, minifySyntax: true })
 
 /** A trace stamps each mark with the thread's own clock, which stands still while another thread has the core. */
 async function playTraced(tier) {

@@ -34,13 +34,13 @@ export function launchChromium(args = []) {
 }
 
 /** The files of `entry`, a path from the project's root, with all that it imports. */
-export async function bundleModule(entry, { split = false, alias = {} } = {}) {
+export async function bundleModule(entry, { split = false, minifySyntax = false, alias = {} } = {}) {
   const { outputFiles } = await build({
     absWorkingDir: root,
     entryPoints: { entry },
     bundle: true,
     splitting: split,
-    minifySyntax: true,
+    minifySyntax,
     outdir: 'out',
     format: 'esm',
     write: false,
@@ -56,8 +56,8 @@ export async function bundleModule(entry, { split = false, alias = {} } = {}) {
  * with its content or a function that answers, and `headers` go with every answer. With `split`, code that loads on use has files of
  * its own, and those whose names match `missing` are not there. With `ranges`, it answers range requests for files of bytes.
  */
-export async function serveModule(entry, { files = {}, headers = {}, split = false, missing, ranges = false } = {}) {
-  const scripts = (await bundleModule(entry, { split })).map(({ path, text }) => [`/${basename(path)}`, text])
+export async function serveModule(entry, { files = {}, headers = {}, split = false, minifySyntax, missing, ranges = false } = {}) {
+  const scripts = (await bundleModule(entry, { split, minifySyntax })).map(({ path, text }) => [`/${basename(path)}`, text])
     .filter(([name]) => !missing?.test(name))
   const served = { '/': '<!doctype html><link rel="icon" href="data:,">', ...Object.fromEntries(scripts), ...files }
   const requests = []
