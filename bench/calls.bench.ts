@@ -1,5 +1,6 @@
 // Each call and each feature of the core, in Node, at a usual size and at ten times that. The time for each item must not grow.
 // ONLY=pattern picks rows.
+import { setTimeout } from 'node:timers/promises'
 import { addEntity, removeEntity } from 'bitecs'
 import {
   addGroup, addHearer, addPortal, addRoom, addVoice, addZone, disposeAudio, fadeVoice, loadBank, loadMixes, playSound, readHearing, setMix,
@@ -143,5 +144,7 @@ for (const [table, prefix, repeats] of [[CALLS, '', 1], [UPDATES, 'An update of 
     const usual = await microseconds(setUp, count) / repeats, large = await microseconds(setUp, 10 * count) / repeats
     const note = `${usual.toPrecision(2)} µs each for ${count}, ${large.toPrecision(2)} for ${10 * count}`
     report(`${prefix}${name}`, large / usual, 'x', { atMost: MOST_GROWTH, note })
+    // A tier's code may still be loading, and the audios that asked for it are held until it has.
+    await setTimeout(500)
   }
 }
