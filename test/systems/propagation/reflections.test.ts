@@ -128,14 +128,18 @@ describe('in a running game', () => {
     expectNear(scene.heard(later).reflectedMidDb, DOOR_TRUE_DB, 1)
   })
 
-  it('is right in the frame that the listener is put somewhere else', async () => {
-    const { scene, source, listener, ear } = await inScene('three-rooms')
-    scene.move(ear, [2, 1.5, 2])
-    scene.step(30)
+  /** The listener stays away for some frames. Gives the reflected level of a voice that starts in the frame of its return. */
+  function levelOnReturn({ scene, source, listener, ear }, away, frames) {
+    scene.move(ear, away)
+    scene.step(frames)
     scene.move(ear, listener)
     const voice = scene.voice(source)
     scene.step()
-    expectNear(scene.heard(voice).reflectedMidDb, sceneNamed('three-rooms').reflectedDb, 4)
+    return scene.heard(voice).reflectedMidDb
+  }
+
+  it('is right in the frame that the listener is put somewhere else', async () => {
+    expectNear(levelOnReturn(await inScene('three-rooms'), [2, 1.5, 2], 30), sceneNamed('three-rooms').reflectedDb, 4)
   })
 
   it('is right in the frame that the listener steps through a shut door', async () => {
@@ -178,21 +182,12 @@ describe('in a running game', () => {
   })
 
   it('is right in a far part of the level as soon as the listener is put there, with a wall that was built meanwhile', async () => {
-    const { scene, source, listener, ear } = await inScene('opening-2')
-    scene.move(ear, [2000, 1.5, 0])
-    scene.step(10)
-    scene.move(ear, listener)
-    const voice = scene.voice(source)
-    scene.step()
-    expectNear(scene.heard(voice).reflectedMidDb, DOOR_TRUE_DB, 2.5)
-    scene.move(ear, [2000, 1.5, 0])
+    const level = await inScene('opening-2'), { scene, ear } = level, far = [2000, 1.5, 0]
+    expectNear(levelOnReturn(level, far, 10), DOOR_TRUE_DB, 2.5)
+    scene.move(ear, far)
     scene.step(10)
     scene.box([[8.1, 0, 1.4], [8.2, 2.1, 2.6]])
-    scene.step(10)
-    scene.move(ear, listener)
-    const later = scene.voice(source)
-    scene.step()
-    expect(scene.heard(later).reflectedMidDb).toBeLessThan(DOOR_TRUE_DB - 25)
+    expect(levelOnReturn(level, far, 10)).toBeLessThan(DOOR_TRUE_DB - 25)
   })
 
   it('keeps up with a walking listener through uneven frames, and then stands still and does no more work', async () => {
