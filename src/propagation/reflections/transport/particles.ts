@@ -29,6 +29,15 @@ const enum Particle {
 
 const enum Leaving { Straight, Mirrored, Fanned, Scattered }
 
+/** How far a flight has got. The octree may interrupt its cast or any of its samples, and it then goes on from there. */
+const enum Stage { Waiting, Aimed, Cast }
+
+/**
+ * Offsets in `flight`. `Along` is the distance to the point being counted, and `Track` the metres that this stands for. `From` and
+ * `Stretch` are the start and the length of the next stretch. `Slot` is of the last patch that was crossed, or −1.
+ */
+const enum Flight { Along, Track, From, Stretch, Slot, Stride }
+
 const MOST_WAITING = 1024
 
 /** Metres by which a particle stops short of a face that it bounces from, or goes past one that lets it through. */
@@ -63,6 +72,14 @@ for (let i = 0, point = newPoint(); i < 1 << TABLE_BITS; i++) SPHERE.set(evenDir
 const weightOf = (particle: Float64Array): number =>
   Math.max(particle[Particle.Energy + 1], particle[Particle.Was], 0.1 * particle[Particle.Energy], 0.1 * particle[Particle.Energy + 2])
 
+const RANDOM_MASK = 2 ** 30 - 1
+
+function xorshift(bits: number): number {
+  bits ^= bits << 13
+  bits ^= bits >>> 17
+  return bits ^ (bits << 5)
+}
+
 export class Particles {
   /** Rays sent in this run. */
   rays = 0
@@ -72,8 +89,8 @@ export class Particles {
   private readonly next = new Float64Array(Particle.Stride)
   /** The state of a xorshift generator. An array keeps all its 32 bits unboxed. */
   private readonly random = new Int32Array(1)
-  /** Of the point being counted: how far along its flight it is, and the metres of track that it stands for. */
-  private readonly sample = new Float64Array(2)
+  private readonly flight = new Float64Array(Flight.Stride)
+  private stage = Stage.Waiting
   private readonly launched = newPoint()
   private readonly bounds = new Float64Array(6)
   private origin = newPoint()
@@ -81,8 +98,6 @@ export class Particles {
   private firstRay = 0
   private guideRays = 0
   private splitting = true
-  /** The caster has its next ray, whose flight the octree has interrupted. */
-  private isAimed = false
 
   constructor(
     private readonly tree: Octree, private readonly caster: FaceCaster, private readonly blocks: Blocks, private readonly tallies: Tallies,
@@ -100,6 +115,7 @@ export class Particles {
     this.origin = origin
     this.bounds.set(bounds)
     this.rays = this.top = 0
+    this.stage = Stage.Waiting
     this.random[0] = (scramble(seed) * 2 ** 32) | 1
     this.firstRay = Math.floor(scramble(seed + 1) * 2 ** 20)
     this.guideRays = guided ? GUIDE_RAYS : 0
@@ -139,15 +155,12 @@ export class Particles {
   }
 
   private nextBits(): number {
-    let bits = this.random[0]
-    bits ^= bits << 13
-    bits ^= bits >>> 17
-    return (this.random[0] = bits ^ (bits << 5)) & 0x3fffffff
+    return (this.random[0] = xorshift(this.random[0])) & RANDOM_MASK
   }
 
   /** Starts the caster's ray from the waiting particle at `at`, in a mirror's direction or a scattered one. */
   private aim(at: number): void {
-    const { waiting, caster: { ray } } = this, leaving = waiting[at + Particle.Leaving]
+    const { waiting, bounds, caster: { ray } } = this, leaving = waiting[at + Particle.Leaving]
     const nx = waiting[at + Particle.Normal], ny = waiting[at + Particle.Normal + 1], nz = waiting[at + Particle.Normal + 2]
     let dx = waiting[at + Particle.Direction], dy = waiting[at + Particle.Direction + 1], dz = waiting[at + Particle.Direction + 2]
     if (leaving === Leaving.Scattered) {
@@ -189,52 +202,62 @@ export class Particles {
     ray[Ray.DirectionX] = dx + 0
     ray[Ray.DirectionY] = dy + 0
     ray[Ray.DirectionZ] = dz + 0
-  }
-
-  /** Flies one copy of the topmost particle to its next face. */
-  private fly(): void {
-    const { waiting, caster, bounds } = this, { ray } = caster, at = this.top - Particle.Stride
-    if (!this.isAimed) this.aim(at)
-    this.isAimed = true
     let reach = LONGEST_PATH - 1 - waiting[at + Particle.Path]
     for (let axis = 0; axis < 3; axis++) {
       const way = ray[Ray.DirectionX + axis]
       reach = Math.min(reach, (bounds[axis + 3 * +(way >= 0)] - ray[Ray.X + axis]) / way)
     }
     ray[Ray.Length] = reach
-    const met = caster.cast(), slot = waiting[at + Particle.Bounces] > 0 ? this.sampleFlight(at) : -1
-    this.isAimed = false
-    if (--waiting[at + Particle.Copies] === 0) this.top = at
-    this.tree.traced += FLIGHT_COST
-    if (met) this.meetFace(at, slot)
+    this.stage = Stage.Aimed
   }
 
-  /** Cuts the flight into stretches, and counts each at one random point. Returns the last patch's slot, or −1 if it met none. */
-  private sampleFlight(at: number): number {
-    const { blocks, tallies, sample, caster: { ray } } = this, { point } = blocks, length = ray[Ray.Length]
-    let slot = -1
-    for (let from = 0, stretch = STRETCH_BLOCKS * USUAL_BLOCK; from < length;) {
-      const track = length - from < 1.5 * stretch ? length - from : stretch, t = from + (track * this.nextBits()) / 2 ** 30
+  /** Flies one copy of the topmost particle to its next face. */
+  private fly(): void {
+    const { waiting, caster, flight } = this, at = this.top - Particle.Stride
+    if (this.stage === Stage.Waiting) this.aim(at)
+    if (this.stage === Stage.Aimed) {
+      caster.cast()
+      this.stage = Stage.Cast
+      flight[Flight.From] = 0
+      flight[Flight.Stretch] = STRETCH_BLOCKS * USUAL_BLOCK
+      flight[Flight.Slot] = -1
+    }
+    if (waiting[at + Particle.Bounces] > 0) this.sampleFlight(at)
+    this.stage = Stage.Waiting
+    if (--waiting[at + Particle.Copies] === 0) this.top = at
+    this.tree.traced += FLIGHT_COST
+    if (caster.face >= 0) this.meetFace(at, flight[Flight.Slot] | 0)
+  }
+
+  /** Cuts the flight into stretches, and counts each at one random point. */
+  private sampleFlight(at: number): void {
+    const { blocks, tallies, flight, random, caster: { ray } } = this, { point } = blocks, length = ray[Ray.Length]
+    while (flight[Flight.From] < length) {
+      const from = flight[Flight.From], stretch = flight[Flight.Stretch], bits = xorshift(random[0])
+      const track = length - from < 1.5 * stretch ? length - from : stretch, t = from + (track * (bits & RANDOM_MASK)) / 2 ** 30
       point[0] = ray[Ray.X] + t * ray[Ray.DirectionX]
       point[1] = ray[Ray.Y] + t * ray[Ray.DirectionY]
       point[2] = ray[Ray.Z] + t * ray[Ray.DirectionZ]
+      // The look-up may be interrupted, so nothing is changed before it.
       const patch = blocks.patchAtPoint()
-      from += track + 1e-9
-      stretch = (STRETCH_BLOCKS * blocks.block.size) / UNITS_PER_METRE
+      random[0] = bits
+      flight[Flight.From] += track + 1e-9
+      flight[Flight.Stretch] = (STRETCH_BLOCKS * blocks.block.size) / UNITS_PER_METRE
       this.tree.traced++
       if (patch === null) continue
-      sample[0] = t
-      sample[1] = track
-      this.count(at, (slot = patch.talliedIn === tallies.run ? patch.slot : tallies.add(patch)))
+      const slot = patch.talliedIn === tallies.run ? patch.slot : tallies.add(patch)
+      flight[Flight.Along] = t
+      flight[Flight.Track] = track
+      flight[Flight.Slot] = slot
+      this.count(at, slot)
     }
-    return slot
   }
 
   private count(at: number, slot: number): void {
-    const { waiting, launched, sample, tallies: { sums, guides } } = this, row = slot * Tally.Stride
-    const path = waiting[at + Particle.Path] + sample[0], air = 3 * (path | 0)
+    const { waiting, launched, flight, tallies: { sums, guides } } = this, row = slot * Tally.Stride
+    const path = waiting[at + Particle.Path] + flight[Flight.Along], air = 3 * (path | 0)
     // On a plan rays spread in two dimensions only. Dividing by the path makes them fall off as between very tall walls.
-    const track = this.flat ? sample[1] / Math.max(1, path) : sample[1]
+    const track = this.flat ? flight[Flight.Track] / Math.max(1, path) : flight[Flight.Track]
     const low = track * waiting[at + Particle.Energy] * AIR_LEFT[air], mid = track * waiting[at + Particle.Energy + 1] * AIR_LEFT[air + 1]
     const high = track * waiting[at + Particle.Energy + 2] * AIR_LEFT[air + 2], square = path * path, soon = mid / (1 + square * square)
     if (waiting[at + Particle.Bounces] === 1) {

@@ -1,7 +1,10 @@
 // The energy transport, against the reference tracer and closed forms.
 import fc from 'fast-check'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { ShapeKind } from '../../../../src/geometry/shapes/shape.js'
+import { Blocks } from '../../../../src/propagation/reflections/transport/blocks.js'
+import { FaceCaster } from '../../../../src/propagation/reflections/transport/caster.js'
+import { UNBUILT } from '../../../../src/propagation/reflections/transport/octree.js'
 import { eyring } from '../../../support/eyring.js'
 import { carve } from '../../../support/reference/carve.js'
 import { diffuseField, imageSum } from '../../../support/reference/formulas.js'
@@ -115,6 +118,21 @@ describe('reflected energy', () => {
     expect(hear(rig(tracedBoxes(scene)), scene.listener, scene.source, { slice: 700 })).toEqual(whole)
     const far = hear(rig(tracedBoxes({ ...scene, boxes: scene.boxes.map(away) })), away(scene.listener), away(scene.source))
     expect(apartDb(far.energy[1], whole.energy[1])).toBeLessThan(0.5)
+  })
+
+  it('is the same however often the octree interrupts a flight', () => {
+    const scene = sceneNamed('room-far'), run = () => hear(rig(tracedBoxes(scene)), scene.listener, scene.source, { runs: 2 })
+    const whole = run()
+    let calls = 0
+    for (const [prototype, name] of [[Blocks.prototype, 'patchAtPoint'], [FaceCaster.prototype, 'cast']]) {
+      const original = prototype[name]
+      vi.spyOn(prototype, name).mockImplementation(function () {
+        if (++calls % 101) return original.call(this)
+        this.tree.unfinished = [].values()
+        throw UNBUILT
+      })
+    }
+    expect(run()).toEqual(whole)
   })
 
   it('builds a dense mesh in short steps, and finds in it what the same room of boxes has', () => {
