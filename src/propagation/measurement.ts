@@ -5,7 +5,6 @@ import { Reflected } from '../acoustics/reverberation/reflected.js'
 import { newPoint, type Point } from '../core/point.js'
 import type { PortalShape } from '../geometry/portal-shape.js'
 import { VehiclePose } from '../geometry/riding/vehicle-pose.js'
-import type { VehicleScene } from '../geometry/riding/vehicle-scene.js'
 import { Fence } from './direct/fence.js'
 import { MAX_ROUTES } from './pathing/path-field.js'
 import { Route } from './pathing/route.js'
@@ -58,8 +57,11 @@ export class Measurement {
   mayRefit = false
   /** The tier has been slow to answer, so a route that something has cut no longer stands in. */
   isOverdue = false
-  /** The vehicle in whose scene its routes were found, if any, and where that was in the world then. */
-  vehicle: VehicleScene | null = null
+  /**
+   * The vehicle in whose scene its routes were found, if any, and where that was in the world then. The vehicle is known by its own pose,
+   * since its scene would be kept here long after the ride.
+   */
+  vehicle: VehiclePose | null = null
   readonly vehiclePose = new VehiclePose()
   /** Where the voice was in that scene, and the sum of the scene's version and the receiver's moves in it. */
   readonly aboardAt = newPoint()

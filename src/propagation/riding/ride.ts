@@ -85,8 +85,9 @@ export class Passenger {
   }
 
   /** Whether a voice, this receiver and all of the vehicle have kept their places in it since a measurement. */
-  isAsMeasured(voice: Point, { vehicle, aboardAt, aboardVersion, pending }: Measurement): boolean {
-    return vehicle === this.ride.vehicle && !pending && aboardVersion === vehicle.scene.version + this.moves && vehicle.holds(voice)
+  isAsMeasured(voice: Point, { vehicle: pose, aboardAt, aboardVersion, pending }: Measurement): boolean {
+    const { vehicle } = this.ride
+    return pose === vehicle.pose && !pending && aboardVersion === vehicle.scene.version + this.moves && vehicle.holds(voice)
       && vec3.distance(vehicle.fromWorld(voice, place), aboardAt) < STRAY
   }
 
@@ -104,9 +105,9 @@ export class Passenger {
       if (!trial.blocked || trial.count > 0) this.apartFor = 0
       return false
     }
-    out.mayRefit &&= out.vehicle === vehicle
-    for (let i = 0; i < out.count; i++) this.bringAboard(routes[i], out.vehicle === vehicle ? out.vehiclePose : vehicle.pose)
-    out.vehicle = vehicle
+    out.mayRefit &&= out.vehicle === vehicle.pose
+    for (let i = 0; i < out.count; i++) this.bringAboard(routes[i], out.vehicle === vehicle.pose ? out.vehiclePose : vehicle.pose)
+    out.vehicle = vehicle.pose
     out.vehiclePose.copy(vehicle.pose)
     out.aboardVersion = vehicle.scene.version + this.moves
     vehicle.fromWorld(subject.position, out.aboardAt)

@@ -1,7 +1,10 @@
 // Inside a ship under way, as it turns and rolls, all is heard as in the same ship at rest.
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
+import { removeEntity } from 'bitecs'
 import { addHearer, addPortal, playSound, readHearing } from 'bitecs-earshot'
 import { vec3 } from 'gl-matrix'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { expectNear, ROUTING_TIERS } from '../../support/expect.js'
 import { createLevel } from '../../support/forms.js'
 import { degreesBetween, DT, engine, seeded, shell } from '../../support/scene.js'
@@ -150,4 +153,17 @@ it('riders who stand still take fewer rays than those who sway, and one who step
   ship.ride(voice, [12.6, 1.5, door[2] + 1.2])
   ship.sail(2)
   expect(ship.heard(voice).obstruction).toBeGreaterThan(0.5)
+})
+
+it("a ship's scene is let go after the ride, though a voice was last measured in it", async () => {
+  setFlagsFromString('--expose-gc')
+  const ship = await embark('plain triangles', 'navmesh'), { rides } = engine(ship.scene.audio).propagation
+  ship.sail(45)
+  const scene = new WeakRef([...rides.rides][0].vehicle.scene)
+  for (const voice of ship.voices) removeEntity(ship.scene.world, voice)
+  ship.sail(105, 0)
+  await vi.waitFor(() => {
+    runInNewContext('gc')()
+    expect(scene.deref() === undefined).toBe(true)
+  }, 10_000)
 })
