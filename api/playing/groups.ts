@@ -25,7 +25,7 @@ export function addGroup(audio: Audio, eid: number, options: GroupOptions = {}):
   if (fields.listener) link.rowOf('addGroup: listener', fields.listener)
   if (fields.name && ![0, row].includes(world.groupNamed(fields.name))) refuse('addGroup: name', name, 'is taken by another group')
   if (ducks.some(({ by }) => by === fields.name)) refuse('addGroup: duck.by', name, 'must name another group')
-  for (const each of [name, ...ducks.map((duck) => duck.name)]) if (each) mix.names.set(nameId(each), each)
+  for (const each of [name, ...ducks.map((duck) => duck.name)]) if (each) addName(engine, each)
   fields.effects = effects.length > 0 ? stored.idOf(effects) : 0
   fields.moreDucks = ducks.length > 1 ? stored.idOf(ducks.slice(1).map(({ name, ...duck }) => ({ ...duck, by: name }))) : 0
   writeRow(Group, row, fields)
@@ -35,6 +35,12 @@ export function addGroup(audio: Audio, eid: number, options: GroupOptions = {}):
   if (!world.groups.has(row)) return
   world.groupTree.place(row, parentRow)
   if (fields.name) rejoinGroup(engine, fields.name, eid)
+}
+
+/** The whole of each column counts, since a prefab has a row there and is no group. */
+function addName({ loudness: { mix }, playback, components: { Group } }: Engine, name: string): void {
+  const keys = (): number[] => [...mix.groups.values()].flatMap(({ ducks }) => ducks.map(({ by }) => by))
+  mix.addName(name, () => [...Group.name, ...Group.duckedBy, ...keys(), ...playback.playerVolumes.keys()])
 }
 
 /** @internal The entity of a group that is given by its name or its entity. */
@@ -76,7 +82,7 @@ export function listGroups(audio: Audio): GroupInfo[] {
 
 /** @internal Sets the player's volume for a name: for its group now, and for any group that takes the name later. */
 export function setNamedVolume(audio: Audio, name: string, userDb: number): void {
-  const engine = usable('applySettings', audio), id = nameId(name)
-  engine.loudness.mix.names.set(id, name)
-  setPlayerVolume(engine, id, userDb)
+  const engine = usable('applySettings', audio)
+  addName(engine, name)
+  setPlayerVolume(engine, nameId(name), userDb)
 }

@@ -1,6 +1,7 @@
 import type { Duck } from '../../components/group.js'
 import type { MixMode } from '../../components/mixes.js'
 import { floats, resetRow } from '../../components/store.js'
+import { nameId } from '../../src/core/name-id.js'
 import { SILENCE_DB } from '../../src/core/units.js'
 import type { MeterReadings } from '../../src/protocol/mix-graph.js'
 import { type Mixed, MixLayer } from './mix-layer.js'
@@ -30,6 +31,9 @@ export class GroupState implements Mixed {
   energy = 0
 }
 
+/** This many of the newest names that are out of use are kept, since a snapshot or the next level may bring their groups back. */
+const SPARE_NAMES = 1024
+
 /** The groups' gains and rates, and the mix modes. */
 export class Mix {
   /** By the row of a group: all that it and the groups above it do to its voices. */
@@ -37,8 +41,9 @@ export class Mix {
   readonly rate: Float32Array
   readonly reverbDb: Float32Array
   readonly groups = new Map<number, GroupState>()
-  /** By id: the names that `addGroup` was given. */
+  /** By id: the names that `addGroup` was given, the least recent first. Past `mostNames`, the old ones that are out of use are dropped. */
   readonly names = new Map<number, string>()
+  private mostNames = 2 * SPARE_NAMES
   /** By hearers' channel: the id of its group's name, so that a group which is made again gets it back. */
   readonly channelNames: number[] = []
   /** What the output has measured. While there is none, ducking and meters go by the voices' levels. */
@@ -58,6 +63,16 @@ export class Mix {
     this.gainDb = floats(rows)
     this.rate = floats(rows, 1)
     this.reverbDb = floats(rows)
+  }
+
+  /** `listUsed` gives the ids of the names that must stay. */
+  addName(name: string, listUsed: () => number[]): void {
+    const { names } = this, id = nameId(name)
+    names.delete(id)
+    if (names.set(id, name).size <= this.mostNames) return
+    const used = new Set(listUsed())
+    for (const old of [...names.keys()].filter((each) => !used.has(each)).slice(0, -SPARE_NAMES)) names.delete(old)
+    this.mostNames = 2 * names.size
   }
 
   addGroup(row: number): void {

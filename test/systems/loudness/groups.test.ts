@@ -1,8 +1,8 @@
-import { addEntity } from 'bitecs'
+import { addEntity, removeEntity } from 'bitecs'
 import { addGroup, listGroups, loadMixes, nameId, playSound, readPlayhead, setMix, SILENCE_DB, stopVoice } from 'bitecs-earshot'
 import { describe, expect, it, vi } from 'vitest'
 import { expectNear } from '../../support/expect.js'
-import { createScene } from '../../support/scene.js'
+import { createScene, engine } from '../../support/scene.js'
 import { band } from './band.js'
 
 it('mutes and solos, while the silent voices keep time', async () => {
@@ -48,6 +48,20 @@ it.each([
 ])('refuses %o', async (options, message) => {
   const scene = await createScene()
   expect(() => addGroup(scene.audio, addEntity(scene.world), options)).toThrow(message)
+})
+
+it('forgets the names of groups that are long gone, and keeps those in use', async () => {
+  const { audio, world } = await createScene()
+  addGroup(audio, addEntity(world), { name: 'music', duck: { by: 'speech' } })
+  for (let i = 0; i < 6000; i++) {
+    const group = addEntity(world)
+    addGroup(audio, group, { name: `house ${i}` })
+    removeEntity(world, group)
+  }
+  const names = [...engine(audio).loudness.mix.names.values()]
+  expect(names.length).toBeLessThan(2100)
+  expect(names).toEqual(expect.arrayContaining(['speech', 'house 5000']))
+  expect(listGroups(audio).map(({ name }) => name)).toEqual(['music'])
 })
 
 describe('mix modes', () => {
