@@ -21,7 +21,7 @@ function transposedTimes(matrix: ArrayLike<number>, vector: Point, out: Point): 
   for (let i = 0; i < 3; i++) out[i] = matrix[3 * i] * x + matrix[3 * i + 1] * y + matrix[3 * i + 2] * z
 }
 
-class MeshCaster implements Caster {
+export class MeshCaster implements Caster {
   readonly normal = normal
   backFace = false
 

@@ -14,6 +14,7 @@ import { DoorLeaves } from './door-leaves.js'
 import { type LastShape, readShape } from './rapier-shape.js'
 import { hasCollider, type Rapier, type RapierBody, type RapierCollider as Collider, type RapierWorld } from './rapier-types.js'
 import { standInFor } from './stand-in.js'
+import { TrimeshCaster } from './trimesh-caster.js'
 import { LEAST_STEPS } from './tuning.js'
 
 /** What the game has said of its colliders. */
@@ -228,7 +229,7 @@ export class ColliderSolids {
       Object.assign(solid, { material, source: collider, moves: moves || this.allMove })
       if (solid.shape !== inMetres) {
         solid.setShape(inMetres)
-        solid.caster = this.casterOf(collider, inMetres)
+        solid.caster = this.casterOf(collider, solid)
       }
       this.setState(entry, parent?.isDynamic() ? State.BlockingDynamic : State.Blocking)
     }
@@ -269,10 +270,11 @@ export class ColliderSolids {
     }
   }
 
-  private casterOf(collider: Collider, shape: Shape): Caster {
-    const firstBackFace = this.numbersTriangles && shape.type === ShapeKind.TriMesh ? shape.indices.length / 3 : 1
-    const caster = new ColliderCaster(this.world, collider, firstBackFace)
-    return this.space?.caster(caster) ?? caster
+  private casterOf(collider: Collider, solid: Solid): Caster {
+    const mesh = solid.shape.type === ShapeKind.TriMesh ? solid.shape : null
+    const inGame = new ColliderCaster(this.world, collider, this.numbersTriangles && mesh ? mesh.indices.length / 3 : 1)
+    const caster = this.space?.caster(inGame) ?? inGame
+    return mesh ? new TrimeshCaster(caster, solid, mesh) : caster
   }
 
   private setState(entry: ColliderRecord, state: State): void {

@@ -7,7 +7,7 @@ const trees = new WeakMap<Shape, PartTree>()
 const builds = new WeakMap<Shape, Steps<PartTree>>()
 
 /** Returns the steps taken. If they are fewer than `budget`, the shape has its tree or needs none. */
-function index(shape: Shape, budget: number): number {
+export function indexShape(shape: Shape, budget: number): number {
   if (trees.has(shape)) return 0
   const parts = partsOf(shape)
   if (!parts) return 0
@@ -30,12 +30,14 @@ function index(shape: Shape, budget: number): number {
 /** Works on the trees that these shapes lack, and returns the steps taken. If they are fewer than `budget`, all are ready. */
 export function indexShapes(shapes: PlacedShape[], budget: number): number {
   let steps = 0
-  for (let i = 0; i < shapes.length && steps < budget; i++) steps += index(shapes[i].shape, budget - steps)
+  for (let i = 0; i < shapes.length && steps < budget; i++) steps += indexShape(shapes[i].shape, budget - steps)
   return steps
 }
 
 /** Finishes the tree at once if need be. A shape that is all one has none. */
 export function treeOf(shape: Shape): PartTree | undefined {
-  index(shape, Infinity)
+  indexShape(shape, Infinity)
   return trees.get(shape)
 }
+
+export const builtTreeOf = (shape: Shape): PartTree | undefined => trees.get(shape)
