@@ -73,8 +73,8 @@ export function castOnTriangles(
       const distance = (sx * nx + sy * ny + sz * nz) * per
       const qx = sy * dz - sz * dy, qy = sz * dx - sx * dz, qz = sx * dy - sy * dx
       const u = (cx * qx + cy * qy + cz * qz) * per, v = -(bx * qx + by * qy + bz * qz) * per
-      // One branch is cheaper than five that the processor cannot predict.
-      if (!(Math.min(Math.min(u, v, 1 - u - v) + overlap, distance, nearest - distance) >= 0)) continue
+      // One branch is cheaper than five that the processor cannot predict. A ray that starts on a triangle does not meet it.
+      if (!(Math.min(Math.min(u, v, 1 - u - v) + overlap, distance - 1e-30, nearest - distance) >= 0)) continue
       nearest = distance
       found = true
       hit.normal[0] = nx
