@@ -4,7 +4,7 @@ import { distanceDb } from '../../src/acoustics/distance.js'
 import { exaggeratedDb, reflectedLiftDb } from '../../src/acoustics/reverberation/reflected.js'
 import { addDb, SILENCE_DB } from '../../src/core/units.js'
 import { UNHEARD } from '../propagation/state.js'
-import { specialised } from '../specialise.js'
+import { specialisedLoop } from '../specialise.js'
 import type { LoudnessContext } from './context.js'
 import { voiceGainSetter } from './voice-gains.js'
 
@@ -14,18 +14,18 @@ const REFLECTED_TURN_FRAMES = 16
 /** Gives every voice its rate and its level: its volume and its group's, its own gain, distance and air, and what geometry last did. */
 export function setLevels(context: LoudnessContext): void {
   const { loudness, playback: { voices: { rows, count } }, settings, settling } = context
-  for (let i = 0, faulty = setGoodLevels(context)(); i < faulty; i++) reportBadField(context, loudness.deferred[i])
+  for (let i = 0, faulty = setGoodLevels(context, count); i < faulty; i++) reportBadField(context, loudness.deferred[i])
   if (!settings.reverb) return
-  for (let i = 0, changed = listNewReflections(context)(); i < changed; i++) setReflectedLevel(context, loudness.deferred[i])
+  for (let i = 0, changed = listNewReflections(context, count); i < changed; i++) setReflectedLevel(context, loudness.deferred[i])
   const turns = settling ? 1 : REFLECTED_TURN_FRAMES, share = Math.ceil(count / turns), from = (++loudness.frames % turns) * share
   for (let i = from; i < Math.min(count, from + share); i++) setReflectedLevel(context, rows[i])
 }
 
 /** Lists in `deferred` the voices whose reflections have been measured anew, and returns how many there are. */
-const listNewReflections = specialised(({ loudness, playback, propagation }: LoudnessContext) => (): number => {
-  const { rows, count } = playback.voices, { deferred, levels: { liftedFromDb } } = loudness, { reflectedDb } = propagation.voicePaths
-  let listed = 0
-  for (let i = 0; i < count; i++) {
+const listNewReflections = specialisedLoop(({ loudness, playback, propagation }: LoudnessContext) => (from, to, before): number => {
+  const { rows } = playback.voices, { deferred, levels: { liftedFromDb } } = loudness, { reflectedDb } = propagation.voicePaths
+  let listed = before
+  for (let i = from; i < to; i++) {
     const row = rows[i]
     if (liftedFromDb[row] !== reflectedDb[row]) deferred[listed++] = row
   }
@@ -79,18 +79,18 @@ function levelOf({ loudness: { levels: { openDb } }, propagation: { voicePaths }
 }
 
 /** A voice with a bad field is silenced and goes into `deferred`. Their count is returned. */
-const setGoodLevels = specialised((context: LoudnessContext) => (): number => {
+const setGoodLevels = specialisedLoop((context: LoudnessContext) => (from, to, listed): number => {
   const { loudness, playback, propagation, world: { idMask }, components: { Voice, Arrival } } = context
-  const { rows, count } = playback.voices, { receiver, geometryDb } = propagation.voicePaths
+  const { rows } = playback.voices, { receiver, geometryDb } = propagation.voicePaths
   const { mix, deferred, levels: { gainDb, windDb, pitch, openDb, heardReflectedDb } } = loudness
   const { volumeDb, group, minDistance, maxDistance, rolloff, rate } = Voice
   const { directLength, levelDb, rate: finalRate } = Arrival
   const { layerDb, turns: { ofRow: turn, now } } = context.layers
   // Each array that is read costs every voice about a nanosecond, so those of features that are not in use are left unread.
   const hasLayers = now !== 0, hasWind = loudness.windLingers, hasReverb = context.settings.reverb
-  let faultyCount = 0, groupRow = 0, groupDb = mix.gainDb[0], groupRate = mix.rate[0]
+  let faultyCount = listed, groupRow = 0, groupDb = mix.gainDb[0], groupRate = mix.rate[0]
 
-  for (let i = 0; i < count; i++) {
+  for (let i = from; i < to; i++) {
     const row = rows[i]
     if (hasLayers && turn[row] !== 0 && turn[row] !== now) continue
     if ((group[row] & idMask) !== groupRow) {

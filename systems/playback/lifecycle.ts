@@ -4,7 +4,7 @@ import { SPEED_OF_SOUND } from '../../src/acoustics/bands.js'
 import { RAMP_SECONDS } from '../../src/core/block.js'
 import { FadeShape } from '../../src/protocol/fade.js'
 import { wrapInLap } from '../../src/protocol/lap.js'
-import { specialised } from '../specialise.js'
+import { specialisedLoop } from '../specialise.js'
 import { endVoice, restartVoice, setLive } from './commands.js'
 import type { PlaybackContext } from './context.js'
 import { fadeDbAt, loopEndOf, loopStartOf, type PlaybackState } from './state.js'
@@ -15,9 +15,9 @@ const seconds = (value: number): number => (value > 0 && value < Infinity ? valu
 
 /** Starts voices whose sound and time have come, moves playheads on, and ends what is over. Virtual voices keep time too. */
 export function advanceVoices(context: PlaybackContext): void {
-  const { deferred, elapsed, victims, started } = context.playback
+  const { voices, deferred, elapsed, victims, started } = context.playback
   victims.size = started.length = 0
-  for (let i = 0, count = advancePlayheads(context)(elapsed); i < count; i++) advance(context, deferred[i], elapsed)
+  for (let i = 0, count = advancePlayheads(context, voices.count); i < count; i++) advance(context, deferred[i], elapsed)
 }
 
 /** The part of the lifecycle that takes no time, for settling. */
@@ -33,15 +33,15 @@ export function startWaitingVoices(context: PlaybackContext): void {
 }
 
 /** Moves on the voices that simply play. The others go into `deferred`, and their count is returned. */
-const advancePlayheads = specialised(({ playback, world, components: { Voice, Arrival } }: PlaybackContext) => (dt: number): number => {
-  const { groupTree, idMask } = world
-  const { voices: { rows, count }, deferred, timing: { asked, limit, playhead } } = playback
+const advancePlayheads = specialisedLoop(({ playback, world, components }: PlaybackContext) => (from, to, listed): number => {
+  const { groupTree, idMask } = world, { Voice, Arrival } = components
+  const { voices: { rows }, deferred, elapsed: dt, timing: { asked, limit, playhead } } = playback
   const { sound, paused, group, loopEndSeconds } = Voice
   const { state, rate } = Arrival
   const { anyPaused, inherited: { paused: groupPaused } } = groupTree
   const { playing } = VoiceState
-  let deferredCount = 0
-  for (let i = 0; i < count; i++) {
+  let deferredCount = listed
+  for (let i = from; i < to; i++) {
     const row = rows[i], position = playhead[row] + dt * rate[row]
     if (state[row] === playing && position < limit[row] && paused[row] === 0 && sound[row] === asked[row]
       && !(loopEndSeconds[row] > 0 && position >= loopEndSeconds[row]) && !(anyPaused && groupPaused[group[row] & idMask])) playhead[row] =

@@ -3,7 +3,7 @@ import { Priority } from '../../components/voice.js'
 import { MinHeap } from '../../src/core/collections/min-heap.js'
 import { SILENCE_DB } from '../../src/core/units.js'
 import type { ReadonlyColumn } from '../context.js'
-import { specialised } from '../specialise.js'
+import { specialisedLoop } from '../specialise.js'
 import type { PriorityContext } from './context.js'
 import { AGE_DB_PER_SECOND, HOLD_DB, LOOP_ADVANTAGE_DB, RANK_DB } from './tuning.js'
 
@@ -41,17 +41,17 @@ function findLimits({ priority: { limitOf, limited }, playback: { voices }, worl
 
 function markSurplus(context: PriorityContext, most: ReadonlyColumn, importantOnly: boolean, marks: Uint32Array): void {
   const { round } = context.priority, count = findLimits(context, most)
-  if (count > 0) offerVoices(context)(importantOnly, marks)
+  if (count > 0) offerVoices(context, context.playback.voices.count, importantOnly, marks)
   for (let i = count - 1; i >= 0; i--) {
     const { heap, above } = limits[i]
     if (above) for (let at = 0; at < heap.size; at++) offer(above, heap.items[at], heap.scores[at], marks, round)
   }
 }
 
-const offerVoices = specialised((context: PriorityContext) => (importantOnly: boolean, marks: Uint32Array): void => {
+const offerVoices = specialisedLoop((context: PriorityContext) => (from, to, _, importantOnly: boolean, marks: Uint32Array): number => {
   const { priority: { round, demotedIn, limitOf }, playback: { voices, timing }, world: { idMask }, components } = context
   const { Voice, Arrival } = components
-  for (let i = 0; i < voices.count; i++) {
+  for (let i = from; i < to; i++) {
     const row = voices.rows[i], index = limitOf[Voice.group[row] & idMask]
     if (!(index > 0) || !timing.live[row] || timing.early[row]) continue
     const rank = Math.min(Voice.priority[row], Priority.vital), level = Arrival.levelDb[row]
@@ -62,6 +62,7 @@ const offerVoices = specialised((context: PriorityContext) => (importantOnly: bo
     const rankDb = level > SILENCE_DB ? RANK_DB * (rank - Number(demotedIn[row] === round)) : 0
     offer(limits[index - 1], row, level + rankDb + lengthDb + (held ? HOLD_DB : 0), marks, round)
   }
+  return 0
 })
 
 function offer({ heap, most }: Limit, row: number, score: number, marks: Uint32Array, round: number): void {

@@ -2,7 +2,7 @@
 import { Priority } from '../../components/voice.js'
 import { MinHeap } from '../../src/core/collections/min-heap.js'
 import { SILENCE_DB } from '../../src/core/units.js'
-import { specialised } from '../specialise.js'
+import { specialisedLoop } from '../specialise.js'
 import type { PriorityContext } from './context.js'
 import { CandidateVoice, LOOP_ADVANTAGE_DB, type PriorityState } from './state.js'
 import { HOLD_DB, RANK_DB, STANDBY } from './tuning.js'
@@ -27,7 +27,8 @@ export function chooseCandidates(context: PriorityContext): void {
   // The last frame's candidates go first: the lowest of their scores then rules out most other voices with one comparison.
   best.size = 0
   for (const { row } of candidates) offer(context, row, HOLD_DB, limit)
-  for (let i = 0, count = findChallengers(context)(best.size === limit ? best.scores[0] : -Infinity); i < count; i++)
+  const bar = best.size === limit ? best.scores[0] : -Infinity
+  for (let i = 0, count = findChallengers(context, context.playback.voices.count, bar); i < count; i++)
     if (places[challengers[i]] === 0) offer(context, challengers[i], 0, limit)
 
   for (const candidate of candidates) candidate.rank = -1
@@ -39,13 +40,13 @@ export function chooseCandidates(context: PriorityContext): void {
 }
 
 /** Lists in `challengers` the voices whose score could be over `bar`, and returns how many there are. */
-const findChallengers = specialised((context: PriorityContext) => (bar: number): number => {
+const findChallengers = specialisedLoop((context: PriorityContext) => (from, to, listed, bar: number): number => {
   const { priority: { challengers }, playback, loudness, components, settings } = context
-  const { rows, count } = playback.voices, { openDb } = loudness.levels, { Voice: { priority }, Arrival: { levelDb } } = components
+  const { rows } = playback.voices, { openDb } = loudness.levels, { Voice: { priority }, Arrival: { levelDb } } = components
   const { noiseFloorDb } = settings, { comingDb } = playback.timing
   const least = bar - LOOP_ADVANTAGE_DB
-  let found = 0
-  for (let i = 0; i < count; i++) {
+  let found = listed
+  for (let i = from; i < to; i++) {
     const row = rows[i], level = levelDb[row] + comingDb[row], rank = priority[row]
     if (level > noiseFloorDb ? level + RANK_DB * (rank + 1) > least : rank >= Priority.vital || openDb[row] > least)
       challengers[found++] = row

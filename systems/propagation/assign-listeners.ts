@@ -3,7 +3,7 @@ import { vec3 } from 'gl-matrix'
 import { FARTHEST } from '../../src/core/axes.js'
 import { newPoint } from '../../src/core/point.js'
 import { MOST_EARSHOT } from '../../src/propagation/pathing/tuning.js'
-import { specialised } from '../specialise.js'
+import { specialisedLoop } from '../specialise.js'
 import { Placement } from '../world/state.js'
 import type { PropagationContext } from './context.js'
 import { UNHEARD, UNPLACED } from './state.js'
@@ -63,42 +63,46 @@ export function changeListener(context: PropagationContext, row: number, index: 
  * Writes every voice's distance, and its direction unless it is heard by a route. Its last detour is carried along. While the
  * listeners stand still, only the lines of voices that have moved are drawn again.
  */
-export const drawStraightLines = (context: PropagationContext): void => drawLines(context)()
+export function drawStraightLines(context: PropagationContext): void {
+  const { propagation, world, playback: { voices } } = context, { lines } = propagation
+  const drawnAt = lines.listenerVersion === world.listenerVersion ? lines.moveCount : -1
+  let earshot = 0
+  lines.listenerVersion = world.listenerVersion
+  lines.moveCount = world.moveCount
+  for (let index = 0; index < world.listeners.length; index++) earshot = Math.max(earshot, drawLines(context, voices.count, index, drawnAt))
+  propagation.earshot = Math.min(earshot, FARTHEST)
+  propagation.standingEarshot = Math.max(propagation.standingEarshot, Math.min(earshot, MOST_EARSHOT))
+}
 
-const drawLines = specialised((context: PropagationContext) => (): void => {
-  const { propagation, world, playback, layers, components: { Voice, Arrival } } = context
-  const { rows, count } = playback.voices, { listeners, voicePoses: { x, y, z, version } } = world
+/** Draws one listener's lines to the voices whose version is over `drawnAt`, and returns the greatest `maxDistance` among its own. */
+const drawLines = specialisedLoop((context: PropagationContext) => (from, to, farthest, index: number, drawnAt: number): number => {
+  const { propagation, world, playback: { voices: { rows } }, layers, components: { Voice, Arrival } } = context
+  const { listeners, voicePoses: { x, y, z, version } } = world
   const { lines, direction, voicePaths: { receiver, detour, bent } } = propagation
   const { maxDistance } = Voice, { directLength, pathLength } = Arrival
   const directionX = direction[0], directionY = direction[1], directionZ = direction[2]
-  const { ofRow: turn, now } = layers.turns
-  const drawsAll = lines.listenerVersion !== world.listenerVersion, drawnAt = lines.moveCount
-  let earshot = 0, anyRests = false
-  for (let index = 0; index < listeners.length; index++) {
-    const { position } = listeners[index]
-    const fromX = position[0], fromY = position[1], fromZ = position[2]
-    for (let i = 0; i < count; i++) {
-      const row = rows[i]
-      if (receiver[row] !== index) continue
-      if (maxDistance[row] > earshot) earshot = maxDistance[row]
-      if (!drawsAll && version[row] <= drawnAt) continue
-      if (now !== 0 && turn[row] !== 0 && turn[row] !== now) {
-        anyRests = true
-        continue
-      }
-      const dx = x[row] - fromX, dy = y[row] - fromY, dz = z[row] - fromZ
-      const distance = Math.sqrt(dx * dx + dy * dy + dz * dz)
-      directLength[row] = distance
-      pathLength[row] = distance + detour[row]
-      if (bent[row] !== 0 || distance === 0) continue
-      const per = 1 / distance
-      directionX[row] = dx * per
-      directionY[row] = dy * per
-      directionZ[row] = dz * per
+  const { ofRow: turn, now } = layers.turns, { position } = listeners[index]
+  const fromX = position[0], fromY = position[1], fromZ = position[2]
+  let earshot = farthest
+  for (let i = from; i < to; i++) {
+    const row = rows[i]
+    if (receiver[row] !== index) continue
+    const max = maxDistance[row]
+    if (max > earshot) earshot = max
+    if (drawnAt >= 0 && version[row] <= drawnAt) continue
+    if (now !== 0 && turn[row] !== 0 && turn[row] !== now) {
+      lines.listenerVersion = NaN
+      continue
     }
+    const dx = x[row] - fromX, dy = y[row] - fromY, dz = z[row] - fromZ
+    const distance = Math.sqrt(dx * dx + dy * dy + dz * dz)
+    directLength[row] = distance
+    pathLength[row] = distance + detour[row]
+    if (bent[row] !== 0 || distance === 0) continue
+    const per = 1 / distance
+    directionX[row] = dx * per
+    directionY[row] = dy * per
+    directionZ[row] = dz * per
   }
-  lines.listenerVersion = anyRests ? NaN : world.listenerVersion
-  lines.moveCount = world.moveCount
-  propagation.earshot = Math.min(earshot, FARTHEST)
-  propagation.standingEarshot = Math.max(propagation.standingEarshot, Math.min(earshot, MOST_EARSHOT))
+  return earshot
 })

@@ -5,7 +5,7 @@ import { copyRow } from '../../components/store.js'
 import { hasCone } from '../../components/voice.js'
 import { FARTHEST } from '../../src/core/axes.js'
 import { newPoint, type Point } from '../../src/core/point.js'
-import { specialised } from '../specialise.js'
+import { specialisedLoop } from '../specialise.js'
 import type { WorldContext } from './context.js'
 import { Placement } from './state.js'
 
@@ -18,25 +18,27 @@ const point = newPoint(), offset = newPoint()
 export function readVoicePoses(context: WorldContext): void {
   const { world } = context
   world.orphans.length = 0
-  readPlainVoices(context)()
-  readMountedVoices(context)()
+  world.mountedCount = 0
+  world.rereadCount = readPlainVoices(context, context.playback.voices.count, world.moveCount + 1)
+  readMountedVoices(context, world.mountedCount)
   for (let i = 0; i < world.rereadCount; i++) readVoice(context, world.reread[i])
 }
 
 /**
  * Most voices sit on an entity, their own or one that they follow, and are read straight from the game's arrays; or they stay where
- * they were played. The others go into `reread`.
+ * they were played. The others go into `reread`, and their count is returned. A voice that has moved gets the version `moveCount`.
  */
-const readPlainVoices = specialised(({ world, playback, layers, components: { Voice } }: WorldContext) => (): void => {
-  const { voices: { rows, count }, firstPoolRow } = playback, { ofRow: turn, now } = layers.turns
+const readPlainVoices = specialisedLoop((context: WorldContext) => (first, end, listed, moveCount: number): number => {
+  const { world, playback, layers, components: { Voice } } = context
+  const { voices: { rows }, firstPoolRow } = playback, { ofRow: turn, now } = layers.turns
   const { reread, idMask, poses: { stores, axes }, voicePoses: { x, y, z, followed, followedLife, placement, version } } = world
   const { lives } = world.link
   const { spatial, group, follow, field, offsetX, offsetY, offsetZ } = Voice
   const { anyNowhere, inherited: { spatial: groupSpatial } } = world.groupTree
   const { x: storeX, y: storeY, z: storeZ } = stores ?? world.voicePoses
-  const scale = axes.metresPerUnit, moveCount = world.moveCount + 1
-  let rereadCount = 0, mountedCount = 0, anyMoved = false
-  for (let i = 0; i < count; i++) {
+  const scale = axes.metresPerUnit
+  let rereadCount = listed, anyMoved = false
+  for (let i = first; i < end; i++) {
     const row = rows[i]
     if (now !== 0 && turn[row] !== 0 && turn[row] !== now) continue
     const parent = follow[row], from = parent === 0 ? row : parent & idMask
@@ -44,7 +46,7 @@ const readPlainVoices = specialised(({ world, playback, layers, components: { Vo
       && parent === followed[row] && field[row] === 0 && (parent === 0 || followedLife[row] === lives[from])) {
       if (from >= firstPoolRow) continue
       if (stores === null || offsetX[row] !== 0 || offsetY[row] !== 0 || offsetZ[row] !== 0) {
-        reread[reread.length - ++mountedCount] = row
+        reread[reread.length - ++world.mountedCount] = row
         continue
       }
       const px = scale * storeX[from], py = scale * storeY[from], pz = scale * storeZ[from]
@@ -61,13 +63,13 @@ const readPlainVoices = specialised(({ world, playback, layers, components: { Vo
     reread[rereadCount++] = row
   }
   if (anyMoved) world.moveCount = moveCount
-  world.rereadCount = rereadCount
-  world.mountedCount = mountedCount
+  return rereadCount
 })
 
-const readMountedVoices = specialised((context: WorldContext) => (): void => {
-  const { reread, mountedCount } = context.world
-  for (let i = reread.length - mountedCount; i < reread.length; i++) followParent(context, reread[i])
+const readMountedVoices = specialisedLoop((context: WorldContext) => (from, to): number => {
+  const { reread } = context.world
+  for (let i = from; i < to; i++) followParent(context, reread[reread.length - 1 - i])
+  return 0
 })
 
 /** Keeps the way that each directional voice faces, so that it still does when its entity is gone. */
@@ -75,16 +77,17 @@ export function readVoiceFacings(context: WorldContext): void {
   const { world, playback: { voices: { rows, count } } } = context
   for (let i = 0; i < world.rereadCount; i++) noticeCone(context, world.reread[i])
   for (let left = Math.min(count, LOOKED_OVER); left > 0; left--) noticeCone(context, rows[(world.coneWalk = (world.coneWalk + 1) % count)])
-  turnDirectionalVoices(context)()
+  turnDirectionalVoices(context, world.directional.count)
 }
 
 function noticeCone({ world: { directional }, components: { Voice } }: WorldContext, row: number): void {
   if (hasCone(Voice, row)) directional.add(row, 0)
 }
 
-const turnDirectionalVoices = specialised(({ world }: WorldContext) => (): void => {
-  const { rows, count } = world.directional
-  for (let i = 0; i < count; i++) if (world.readFacing(rows[i], point)) world.setFacing(rows[i], point)
+const turnDirectionalVoices = specialisedLoop(({ world }: WorldContext) => (from, to): number => {
+  const { rows } = world.directional
+  for (let i = from; i < to; i++) if (world.readFacing(rows[i], point)) world.setFacing(rows[i], point)
+  return 0
 })
 
 function readVoice(context: WorldContext, row: number): void {
