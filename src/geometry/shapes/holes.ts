@@ -17,7 +17,11 @@ export function isInHole(holes: Hole[], point: Point): boolean {
 
 /** Calls `visit` for each triangle that is left of the one in `corners`, which holds nine coordinates and is overwritten with each. */
 export function eachOutsideHoles(holes: Hole[] | null | undefined, corners: Float64Array, visit: () => void): void {
-  if (!holes?.some((hole) => mayTouch(hole, corners))) return visit()
+  if (holes) for (const hole of holes) if (mayTouch(hole, corners)) return eachClipped(holes, corners, visit)
+  visit()
+}
+
+function eachClipped(holes: Hole[], corners: Float64Array, visit: () => void): void {
   let polygons = [[0, 3, 6].map((at) => Array.from(corners.subarray(at, at + 3)) as Point)]
   for (const hole of holes) polygons = polygons.flatMap((polygon) => outside(polygon, hole))
   for (const polygon of polygons) {

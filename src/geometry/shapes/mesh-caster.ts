@@ -4,7 +4,7 @@ import { mat3, vec3 } from 'gl-matrix'
 import type { Material } from '../../acoustics/materials.js'
 import { type Bounds, boundsOverlap, newPoint, type Point } from '../../core/point.js'
 import { type Caster, Solid } from '../solid.js'
-import { eachPart, type PartTree } from '../spatial/part-tree.js'
+import type { PartTree } from '../spatial/part-tree.js'
 import { treeOf } from '../voxels/raster/shape-index.js'
 import { readMeshTriangle, TRIANGLE_STRIDE } from '../voxels/raster/triangles.js'
 import { eachOutsideHoles } from './holes.js'
@@ -63,7 +63,7 @@ export class MeshCaster implements Caster {
   }
 }
 
-/** It stands at the origin until it is moved. The first solid of a mesh builds its tree. */
+/** It stands at the origin until it is moved. The first solid of a mesh builds the top of its tree. */
 export function meshSolid(mesh: Mesh, material: Material, scale: Float64Array | null = null): Solid {
   const solid = new Solid(null as unknown as Caster, material)
   solid.caster = new MeshCaster(solid, mesh, treeOf(mesh)!)
@@ -92,7 +92,7 @@ export function eachMeshTriangle(solid: Solid, bounds: Bounds, visit: (corners: 
     }
     visit(corners)
   }
-  eachPart(treeOf(mesh)!, touches, (part) => {
+  treeOf(mesh)!.eachPart(touches, (part) => {
     readMeshTriangle(mesh.vertices, mesh.indices, part, own)
     eachOutsideHoles(solid.holes, own, place)
   })

@@ -1,7 +1,9 @@
 // The first triangle on a ray, and the nearest to a point, in a mesh's own frame. Both walk its tree nearer child first, and allocate
-// nothing.
+// nothing. They test all the triangles of a leaf that has yet to be split, and then tell the tree what that cost.
 import type { Point } from '../../core/point.js'
-import { MOST_DEPTH, type PartTree, TreeNode } from '../spatial/part-tree.js'
+import { TreeNode } from '../spatial/part-nodes.js'
+import { MOST_DEPTH } from '../spatial/part-splitter.js'
+import type { PartTree } from '../spatial/part-tree.js'
 import { triangleCore, triangleGap } from '../voxels/raster/gaps.js'
 import { readMeshTriangle, TRIANGLE_STRIDE } from '../voxels/raster/triangles.js'
 import { MAX } from './shape-bounds.js'
@@ -21,9 +23,8 @@ const OVERLAP = 1e-7
 const waiting = new Int32Array(MOST_DEPTH), distances = new Float64Array(MOST_DEPTH)
 
 /** The test of each triangle is Möller and Trumbore's (1997), from either side. */
-export function castOnTriangles(
-  { vertices, indices }: Mesh, { order, boxes, links }: PartTree, origin: Point, direction: Point, hit: TriangleHit,
-): boolean {
+export function castOnTriangles({ vertices, indices }: Mesh, tree: PartTree, origin: Point, direction: Point, hit: TriangleHit): boolean {
+  const { order, boxes, links } = tree
   const x = origin[0], y = origin[1], z = origin[2], dx = direction[0], dy = direction[1], dz = direction[2]
   const perX = 1 / (dx || 1e-30), perY = 1 / (dy || 1e-30), perZ = 1 / (dz || 1e-30)
   const nearX = perX < 0 ? 3 : 0, nearY = perY < 0 ? 4 : 1, nearZ = perZ < 0 ? 5 : 2
@@ -32,13 +33,13 @@ export function castOnTriangles(
   const slack = OVERLAP * (1 + Math.abs(x) + Math.abs(y) + Math.abs(z))
   const inX = perX < 0 ? x - slack : x + slack, inY = perY < 0 ? y - slack : y + slack, inZ = perZ < 0 ? z - slack : z + slack
   const outX = 2 * x - inX, outY = 2 * y - inY, outZ = 2 * z - inZ
-  let nearest = hit.distance, found = false
+  let nearest = hit.distance, found = false, unsplit = 0, tested = 0
   const nodes = waiting, entries = distances, overlap = OVERLAP
   // The masks change no index. They tell the engine that sums of them cannot overflow, which saves a check on each read.
-  for (let node = 0, size = 0, going = links.length > 0; going;) {
-    let link = links[node + TreeNode.Link] & 0x1fffffff, count = links[node + TreeNode.Count]
-    while (count > TreeNode.MostInLeaf) {
-      const next = (node + TreeNode.Stride) & 0x1fffffff
+  for (let node = 0, size = 0, going = true; going;) {
+    let child = links[node + TreeNode.Link]
+    while (child >= 0) {
+      const next = child & 0x1fffffff, link = next + TreeNode.Stride
       const enterNext = Math.max(
         0, (boxes[next + nearX] - inX) * perX, (boxes[next + nearY] - inY) * perY, (boxes[next + nearZ] - inZ) * perZ)
       const enterLink = Math.max(
@@ -55,14 +56,15 @@ export function castOnTriangles(
           entries[size++] = Math.max(enterNext, enterLink)
         }
       } else if (enterLink <= leaveLink) node = link
-      else {
-        count = 0
-        break
-      }
-      link = links[node + TreeNode.Link] & 0x1fffffff
-      count = links[node + TreeNode.Count]
+      else break
+      child = links[node + TreeNode.Link]
     }
-    for (let at = link; at < link + count; at++) {
+    const count = child < 0 ? links[node + TreeNode.Count] : 0
+    if (count > TreeNode.MostInLeaf) {
+      unsplit = node
+      tested += count
+    }
+    for (let at = ~child & 0x1fffffff, end = at + count; at < end; at++) {
       const first = 3 * (order[at] & 0xfffffff)
       const a = 3 * (indices[first] & 0xfffffff), b = 3 * (indices[first + 1] & 0xfffffff), c = 3 * (indices[first + 2] & 0xfffffff)
       const ax = vertices[a], ay = vertices[a + 1], az = vertices[a + 2]
@@ -86,32 +88,39 @@ export function castOnTriangles(
     if (going) node = nodes[--size] & 0x1fffffff
   }
   hit.distance = nearest
+  if (tested > 0) tree.noteTests(unsplit, tested)
   return found
 }
+
+/** Measuring to a triangle costs this many tests of a ray. */
+const NEAREST_COST = 4
 
 const corners = new Float64Array(TRIANGLE_STRIDE), gap = new Float64Array(3)
 
 /** `point` and `out` are in the frame that `scale` takes the mesh to. False if the mesh has no triangles. */
-export function nearestOnTriangles(
-  mesh: Mesh, { order, boxes, links }: PartTree, scale: Float64Array | null, point: Point, out: Point,
-): boolean {
-  let least = Infinity
+export function nearestOnTriangles(mesh: Mesh, tree: PartTree, scale: Float64Array | null, point: Point, out: Point): boolean {
+  const { order, boxes, links } = tree
+  let least = Infinity, unsplit = 0, tested = 0
   distances[0] = waiting[0] = 0
-  for (let size = links.length ? 1 : 0; size > 0;) {
+  for (let size = 1; size > 0;) {
     if (distances[--size] >= least) continue
     const node = waiting[size], link = links[node + TreeNode.Link], count = links[node + TreeNode.Count]
-    if (count > TreeNode.MostInLeaf) {
-      queueByDistance(boxes, node + TreeNode.Stride, scale, point, size++)
+    if (link >= 0) {
+      queueByDistance(boxes, link + TreeNode.Stride, scale, point, size++)
       queueByDistance(boxes, link, scale, point, size++)
       const farther = distances[size - 1]
       if (farther <= distances[size - 2]) continue
-      waiting[size - 1] = node + TreeNode.Stride
+      waiting[size - 1] = link + TreeNode.Stride
       distances[size - 1] = distances[size - 2]
       waiting[size - 2] = link
       distances[size - 2] = farther
       continue
     }
-    for (let at = link; at < link + count; at++) {
+    if (count > TreeNode.MostInLeaf) {
+      unsplit = node
+      tested += count
+    }
+    for (let at = ~link; at < ~link + count; at++) {
       readMeshTriangle(mesh.vertices, mesh.indices, order[at], corners)
       for (let corner = 0; scale && corner < TRIANGLE_STRIDE; corner += 3) {
         const x = corners[corner], y = corners[corner + 1], z = corners[corner + 2]
@@ -125,6 +134,7 @@ export function nearestOnTriangles(
       for (let i = 0; i < 3; i++) out[i] = point[i] - gap[i]
     }
   }
+  if (tested > 0) tree.noteTests(unsplit, NEAREST_COST * tested)
   return least < Infinity
 }
 

@@ -1,30 +1,13 @@
 import { type Bounds, boundsAround, boundsOverlap, emptyBounds, padBounds, type Point } from '../../core/point.js'
-import { type Bounded, BoundsTree, type Visitor } from '../spatial/bounds-tree.js'
-import { buildPartTree, eachPart, finish, type PartTree } from '../spatial/part-tree.js'
+import { BoundsTree, type Visitor } from '../spatial/bounds-tree.js'
+import { buildPartTree, type PartTree } from '../spatial/part-tree.js'
+import { finish } from '../spatial/steps.js'
 import { triangleCore, triangleGap } from '../voxels/raster/gaps.js'
-import { readMeshTriangle, triangleBounds, TRIANGLE_STRIDE } from '../voxels/raster/triangles.js'
+import { meshTriangleBounds, readMeshTriangle, TRIANGLE_STRIDE } from '../voxels/raster/triangles.js'
+import { findShells, type Shell, ShellKind } from './find-shells.js'
 import type { Mesh } from './shape.js'
 
-export const ShellKind = {
-  /** A sheet with a rim: each of its surfaces is a wall. */
-  Open: 0,
-  /** Closed, with every face turned outwards: a wall runs from a front face to a back face. */
-  Outward: 1,
-  /** Closed, with faces that say nothing reliable: its surfaces pair off in order. */
-  Closed: 2,
-} as const
-
-/** A connected piece of a triangle mesh, in the mesh's own frame. */
-export interface Shell extends Bounded {
-  kind: number
-  /** The vertex that stands for the piece in `Pieces.ofVertex`. */
-  root: number
-}
-
-interface Pieces {
-  shells: Shell[]
-  ofVertex: Int32Array
-}
+export { type Shell, ShellKind }
 
 /** The triangles of other pieces that reach into one's bounds. The tree's parts are places in that list. */
 interface Neighbours {
@@ -73,7 +56,7 @@ export class Shells {
 
   constructor(private readonly mesh: Mesh) {
     const { shells, ofVertex } = findShells(mesh)
-    const [first = { kind: ShellKind.Open, root: 0, bounds: emptyBounds(), tree: null }] = shells
+    const [first = { kind: ShellKind.Open, piece: 0, bounds: emptyBounds(), tree: null }] = shells
     const alike = shells.length <= 1 || (first.kind !== ShellKind.Closed && shells.every(({ kind }) => kind === first.kind))
     this.count = shells.length
     this.anyClosed = shells.some(isClosed)
@@ -116,11 +99,11 @@ export class Shells {
   }
 
   /** The triangles of one piece as a mesh of their own, or with `others` those of all the rest. Null if they are more than `most`. */
-  meshOf({ root }: Shell, others: boolean, most = Infinity): Mesh | null {
+  meshOf({ piece }: Shell, others: boolean, most = Infinity): Mesh | null {
     const { mesh: { type, vertices, indices }, ofVertex } = this, kept: number[] = [], points: number[] = []
     const renumbered = new Int32Array(ofVertex.length).fill(-1)
     for (const vertex of indices) {
-      if ((ofVertex[vertex] === root) === others) continue
+      if ((ofVertex[vertex] === piece) === others) continue
       if (renumbered[vertex] < 0) renumbered[vertex] = points.push(...vertices.subarray(3 * vertex, 3 * vertex + 3)) / 3 - 1
       if (kept.push(renumbered[vertex]) > 3 * most) return null
     }
@@ -135,10 +118,10 @@ export class Shells {
     const { mesh, ofVertex } = this, { triangles, tree } = this.neighboursOf(shells[place], unitsPerMetre)
     let isOnOther = false
     boundsAround(local, ON_TRIANGLE * unitsPerMetre, spot)
-    eachPart(tree, holdsSpot, (part) => {
+    tree.eachPart(holdsSpot, (part) => {
       const triangle = triangles[part]
       isOnOther ||= distanceToTriangle(mesh, triangle, local) <= ON_TRIANGLE * unitsPerMetre
-        && !shells.some(({ root }) => root === ofVertex[mesh.indices[3 * triangle]])
+        && !shells.some(({ piece }) => piece === ofVertex[mesh.indices[3 * triangle]])
     })
     return !isOnOther
   }
@@ -150,7 +133,7 @@ export class Shells {
     for (const [run, runBounds] of (this.runs ??= boundRuns(this.mesh)).entries()) {
       if (!boundsOverlap(runBounds, bounds)) continue
       for (let i = 3 * RUN * run, end = Math.min(indices.length, i + 3 * RUN); i < end; i += 3) {
-        let touches = this.ofVertex[indices[i]] !== shell.root
+        let touches = this.ofVertex[indices[i]] !== shell.piece
         for (let axis = 0; axis < 3 && touches; axis++) {
           const a = vertices[3 * indices[i] + axis], b = vertices[3 * indices[i + 1] + axis], c = vertices[3 * indices[i + 2] + axis]
           touches = Math.min(a, b, c) <= bounds[axis + 3] && Math.max(a, b, c) >= bounds[axis]
@@ -160,10 +143,7 @@ export class Shells {
     }
     const tree = finish(buildPartTree({
       count: triangles.length,
-      bounds(part, out) {
-        readMeshTriangle(vertices, indices, triangles[part], corners)
-        triangleBounds(corners, out)
-      },
+      bounds: (part, out) => meshTriangleBounds(vertices, indices, triangles[part], out),
     }))
     return this.neighbours.set(shell, { triangles, tree }).get(shell)!
   }
@@ -209,87 +189,4 @@ function boundRuns({ vertices, indices }: Mesh): Bounds[] {
     }
     return bounds
   })
-}
-
-/** For each vertex, the first one in the same place: exporters repeat a vertex for each normal or texture seam. */
-function weld(vertices: Float32Array): Int32Array {
-  const count = vertices.length / 3
-  const first = new Int32Array(count)
-  const mask = 2 ** Math.ceil(Math.log2(2 * count + 1)) - 1
-  const table = new Int32Array(mask + 1).fill(-1)
-  // Where a round shape's seam closes, the sine of a full turn is only nearly 0.
-  const bits = new Int32Array(vertices.map((value) => (Math.abs(value) < 1e-9 ? 0 : value)).buffer)
-  for (let vertex = 0; vertex < count; vertex++) {
-    const x = bits[3 * vertex], y = bits[3 * vertex + 1], z = bits[3 * vertex + 2]
-    for (let slot = scramble(scramble(scramble(x) ^ y) ^ z) & mask; ; slot = (slot + 1) & mask) {
-      if (table[slot] < 0) table[slot] = vertex
-      const other = table[slot]
-      if (bits[3 * other] !== x || bits[3 * other + 1] !== y || bits[3 * other + 2] !== z) continue
-      first[vertex] = other
-      break
-    }
-  }
-  return first
-}
-
-function scramble(value: number): number {
-  const once = Math.imul(value ^ (value >>> 16), 0x45d9f3b)
-  const twice = Math.imul(once ^ (once >>> 16), 0x45d9f3b)
-  return twice ^ (twice >>> 16)
-}
-
-/**
- * Joins triangles that share a vertex into pieces, and tells which pieces are closed. In a closed piece every edge is
- * used an even number of times, so the hashes of its edges cancel under exclusive or; if its faces also agree, each
- * edge is walked once each way, and the hashes cancel under a signed sum. Neither needs a table of edges.
- */
-function findShells({ vertices, indices }: Mesh): Pieces {
-  const welded = weld(vertices)
-  const ofVertex = welded.slice()
-  const root = (from: number): number => {
-    let vertex = from
-    while (ofVertex[vertex] !== vertex) vertex = ofVertex[vertex] = ofVertex[ofVertex[vertex]]
-    return vertex
-  }
-  for (let i = 0; i < indices.length; i += 3) {
-    const piece = root(indices[i])
-    ofVertex[root(indices[i + 1])] = piece
-    ofVertex[root(indices[i + 2])] = piece
-  }
-  for (let vertex = 0; vertex < ofVertex.length; vertex++) ofVertex[vertex] = root(vertex)
-
-  const used = new Uint8Array(ofVertex.length)
-  const unpaired = new Int32Array(ofVertex.length)
-  const unopposed = new Int32Array(ofVertex.length)
-  const volume = new Float64Array(ofVertex.length)
-  for (let i = 0; i < indices.length; i += 3) {
-    const piece = ofVertex[indices[i]]
-    used[piece] = 1
-    for (let side = 0; side < 3; side++) {
-      const from = welded[indices[i + side]], to = welded[indices[i + (side + 1) % 3]]
-      const hash = from === to ? 0 : scramble(scramble(Math.min(from, to) + 1) ^ Math.max(from, to))
-      unpaired[piece] ^= hash
-      unopposed[piece] += from < to ? hash : -hash
-    }
-    const a = 3 * indices[i], b = 3 * indices[i + 1], c = 3 * indices[i + 2]
-    for (let x = 0; x < 3; x++) {
-      const y = (x + 1) % 3, z = (x + 2) % 3
-      volume[piece] += vertices[a + x] * (vertices[b + y] * vertices[c + z] - vertices[b + z] * vertices[c + y])
-    }
-  }
-  const shells = new Map<number, Shell>()
-  for (let vertex = 0, last = -1, bounds = spot; vertex < ofVertex.length; vertex++) {
-    const piece = ofVertex[vertex]
-    if (!used[piece]) continue
-    if (piece !== last && !shells.has(piece)) {
-      const closed = unopposed[piece] === 0 && volume[piece] > 0 ? ShellKind.Outward : ShellKind.Closed
-      shells.set(piece, { kind: unpaired[piece] === 0 ? closed : ShellKind.Open, root: piece, bounds: emptyBounds(), tree: null })
-    }
-    if (piece !== last) bounds = shells.get((last = piece))!.bounds
-    for (let axis = 0; axis < 3; axis++) {
-      bounds[axis] = Math.min(bounds[axis], vertices[3 * vertex + axis])
-      bounds[axis + 3] = Math.max(bounds[axis + 3], vertices[3 * vertex + axis])
-    }
-  }
-  return { shells: [...shells.values()], ofVertex }
 }

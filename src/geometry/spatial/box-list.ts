@@ -45,12 +45,10 @@ export class BoxList {
     return x >= y && x >= z ? 0 : y >= z ? 1 : 2
   }
 
-  /**
-   * Puts first the boxes whose doubled centre on an axis is under `limit`, and returns where the rest start. A long range may be taken
-   * a stretch at a time, each with the last result as `second`.
-   */
-  partition(from: number, to: number, axis: number, limit: number, second = from): number {
+  /** Puts first the boxes whose doubled centre on an axis is under `limit`, and returns where the rest start. */
+  partition(from: number, to: number, axis: number, limit: number): number {
     const { bounds } = this
+    let second = from
     for (let place = from; place < to; place++) {
       if (!(bounds[6 * place + axis] + bounds[6 * place + axis + 3] < limit)) continue
       if (place !== second) this.swap(place, second)

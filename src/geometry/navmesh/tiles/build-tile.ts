@@ -1,6 +1,6 @@
 import { addHeightfieldSpan, BuildContext, createHeightfield, type Heightfield, rasterizeTriangles } from 'navcat'
 import { type PlacedShape, ShapeKind } from '../../shapes/shape.js'
-import type { Steps } from '../../spatial/part-tree.js'
+import type { Steps } from '../../spatial/steps.js'
 import { CORNER_B, CORNER_C, TRIANGLE_STRIDE } from '../../voxels/raster/triangles.js'
 import { BOUNDS_STRIDE, MAX } from '../../shapes/shape-bounds.js'
 import { airBoxes } from './air-boxes.js'

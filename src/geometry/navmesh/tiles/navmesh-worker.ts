@@ -1,6 +1,6 @@
 // The worker's entry: it builds one tile for each message.
 import { servePage } from '../../../core/tasks/serve-page.js'
-import { finish } from '../../spatial/part-tree.js'
+import { finish } from '../../spatial/steps.js'
 import { buildTile } from './build-tile.js'
 import type { FromTileWorker, TileJob } from './tile-messages.js'
 import { readShapeNews } from '../../shapes/shape-ids.js'

@@ -2,7 +2,6 @@ import type { Bounds } from '../../../core/point.js'
 import { eachOutsideHoles } from '../../shapes/holes.js'
 import { BOUNDS_STRIDE, coreBounds, MAX, transformBounds } from '../../shapes/shape-bounds.js'
 import { type HalfSpace, type Heightfield, type Mesh, type PlacedShape, type Shape, ShapeKind } from '../../shapes/shape.js'
-import { eachPartOf } from '../../spatial/part-tree.js'
 import type { Canvas } from '../../voxels/raster/canvas.js'
 import { createFrame, type Frame, placeFrame, toGrid } from '../../voxels/raster/frame.js'
 import { eachTriangleNear } from '../../voxels/raster/heightfield.js'
@@ -60,7 +59,7 @@ export function* gatherTile(box: Bounds, shapes: PlacedShape[]): Generator<TileG
     const tree = treeOf(shape)!, within = between(Math.max(-SKY, box[1] + 2), Math.min(SKY, box[MAX + 1] - 2))
     for (const node of nodesNear(within, frame, tree, MOST_IN_PART)) {
       const part: TileGeometry = { boxes: [], triangles: [] }
-      eachPartOf(tree, node, faceAdder(part, frame, shape))
+      tree.eachPartOf(node, faceAdder(part, frame, shape))
       yield part
     }
   }

@@ -1,12 +1,12 @@
 // The parts of a shape that lie near a canvas.
 import { BOUNDS_STRIDE, transformBounds } from '../../shapes/shape-bounds.js'
 import type { Compound, Shape } from '../../shapes/shape.js'
-import { eachNode, eachPart, type PartTree, TreeNode } from '../../spatial/part-tree.js'
+import type { PartTree } from '../../spatial/part-tree.js'
 import { type Canvas, reaches } from './canvas.js'
 import { createFrame, type Frame, placeChildFrame } from './frame.js'
 import { treeOf } from './shape-index.js'
 
-/** A count goes no further down than nodes of this many parts. */
+/** Triangles and cubes are sought no further down than nodes of this many, since drawing passes cheaply over those that are far off. */
 const ROUGH_PARTS = 64
 
 const inGrid = new Float64Array(BOUNDS_STRIDE)
@@ -18,24 +18,24 @@ const isNear = (canvas: Canvas, { basis, offset }: Frame) => (bounds: Float64Arr
 }
 
 export function eachPartNear(canvas: Canvas, frame: Frame, tree: PartTree, visit: (part: number) => void): void {
-  eachPart(tree, isNear(canvas, frame), visit)
+  tree.eachPart(isNear(canvas, frame), visit, ROUGH_PARTS)
 }
 
 /** The largest nodes of at most `most` parts that lie near the canvas. */
 export function nodesNear(canvas: Canvas, frame: Frame, tree: PartTree, most: number): number[] {
   const nodes: number[] = []
-  eachNode(tree, most, isNear(canvas, frame), (node) => void nodes.push(node))
+  tree.eachNode(most, isNear(canvas, frame), (node) => void nodes.push(node))
   return nodes
 }
 
-/** About how many `eachPartNear` would visit, at a small share of its cost. */
+/** How many `eachPartNear` would visit, at a small share of its cost. */
 export const countPartsNear = (canvas: Canvas, frame: Frame, tree: PartTree): number =>
-  nodesNear(canvas, frame, tree, ROUGH_PARTS).reduce((parts, node) => parts + tree.links[node + TreeNode.Count], 0)
+  nodesNear(canvas, frame, tree, ROUGH_PARTS).reduce((parts, node) => parts + tree.countOf(node), 0)
 
 /** Visits the shapes of a compound that lie near the canvas, each with its own frame. */
 export function eachChildNear(canvas: Canvas, frame: Frame, compound: Compound, visit: (frame: Frame, child: Shape) => void): void {
   const childFrame = createFrame(1)
-  eachPartNear(canvas, frame, treeOf(compound)!, (part) => {
+  treeOf(compound)!.eachPart(isNear(canvas, frame), (part) => {
     placeChildFrame(childFrame, frame, compound, part)
     visit(childFrame, compound.shapes[part])
   })

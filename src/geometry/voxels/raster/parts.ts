@@ -1,10 +1,8 @@
 // The shapes that are made of many parts: what a part is, and its bounds.
 import { borderRadius, childBounds, widenBounds, MAX } from '../../shapes/shape-bounds.js'
 import { type Mesh, type Shape, ShapeKind, type Voxels } from '../../shapes/shape.js'
-import type { Parts } from '../../spatial/part-tree.js'
-import { readMeshTriangle, triangleBounds, TRIANGLE_STRIDE } from './triangles.js'
-
-const corners = new Float64Array(TRIANGLE_STRIDE)
+import type { Parts } from '../../spatial/part-nodes.js'
+import { meshTriangleBounds } from './triangles.js'
 
 /** Null for a shape that is all one. A heightfield is in order already, so its cells are found with no index. */
 export function partsOf(shape: Shape): Parts | null {
@@ -29,8 +27,7 @@ function meshParts(shape: Mesh): Parts {
   return {
     count: Math.floor(indices.length / 3),
     bounds(part, out) {
-      readMeshTriangle(vertices, indices, part, corners)
-      triangleBounds(corners, out)
+      meshTriangleBounds(vertices, indices, part, out)
       if (border > 0) widenBounds(out, border)
     },
   }

@@ -1,6 +1,7 @@
 // Each shape's tree of parts. It is built once, a little in each frame if it is large, and serves every tier.
 import type { PlacedShape, Shape } from '../../shapes/shape.js'
-import { buildPartTree, type PartTree, type Steps } from '../../spatial/part-tree.js'
+import { buildPartTree, type PartTree } from '../../spatial/part-tree.js'
+import type { Steps } from '../../spatial/steps.js'
 import { partsOf } from './parts.js'
 
 const trees = new WeakMap<Shape, PartTree>()

@@ -31,6 +31,18 @@ export function readMeshTriangle(vertices: Float32Array, indices: Uint32Array, t
   }
 }
 
+export function meshTriangleBounds(vertices: Float32Array, indices: Uint32Array, triangle: number, out: Float64Array): void {
+  const a = 3 * indices[3 * triangle], b = 3 * indices[3 * triangle + 1], c = 3 * indices[3 * triangle + 2]
+  const ax = vertices[a], ay = vertices[a + 1], az = vertices[a + 2], bx = vertices[b], by = vertices[b + 1], bz = vertices[b + 2]
+  const cx = vertices[c], cy = vertices[c + 1], cz = vertices[c + 2]
+  out[0] = Math.min(ax, bx, cx)
+  out[1] = Math.min(ay, by, cy)
+  out[2] = Math.min(az, bz, cz)
+  out[3] = Math.max(ax, bx, cx)
+  out[4] = Math.max(ay, by, cy)
+  out[5] = Math.max(az, bz, cz)
+}
+
 /** Writes a heightfield's vertex at `at`. Rows run along z and columns along x, and heights are stored column by column. */
 function readHeightfieldVertex(field: Heightfield, row: number, column: number, out: Float64Array, at: number): void {
   const { nrows, ncols, heights, scale } = field
