@@ -11,7 +11,7 @@ const MOST_UNGROUPED = 16_384
 const MOST_GRIDS = 3
 
 /** No leaf of a new tree has more parts than this, so no query has long to wait for a split. */
-const MOST_UNSPLIT = 1024
+export const MOST_UNSPLIT = 1024
 
 /** A split that a query needs makes leaves of this share of the parts, or goes all the way if there are no more than this many. */
 const SPLIT_SHARE = 1 / 8
@@ -34,16 +34,22 @@ export class PartTree extends PartNodes {
     this.split(leaf, TreeNode.MostInLeaf)
   }
 
-  /** Goes down through the nodes whose bounds `accepts`, and visits those of at most `most` parts. */
-  eachNode(most: number, accepts: (bounds: Float64Array) => boolean, visit: (node: number) => void, node = 0): void {
-    const count = this.countOf(node)
-    for (let at = 0; at < BOUNDS_STRIDE; at++) nodeBounds[at] = this.boxes[node + at]
-    if (count === 0 || !accepts(nodeBounds)) return
-    if (count <= most) return visit(node)
-    if (this.links[node + TreeNode.Link] < 0) this.split(node, most)
-    const child = this.links[node + TreeNode.Link]
-    this.eachNode(most, accepts, visit, child)
-    this.eachNode(most, accepts, visit, child + TreeNode.Stride)
+  /**
+   * Goes down through the nodes whose bounds `accepts`, and visits those of at most `most` parts. A larger leaf is split, unless it has no
+   * more than `mostUnsplit`.
+   */
+  eachNode(most: number, accepts: (bounds: Float64Array) => boolean, visit: (node: number) => void, mostUnsplit = most): void {
+    const descend = (node: number): void => {
+      const count = this.countOf(node), isLeaf = this.links[node + TreeNode.Link] < 0
+      for (let at = 0; at < BOUNDS_STRIDE; at++) nodeBounds[at] = this.boxes[node + at]
+      if (!accepts(nodeBounds)) return
+      if (count <= (isLeaf ? mostUnsplit : most)) return visit(node)
+      if (isLeaf) this.split(node, mostUnsplit)
+      const child = this.links[node + TreeNode.Link]
+      descend(child)
+      descend(child + TreeNode.Stride)
+    }
+    if (this.parts.count > 0) descend(0)
   }
 
   /** Visits the parts of each node of at most `most` whose bounds `accepts`. */

@@ -4,6 +4,8 @@ import { mat3, vec3 } from 'gl-matrix'
 import { describe, expect, it } from 'vitest'
 import { eachMeshTriangle, meshSolid } from '../../../src/geometry/shapes/mesh-caster.js'
 import { ShapeKind } from '../../../src/geometry/shapes/shape.js'
+import { TreeNode } from '../../../src/geometry/spatial/part-nodes.js'
+import { treeOf } from '../../../src/geometry/voxels/raster/shape-index.js'
 import { anyTurn, place, seeded, vector } from './raster-support.js'
 
 const anyPoint = (random, reach) => [0, 1, 2].map(() => random(-reach, reach))
@@ -74,4 +76,32 @@ it('lets no ray through the edges and corners that triangles share', () => {
         expect(caster.cast(vec3.sub([], [Math.fround(0.05 * x), 0, Math.fround(0.05 * z)], direction), direction, 2)).toBeCloseTo(1)
     }
   }
+})
+
+describe.each([
+  ['spread evenly', (random) => [anyPoint(random, 20), 0.3]],
+  ['crowded in one spot, with a few long ones', (random, i) => [anyPoint(random, i % 50 ? 0.5 : 20), i % 1000 ? 0.02 : 15]],
+  ['all about one centre', () => [[0, 0, 0], 5]],
+])('40,000 triangles %s', (_, shapeOf) => {
+  const random = seeded(5), points = Array.from({ length: 40_000 }, (_, i) => shapeOf(random, i))
+    .flatMap(([centre, size]) => [0, 1, 2].map(() => vec3.add([], centre, anyPoint(random, size))))
+  const mesh = meshOf(points.flat(), points.keys())
+
+  it('are hit where Rapier hits them, while the rays have their tree split', () => {
+    const solid = meshSolid(mesh, null), tree = treeOf(mesh), nodesAtFirst = tree.size / TreeNode.Stride
+    const collider = place(RAPIER.ColliderDesc.trimesh(mesh.vertices, mesh.indices), [0, 0, 0], [0, 0, 0, 1])
+    for (let ray = 0; ray < 150; ray++) {
+      const origin = anyPoint(random, 20), direction = vec3.normalize([], vec3.sub([], anyPoint(random, 0.5), origin)), found = []
+      const expected = collider.castRay({ origin: vector(origin), dir: vector(direction) }, 50, false)
+      expect(solid.caster.cast(origin, direction, 50)).toBeCloseTo(expected, 2)
+      solid.caster.nearest(origin, found)
+      const nearest = Object.values(collider.projectPoint(vector(origin), false).point)
+      expect(vec3.distance(origin, found)).toBeCloseTo(vec3.distance(origin, nearest), 3)
+    }
+    expect(nodesAtFirst).toBeLessThan(10_000)
+    expect(tree.size / TreeNode.Stride).toBeGreaterThan(nodesAtFirst)
+    const listed = []
+    tree.eachPart(() => true, (part) => listed.push(part))
+    expect(listed.sort((a, b) => a - b).filter((part, i) => part === i).length).toBe(40_000)
+  })
 })

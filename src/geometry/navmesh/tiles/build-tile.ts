@@ -1,9 +1,10 @@
-import { addHeightfieldSpan, BuildContext, createHeightfield, type Heightfield, rasterizeTriangles } from 'navcat'
+import { addHeightfieldSpan, createHeightfield, type Heightfield } from 'navcat'
 import { type PlacedShape, ShapeKind } from '../../shapes/shape.js'
 import type { Steps } from '../../spatial/steps.js'
 import { CORNER_B, CORNER_C, TRIANGLE_STRIDE } from '../../voxels/raster/triangles.js'
 import { BOUNDS_STRIDE, MAX } from '../../shapes/shape-bounds.js'
 import { airBoxes } from './air-boxes.js'
+import { drawTriangles, FLOOR } from './draw-triangles.js'
 import { TILE, tileBounds } from '../patch.js'
 import { pieceRange, SKY } from '../piece.js'
 import { gatherTile } from './tile-geometry.js'
@@ -46,14 +47,15 @@ const MOST_RAISED = 0.25
 const COST_OF_TILE = 150
 const COST_OF_SHAPE = 6
 
-/** A tile pauses after about this much work, which is 40,000 triangles gathered or drawn. Less would keep its routes waiting long. */
-const MOST_AT_ONCE = 120_000
+/** Of gathering a triangle, or of drawing it; and what clipping it to its cells adds. */
+const COST_OF_TRIANGLE = 0.4
+const COST_OF_CLIPPING = 5
+
+/** A tile pauses after about this much work. */
+const MOST_AT_ONCE = 6000
 
 /** A cell's cost covers this many surfaces over it. A tower has more. */
 const USUAL_SPANS = 3
-
-/** navcat's area id. Sound needs no foothold, so every surface is a floor, however steep and whichever way it is wound. */
-const FLOOR = 1
 
 /**
  * Draws a tile's shapes into a navcat heightfield, and reads the air between them back as boxes. Drawing is conservative:
@@ -93,8 +95,7 @@ export function* buildTile(x: number, z: number, shapes: PlacedShape[], { size, 
   const field = createHeightfield(wide, deep, [0, base, 0, TILE, high + 2 * cellHeight, TILE], TILE / fine, cellHeight)
   let drawn = drawBoxes(field, boxes)
   for (const triangles of parts) {
-    const count = triangles.length / TRIANGLE_STRIDE, indices = new Uint32Array(3 * count).map((_, i) => i)
-    rasterizeTriangles(BuildContext.create(), field, triangles, indices, new Uint8Array(count).fill(FLOOR))
+    cost += COST_OF_CLIPPING * drawTriangles(field, triangles)
     drawn += cellsUnder(triangles, fine)
     if ((cost += costOf(triangles)) < MOST_AT_ONCE) continue
     yield cost
@@ -104,16 +105,16 @@ export function* buildTile(x: number, z: number, shapes: PlacedShape[], { size, 
   return { boxes: airBoxes(field, sidesX, sidesZ), cost }
 }
 
-/** Of gathering them, or of drawing them. */
-const costOf = (triangles: number[]): number => ((COST_OF_SHAPE / 2) * triangles.length) / TRIANGLE_STRIDE
+const costOf = (triangles: number[]): number => (COST_OF_TRIANGLE * triangles.length) / TRIANGLE_STRIDE
 
 /** The most that any triangle rises from one corner of a cell to the opposite one, for each metre of the cell's side. */
 function steepestSlope(triangles: number[]): number {
   let steepest = 0
   for (let a = 0; a < triangles.length; a += TRIANGLE_STRIDE) {
-    const along = (corner: number, axis: number): number => triangles[a + corner + axis] - triangles[a + axis]
-    const across = (i: number, j: number): number => along(CORNER_B, i) * along(CORNER_C, j) - along(CORNER_B, j) * along(CORNER_C, i)
-    steepest = Math.max(steepest, (Math.abs(across(1, 2)) + Math.abs(across(0, 1))) / Math.abs(across(2, 0)) || 0)
+    const b = a + CORNER_B, c = a + CORNER_C
+    const bx = triangles[b] - triangles[a], by = triangles[b + 1] - triangles[a + 1], bz = triangles[b + 2] - triangles[a + 2]
+    const cx = triangles[c] - triangles[a], cy = triangles[c + 1] - triangles[a + 1], cz = triangles[c + 2] - triangles[a + 2]
+    steepest = Math.max(steepest, (Math.abs(by * cz - bz * cy) + Math.abs(bx * cy - by * cx)) / Math.abs(bz * cx - bx * cz) || 0)
   }
   return steepest
 }

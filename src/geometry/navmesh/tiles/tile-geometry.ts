@@ -7,7 +7,7 @@ import { createFrame, type Frame, placeFrame, toGrid } from '../../voxels/raster
 import { eachTriangleNear } from '../../voxels/raster/heightfield.js'
 import { eachChildNear, eachPartNear, nodesNear } from '../../voxels/raster/part-tree.js'
 import { treeOf } from '../../voxels/raster/shape-index.js'
-import { CORNER_B, CORNER_C, readMeshTriangle, readTriangle, TRIANGLE_STRIDE } from '../../voxels/raster/triangles.js'
+import { readMeshTriangle, readTriangle, TRIANGLE_STRIDE } from '../../voxels/raster/triangles.js'
 import type { VoxelGrid } from '../../voxels/voxel-grid.js'
 import { TILE } from '../patch.js'
 import { SKY } from '../piece.js'
@@ -27,7 +27,7 @@ const SQUARE = 5e-4
 /** A tilted half-space is drawn this far up and down its slope. */
 const HALF_SPACE_DEPTH = 200
 
-/** The most triangles of a mesh that `gatherTile` gives at once. */
+/** About how many triangles of a mesh `gatherTile` gives at once. */
 const MOST_IN_PART = 256
 
 /** A curved shape with no more triangles than this is smaller than a tile, and not worth a tree. */
@@ -131,11 +131,9 @@ function addShape(out: TileGeometry, frame: Frame, shape: Shape): void {
 /** Adds `corners`, which are in the shape's frame. */
 function addTriangle({ triangles }: TileGeometry, frame: Frame): void {
   toGrid(frame, corners, corners)
-  for (let axis = 0; axis < 3; axis += 2) {
-    const a = corners[axis], b = corners[CORNER_B + axis], c = corners[CORNER_C + axis]
-    if (!(Math.min(a, b, c) <= TILE && Math.max(a, b, c) >= 0)) return
-  }
-  for (let at = 0; at < TRIANGLE_STRIDE; at++) triangles.push(corners[at])
+  const own = corners, ax = own[0], az = own[2], bx = own[3], bz = own[5], cx = own[6], cz = own[8]
+  if (Math.max(Math.min(ax, bx, cx), Math.min(az, bz, cz)) <= TILE && Math.min(Math.max(ax, bx, cx), Math.max(az, bz, cz)) >= 0)
+    triangles.push(ax, own[1], az, bx, own[4], bz, cx, own[7], cz)
 }
 
 /** Adds the cuboid that `local` bounds. */

@@ -38,10 +38,12 @@ export function placeChildFrame(frame: Frame, parent: Frame, { positions, rotati
 
 /** Transforms packed x, y, z triples. `out` may be `points`. */
 export function toGrid({ basis, offset }: Frame, points: Float64Array, out: Float64Array): void {
+  const xx = basis[0], xy = basis[1], xz = basis[2], yx = basis[3], yy = basis[4], yz = basis[5]
+  const zx = basis[6], zy = basis[7], zz = basis[8], startX = offset[0], startY = offset[1], startZ = offset[2]
   for (let at = 0; at < points.length; at += 3) {
-    const x = points[at]
-    const y = points[at + 1]
-    const z = points[at + 2]
-    for (let axis = 0; axis < 3; axis++) out[at + axis] = basis[axis] * x + basis[3 + axis] * y + basis[6 + axis] * z + offset[axis]
+    const x = points[at], y = points[at + 1], z = points[at + 2]
+    out[at] = xx * x + yx * y + zx * z + startX
+    out[at + 1] = xy * x + yy * y + zy * z + startY
+    out[at + 2] = xz * x + yz * y + zz * z + startZ
   }
 }

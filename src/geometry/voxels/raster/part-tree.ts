@@ -1,7 +1,7 @@
 // The parts of a shape that lie near a canvas.
 import { BOUNDS_STRIDE, transformBounds } from '../../shapes/shape-bounds.js'
 import type { Compound, Shape } from '../../shapes/shape.js'
-import type { PartTree } from '../../spatial/part-tree.js'
+import { MOST_UNSPLIT, type PartTree } from '../../spatial/part-tree.js'
 import { type Canvas, reaches } from './canvas.js'
 import { createFrame, type Frame, placeChildFrame } from './frame.js'
 import { treeOf } from './shape-index.js'
@@ -21,14 +21,14 @@ export function eachPartNear(canvas: Canvas, frame: Frame, tree: PartTree, visit
   tree.eachPart(isNear(canvas, frame), visit, ROUGH_PARTS)
 }
 
-/** The largest nodes of at most `most` parts that lie near the canvas. */
+/** The largest nodes of at most `most` parts that lie near the canvas, and the leaves that have yet to be split. */
 export function nodesNear(canvas: Canvas, frame: Frame, tree: PartTree, most: number): number[] {
   const nodes: number[] = []
-  tree.eachNode(most, isNear(canvas, frame), (node) => void nodes.push(node))
+  tree.eachNode(most, isNear(canvas, frame), (node) => void nodes.push(node), MOST_UNSPLIT)
   return nodes
 }
 
-/** How many `eachPartNear` would visit, at a small share of its cost. */
+/** The most that `eachPartNear` would visit, at a small share of its cost. */
 export const countPartsNear = (canvas: Canvas, frame: Frame, tree: PartTree): number =>
   nodesNear(canvas, frame, tree, ROUGH_PARTS).reduce((parts, node) => parts + tree.countOf(node), 0)
 
