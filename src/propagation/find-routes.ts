@@ -6,6 +6,7 @@ import { newPoint, type Point } from '../core/point.js'
 import type { PortalShape } from '../geometry/portal-shape.js'
 import type { Rays } from '../geometry/rays.js'
 import { type RimSearch, SIDES } from './direct/rim-search.js'
+import { passesSlit } from './direct/slits.js'
 import type { Measurement } from './measurement.js'
 import type { FewestDoors } from './pathing/search/fewest-doors.js'
 import type { KnownRoutes } from './pathing/known-routes.js'
@@ -131,7 +132,7 @@ function addFewestDoors(tools: Tools, receiver: Receiver, target: Target, out: M
 /** Adds the ways round what blocks the line that `rim` has begun on, which lie within `reach` metres of it. */
 export function addRimRoutes(tools: Tools, rim: RimSearch, receiver: Point, voice: Point, reach: number, out: Measurement): void {
   vec3.normalize(straight, vec3.sub(straight, voice, receiver))
-  dropSlits(rim, vec3.distance(receiver, voice) + SMALL_OBSTACLE_DETOUR, reach, out)
+  dropSlits(tools, rim, vec3.distance(receiver, voice) + SMALL_OBSTACLE_DETOUR, reach, out)
   for (let side = 0; side < SIDES; side++)
     if (!hasShortRoute(rim.sides[side], receiver, voice, out) && rim.trace(side, reach)) addRoute(tools, rim.path, receiver, voice, out)
 }
@@ -140,13 +141,14 @@ export function addRimRoutes(tools: Tools, rim: RimSearch, receiver: Point, voic
  * A tier finds a slit between two crates only by luck, and little sound takes it. So where there is a wide way that is under
  * `longest` metres too, such routes are dropped.
  */
-function dropSlits(rim: RimSearch, longest: number, reach: number, out: Measurement): void {
+function dropSlits({ rays }: Tools, rim: RimSearch, longest: number, reach: number, out: Measurement): void {
   const { routes } = out
   let kept = out.count, anyWide = false
   for (let i = kept - 1; i >= 0; i--) {
     const route = routes[i]
     if (!route.bends || route.path.length() >= longest) continue
-    if (rim.isWide(route.path)) anyWide = true
+    // The first test moves all the corners to one side, which a route that winds among pillars fails however wide the gaps are.
+    if (rim.isWide(route.path) || !passesSlit(rays, route.path)) anyWide = true
     else {
       routes[i] = routes[--kept]
       routes[kept] = route

@@ -3,6 +3,7 @@ import { addPortal } from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
 import { maekawaDb, stripDb } from '../../support/diffraction.js'
 import { CONCRETE, expectNear, ROUTING_TIERS, WALL_TIERS } from '../../support/expect.js'
+import { PILLARS } from '../../support/pillars.js'
 import { boxDesc, createScene, hearOnce, lengthOf, meshDesc, RAPIER, seeded, shell, yaw } from '../../support/scene.js'
 import { BANDS } from '../../support/sound/signal.js'
 
@@ -154,4 +155,13 @@ describe('a fence', () => {
     )
     expect(Math.max(...levels)).toBeLessThan(-50)
   })
+})
+
+it('a route that winds among pillars is not taken for a slit', async () => {
+  const scene = await createScene({ tier: 'navmesh', boxes: PILLARS.boxes }), from = [2, 1.5, 7]
+  scene.listener(from)
+  const voices = PILLARS.places.map((place) => scene.voice(place))
+  await scene.settle()
+  const longer = voices.map((voice, i) => scene.Arrival.pathLength[voice] - PILLARS.shortest(from, PILLARS.places[i]))
+  expect(Math.max(...longer)).toBeLessThan(0.2)
 })
