@@ -8,8 +8,8 @@ import type { Caster, Solid } from './solid.js'
 import { Segment } from './spatial/segment.js'
 import { NEAR_REACH, PORTAL_OVERLAP } from './tuning.js'
 
-/** What one call into Rapier counts for in the ray budget, where a line through the tree of boxes counts 1. */
-export const RAPIER_CAST_COST = 2
+/** What one cast on a shape that is no box counts for in the ray budget, where a line through the tree of boxes counts 1. */
+export const CAST_COST = 2
 
 /** A cast runs this far past both ends of its line. Otherwise two legs that meet on a sheet would each be clear of it. */
 export const TOUCH = 0.0008
@@ -28,7 +28,7 @@ const nextStamp = (): number => (lastStamp = (lastStamp % 0x3fffffff) + 1)
 
 /**
  * Lines of sight through the obstacles. A tree of boxes finds the solids near a line. Cuboids, which most levels are
- * made of, are then decided on the spot, and every other shape by its source's own ray.
+ * made of, are then decided on the spot, and every other shape by its caster.
  */
 export class Rays implements RayQuery {
   /** The work done so far, in the units of the ray budget. */
@@ -187,7 +187,7 @@ export class Rays implements RayQuery {
     if (!this.heeds(solid) || !segment.crossesBox(solid, 0)) return false
     if (solid.isPortal) return (solid as PortalShape).shut && !this.passed.includes(solid as PortalShape)
     if (solid.isBox) return true
-    this.spent += RAPIER_CAST_COST
+    this.spent += CAST_COST
     const distance = this.casterOf(solid).cast(segment.pointAt(-TOUCH, start), segment.direction, segment.length + 2 * TOUCH, true)
     segment.enter = Math.max(0, distance - TOUCH)
     return distance >= 0

@@ -1,7 +1,7 @@
 // What a solid looks like where a line meets it.
 import { vec3 } from 'gl-matrix'
 import { newPoint, type Point, UP } from '../core/point.js'
-import { RAPIER_CAST_COST, type Rays, TOUCH } from './rays.js'
+import { CAST_COST, type Rays, TOUCH } from './rays.js'
 import type { Solid } from './solid.js'
 
 /** How far along a rim its direction is tested. */
@@ -28,7 +28,7 @@ export function hitNormal(rays: Rays, out: Point): void {
     vec3.scale(out, solid.axis(axis, out), spot[axis] < 0 ? -1 : 1)
     return
   }
-  rays.spent += RAPIER_CAST_COST
+  rays.spent += CAST_COST
   const distance = rays.casterOf(solid).castForSurface(segment.pointAt(-TOUCH, spot), segment.direction, segment.length + 2 * TOUCH)
   if (distance < 0) vec3.negate(out, segment.direction)
   else vec3.copy(out, solid.caster.normal)

@@ -2,7 +2,7 @@ import { BAND_COUNT, type Bands } from '../acoustics/bands.js'
 import type { Material } from '../acoustics/materials.js'
 import { newPoint, type Point } from '../core/point.js'
 import { isInsideMesh } from './placement/containment.js'
-import { RAPIER_CAST_COST, type Rays } from './rays.js'
+import { CAST_COST, type Rays } from './rays.js'
 import { type Shell, ShellKind } from './shapes/mesh-shells.js'
 import { ShapeKind } from './shapes/shape.js'
 import type { Solid } from './solid.js'
@@ -79,7 +79,7 @@ export class WallCounter {
   private castFrom(start: number, solid: Solid, want: 'volume' | 'surface'): number {
     const { segment } = this.rays
     if (start >= segment.length) return -1
-    this.rays.spent += RAPIER_CAST_COST
+    this.rays.spent += CAST_COST
     segment.pointAt(start, origin)
     const caster = this.rays.casterOf(solid), left = segment.length - start
     const distance = want === 'volume'

@@ -1,7 +1,7 @@
 // Whether a point is inside a solid, and whether there is a floor under it.
 import { vec3 } from 'gl-matrix'
 import { boundsAround, DOWN, emptyBounds, newPoint, type Point, UP } from '../../core/point.js'
-import { RAPIER_CAST_COST, type Rays } from '../rays.js'
+import { CAST_COST, type Rays } from '../rays.js'
 import { ShellKind } from '../shapes/mesh-shells.js'
 import { ShapeKind } from '../shapes/shape.js'
 import type { Solid } from '../solid.js'
@@ -33,7 +33,7 @@ export const isInClosedPiece = (mesh: Solid, point: Point): boolean =>
 export function seesBackFace(rays: Rays, mesh: Solid, point: Point, kind?: number): boolean {
   const caster = rays.casterOf(mesh), length = 2 * vec3.length(mesh.half)
   for (const probe of PROBES) {
-    rays.spent += RAPIER_CAST_COST
+    rays.spent += CAST_COST
     const distance = caster.castForSurface(point, probe, length)
     if (distance < 0 || !caster.backFace) continue
     if (kind === undefined || mesh.shellAt(vec3.scaleAndAdd(spot, point, probe, distance) as Point)!.kind === kind) return true

@@ -2,7 +2,7 @@
 // the props that a point belongs to, and moves a point that has sunk into anything else to the air beside it.
 import { vec3 } from 'gl-matrix'
 import { boundsAround, emptyBounds, newPoint, type Plane, type Point, UP } from '../../core/point.js'
-import { RAPIER_CAST_COST, type Rays } from '../rays.js'
+import { CAST_COST, type Rays } from '../rays.js'
 import { ShellKind } from '../shapes/mesh-shells.js'
 import { above } from '../shapes/plane.js'
 import { ShapeKind } from '../shapes/shape.js'
@@ -131,14 +131,14 @@ export class Depenetration {
   private stayUnderLintels({ caster, bounds }: Solid): void {
     const { point } = this
     if (point[1] > bounds[4]) return
-    this.rays.spent += RAPIER_CAST_COST
+    this.rays.spent += CAST_COST
     point[1] -= Math.max(0, caster.cast(point, vec3.negate(way, UP) as Point, MOST_IN_ROOM, false) - HIGHEST_OVER_NAVMESH)
   }
 
   /** A point just outside a navmesh, such as a lamp on a wall, belongs inside the walls that its borders make. */
   private enterBorders({ caster }: Solid): void {
     const { point, rays } = this
-    rays.spent += 3 * RAPIER_CAST_COST
+    rays.spent += 3 * CAST_COST
     const depth = caster.nearest(point, foot) ? vec3.distance(point, foot) : Infinity
     if (depth > MOST_BESIDE_NAVMESH) return
     if (depth > ON_SHEET) {
@@ -155,7 +155,7 @@ export class Depenetration {
         || caster.castForSurface(best, vec3.normalize(local, vec3.sub(local, local, best)) as Point, 2 * STAND_OFF) < 0) continue
       if (!caster.backFace) vec3.add(way, way, trial)
     }
-    rays.spent += RING * 4 * RAPIER_CAST_COST
+    rays.spent += RING * 4 * CAST_COST
     vec3.scaleAndAdd(point, foot, vec3.normalize(way, way), 2 * STAND_OFF)
   }
 
@@ -205,7 +205,7 @@ export class Depenetration {
 
   private leaveShape(solid: Solid): void {
     const { point, rays } = this
-    rays.spent += 3 * RAPIER_CAST_COST
+    rays.spent += 3 * CAST_COST
     if (!solid.caster.nearest(point, foot)) return
     const depth = vec3.distance(point, foot)
     const inside = holds(solid, point)
@@ -228,7 +228,7 @@ export class Depenetration {
   /** Offers the shortest way to the face that lies along `way`. */
   private leaveAlong(solid: Solid): void {
     const { point, rays } = this, caster = rays.casterOf(solid)
-    rays.spent += RAPIER_CAST_COST
+    rays.spent += CAST_COST
     // From inside a round shape, a short ray of Rapier's finds no surface.
     const distance = caster.castForSurface(point, way, solid.shells ? REACH : 2 * vec3.length(solid.half))
     if (distance < 0) return
@@ -249,7 +249,7 @@ export class Depenetration {
     for (let probe = 0; probe < 6; probe++) {
       vec3.set(way, 0, 0, 0)
       way[(1 + (probe >> 1)) % 3] = probe & 1 ? 1 : -1
-      this.rays.spent += RAPIER_CAST_COST
+      this.rays.spent += CAST_COST
       if (caster.castForSurface(vec3.scaleAndAdd(trial, point, way, -STAND_OFF) as Point, way, 2 * STAND_OFF) < 0) continue
       vec3.copy(way, caster.normal)
       let outward = Math.abs(way[1]) > LEVEL ? way[1] : vec3.dot(way, vec3.sub(trial, known, point))

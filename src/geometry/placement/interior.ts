@@ -1,7 +1,7 @@
 // The inside of one solid, or of one piece of a mesh, as seen from a point in it. Its size and form tell a prop from a wall or a room.
 import { vec3 } from 'gl-matrix'
 import { DOWN, emptyBounds, newPoint, type Point, UP } from '../../core/point.js'
-import { RAPIER_CAST_COST, type Rays } from '../rays.js'
+import { CAST_COST, type Rays } from '../rays.js'
 import { isOnShell, type Shell, ShellKind } from '../shapes/mesh-shells.js'
 import { ShapeKind } from '../shapes/shape.js'
 import type { Solid } from '../solid.js'
@@ -172,7 +172,7 @@ export class Interior {
   }
 
   private cast(rays: Rays, solid: Solid, from: Point, direction: Point, length = 2 * vec3.length(solid.half)): number {
-    rays.spent += RAPIER_CAST_COST
+    rays.spent += CAST_COST
     return rays.casterOf(solid).castForSurface(from, direction, length)
   }
 

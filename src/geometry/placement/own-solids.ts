@@ -2,7 +2,7 @@
 // must not block that point's sound. A wall, a floor and a room still must, so this file tells them apart by size, form and neighbours.
 import { vec3 } from 'gl-matrix'
 import { boundsAround, emptyBounds, newPoint, type Point, UP } from '../../core/point.js'
-import { RAPIER_CAST_COST, type Rays } from '../rays.js'
+import { CAST_COST, type Rays } from '../rays.js'
 import { type Shell, ShellKind } from '../shapes/mesh-shells.js'
 import { ShapeKind } from '../shapes/shape.js'
 import type { Solid } from '../solid.js'
@@ -77,7 +77,7 @@ export class OwnSolids {
   private readonly searchUnderLid = (lid: Solid): boolean => {
     const { rays } = this
     if (!lid.shells || lid.holes || !mayBeProp(lid) || !rays.heeds(lid) || lid.bounds[1] < inside[1]) return false
-    rays.spent += RAPIER_CAST_COST
+    rays.spent += CAST_COST
     const rise = lid.caster.castForSurface(inside, UP, HIGHEST_LID)
     const shell = rise >= 0 && lid.caster.backFace ? lid.shellAt(vec3.scaleAndAdd(from, inside, UP, rise) as Point) : null
     if (shell?.kind === ShellKind.Open) this.searchSkin(lid, shell, false)
@@ -91,7 +91,7 @@ export class OwnSolids {
     if (!rays.heeds(solid) || !segment.crossesBox(solid, 0)) return -1
     if (solid.isBox) return segment.enter
     if (solid.shells ? piecesNear(solid, point, MOST_SUNK_IN_GROUND, shells) === 0 : !mayBeProp(solid)) return -1
-    rays.spent += RAPIER_CAST_COST
+    rays.spent += CAST_COST
     return rays.casterOf(solid).cast(point, UP, MOST_SUNK_IN_GROUND, true)
   }
 

@@ -3,7 +3,7 @@
 import { vec3 } from 'gl-matrix'
 import type { Material } from '../../acoustics/materials.js'
 import { boundsAround, boundsContain, emptyBounds, growBounds, newPoint, padBounds, type Point } from '../../core/point.js'
-import { RAPIER_CAST_COST, type Rays } from '../rays.js'
+import { CAST_COST, type Rays } from '../rays.js'
 import { type Shell, ShellKind } from '../shapes/mesh-shells.js'
 import { ShapeKind } from '../shapes/shape.js'
 import { type Caster, Solid } from '../solid.js'
@@ -41,7 +41,7 @@ export class Skin implements Caster {
     let nearest = length, met: [Solid, Shell] | undefined
     for (const mesh of this.meshes) {
       const { caster } = mesh, distance = caster.castForSurface(origin, direction, nearest)
-      this.rays.spent += RAPIER_CAST_COST
+      this.rays.spent += CAST_COST
       if (distance < 0 || !caster.backFace) continue
       const shell = this.openPiecesNear(mesh, vec3.scaleAndAdd(spot, origin, direction, distance) as Point, STAND_OFF / 4)[0]
       if (!shell) continue

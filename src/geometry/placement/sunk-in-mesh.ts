@@ -1,7 +1,7 @@
 // A triangle mesh may be a block, a room or a sheet, and nothing in it says which. These are the signs that a point has sunk into one.
 import { vec3 } from 'gl-matrix'
 import { DOWN, newPoint, type Point, UP } from '../../core/point.js'
-import { RAPIER_CAST_COST, type Rays } from '../rays.js'
+import { CAST_COST, type Rays } from '../rays.js'
 import { type Shell, ShellKind } from '../shapes/mesh-shells.js'
 import { LEVEL, type Solid } from '../solid.js'
 import { hasGround } from './containment.js'
@@ -13,7 +13,7 @@ const spot = newPoint(), start = newPoint(), back = newPoint()
 
 /** The piece of the mesh that a ray meets within this distance, at `spot`. The mesh's caster then says from which side. */
 function pieceAlong(rays: Rays, mesh: Solid, from: Point, direction: Point, length: number): Shell | null {
-  rays.spent += RAPIER_CAST_COST
+  rays.spent += CAST_COST
   const distance = Number.isNaN(from[0]) ? -1 : rays.casterOf(mesh).castForSurface(from, direction, length)
   return distance < 0 ? null : mesh.shellAt(vec3.scaleAndAdd(spot, from, direction, distance) as Point)
 }

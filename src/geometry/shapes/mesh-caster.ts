@@ -8,47 +8,20 @@ import type { PartTree } from '../spatial/part-tree.js'
 import { treeOf } from '../voxels/raster/shape-index.js'
 import { readMeshTriangle, TRIANGLE_STRIDE } from '../voxels/raster/triangles.js'
 import { eachOutsideHoles } from './holes.js'
-import { castOnTriangles, nearestOnTriangles, type TriangleHit } from './mesh-queries.js'
+import { LocalCaster, type LocalHit } from './local-caster.js'
+import { castOnTriangles, nearestOnTriangles } from './mesh-queries.js'
 import { BOUNDS_STRIDE, transformBounds } from './shape-bounds.js'
 import type { Mesh } from './shape.js'
 
-const start = newPoint(), way = newPoint(), normal = newPoint()
-const hit: TriangleHit = { distance: NaN, normal: newPoint() }
+const start = newPoint(), way = newPoint()
 
-/** The transpose of a column-major 3 by 3 matrix, times a vector. */
-function transposedTimes(matrix: ArrayLike<number>, vector: Point, out: Point): void {
-  const x = vector[0], y = vector[1], z = vector[2]
-  for (let i = 0; i < 3; i++) out[i] = matrix[3 * i] * x + matrix[3 * i + 1] * y + matrix[3 * i + 2] * z
-}
-
-export class MeshCaster implements Caster {
-  readonly normal = normal
-  backFace = false
-
-  constructor(private readonly solid: Solid, private readonly mesh: Mesh, private readonly tree: PartTree) {}
-
-  /** It is small enough to be inlined, which spares the engine from allocating its two numbers. */
-  cast(origin: Point, direction: Point, length: number): number {
-    hit.distance = length
-    return this.hits(origin, direction) ? hit.distance : -1
+export class MeshCaster extends LocalCaster {
+  constructor(solid: Solid, private readonly mesh: Mesh, private readonly tree: PartTree) {
+    super(solid)
   }
 
-  /** The direction is not made a unit vector again, so distances stay the world's. */
-  private hits(origin: Point, direction: Point): boolean {
-    const { solid } = this
-    transposedTimes(solid.axes, direction, way)
-    if (solid.unscale) vec3.transformMat3(way, way, solid.unscale)
-    return castOnTriangles(this.mesh, this.tree, solid.toShape(origin, start), way, hit)
-  }
-
-  castForSurface(origin: Point, direction: Point, length: number): number {
-    const distance = this.cast(origin, direction, length), { axes, unscale } = this.solid, face = hit.normal
-    if (distance < 0) return -1
-    this.backFace = vec3.dot(face, way) > 0
-    if (unscale) transposedTimes(unscale, face, face)
-    const x = face[0], y = face[1], z = face[2], factor = (this.backFace ? -1 : 1) / Math.sqrt(x * x + y * y + z * z)
-    for (let i = 0; i < 3; i++) normal[i] = (axes[i] * x + axes[3 + i] * y + axes[6 + i] * z) * factor
-    return distance
+  protected meets(origin: Point, direction: Point, hit: LocalHit): boolean {
+    return castOnTriangles(this.mesh, this.tree, origin, direction, hit)
   }
 
   /** A mesh is only its surface. */

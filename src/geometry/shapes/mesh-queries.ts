@@ -6,15 +6,9 @@ import { MOST_DEPTH } from '../spatial/part-splitter.js'
 import type { PartTree } from '../spatial/part-tree.js'
 import { triangleCore, triangleGap } from '../voxels/raster/gaps.js'
 import { readMeshTriangle, TRIANGLE_STRIDE } from '../voxels/raster/triangles.js'
+import type { LocalHit } from './local-caster.js'
 import { MAX } from './shape-bounds.js'
 import type { Mesh } from './shape.js'
-
-export interface TriangleHit {
-  /** The most that is of interest; and after a hit, how many lengths of the ray's direction away it is. */
-  distance: number
-  /** Out of the triangle's front, at any length. */
-  readonly normal: Point
-}
 
 /** Triangles and boxes are grown by this share, so that rounding lets no ray through an edge that two triangles share. */
 const OVERLAP = 1e-7
@@ -23,7 +17,7 @@ const OVERLAP = 1e-7
 const waiting = new Int32Array(MOST_DEPTH), distances = new Float64Array(MOST_DEPTH)
 
 /** The test of each triangle is Möller and Trumbore's (1997), from either side. */
-export function castOnTriangles({ vertices, indices }: Mesh, tree: PartTree, origin: Point, direction: Point, hit: TriangleHit): boolean {
+export function castOnTriangles({ vertices, indices }: Mesh, tree: PartTree, origin: Point, direction: Point, hit: LocalHit): boolean {
   const { order, boxes, links } = tree
   const x = origin[0], y = origin[1], z = origin[2], dx = direction[0], dy = direction[1], dz = direction[2]
   const perX = 1 / (dx || 1e-30), perY = 1 / (dy || 1e-30), perZ = 1 / (dz || 1e-30)

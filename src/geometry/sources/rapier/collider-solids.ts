@@ -5,6 +5,8 @@ import { messageOf } from '../../../core/check.js'
 import { isOutOfMemory } from '../../../core/out-of-memory.js'
 import { newPoint, type Point, type Quaternion } from '../../../core/point.js'
 import type { AcousticScene } from '../../acoustic-scene.js'
+import { HeightfieldCaster } from '../../shapes/heightfield-caster.js'
+import { RoundCaster } from '../../shapes/round-caster.js'
 import { type Shape, ShapeKind } from '../../shapes/shape.js'
 import { type Caster, Solid } from '../../solid.js'
 import { GameSpace, IN_PLANE } from '../game-space.js'
@@ -271,9 +273,12 @@ export class ColliderSolids {
   }
 
   private casterOf(collider: Collider, solid: Solid): Caster {
-    const mesh = solid.shape.type === ShapeKind.TriMesh ? solid.shape : null
+    const { shape } = solid, mesh = shape.type === ShapeKind.TriMesh ? shape : null
     const inGame = new ColliderCaster(this.world, collider, this.numbersTriangles && mesh ? mesh.indices.length / 3 : 1)
     const caster = this.space?.caster(inGame) ?? inGame
+    if (shape.type === ShapeKind.HeightField) return new HeightfieldCaster(solid, shape, caster)
+    if (shape.type === ShapeKind.Ball || shape.type === ShapeKind.Capsule || shape.type === ShapeKind.Cylinder)
+      return new RoundCaster(solid, shape, caster)
     return mesh ? new TrimeshCaster(caster, solid, mesh) : caster
   }
 

@@ -183,7 +183,8 @@ export class RapierSource implements GeometrySource {
     dir.x = way[0]
     dir.y = way[1]
     dir.z = way[2]
-    if (vec3.squaredLength(way) > 0) this.world.intersectionsWithRay(ray, 1, true, this.listHit, NO_DYNAMIC_OR_SENSORS)
+    if (vec3.squaredLength(way) > 0)
+      this.world.castRay(ray, 1, true, NO_DYNAMIC_OR_SENSORS, undefined, undefined, undefined, this.listNear)
   }
 
   private readonly listSolid = ({ whole: { source } }: Solid): boolean => {
@@ -191,9 +192,10 @@ export class RapierSource implements GeometrySource {
     return false
   }
 
-  private readonly listHit = ({ collider }: { collider: Collider | null }): boolean => {
+  /** A ray's filter is shown each collider whose bounds the ray crosses. Turning them all down saves casting on their shapes. */
+  private readonly listNear = (collider: Collider | null): boolean => {
     if (collider) this.onLines[this.onLinesCount++] = collider
-    return true
+    return false
   }
 }
 

@@ -62,8 +62,10 @@ export interface RapierWorld<Collider extends RapierCollider = RapierCollider> {
     get(handle: number): Collider | null
     forEach(visit: (collider: Collider) => void): void
   }
-  intersectionsWithRay(ray: RapierRay, length: number, solid: boolean, visit: (hit: { collider: Collider }) =>
-    boolean, flags?: number): void
+  castRay(
+    ray: RapierRay, length: number, solid: boolean, flags?: number, groups?: number, butCollider?: undefined, butBody?: undefined,
+    filter?: (collider: Collider) => boolean,
+  ): unknown
   createCollider(description: RapierColliderDesc): Collider
   removeCollider(collider: RapierCollider, wakeUp: boolean): void
   free(): void
