@@ -35,7 +35,7 @@ export function traceReflections({ audio, geometry, propagation, settings, settl
       origin.placedAt = propagation.receiversPlacedAt
       reflections.place(origin, point, pose.teleported)
     }
-    if (!origin.field) origin.awaitRun()
+    if (!origin.field) origin.awaitFirstRun(receiver.searches.open?.near.working ?? false)
   }
   const { reflectionWork } = TIERS[audio.tier]
   for (const each of rides.tracers()) {

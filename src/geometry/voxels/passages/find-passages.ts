@@ -20,6 +20,7 @@ const SHORT_DETOUR = 4
 const LONGEST = 16
 
 const NO_CELL = -1
+const ALL_LINKS = 0b111111
 
 /** A cell's block is its centre and the seven nodes after it. Bit `x + 2y + 4z` of a mask stands for one of them. */
 const BLOCK = 8
@@ -59,7 +60,7 @@ function seed(grid: HalfGrid): number {
   const { walls, free, size: [wide, high, deep], steps } = grid, up = steps[3], on = steps[5]
   if (scratch.owners.length < walls.length)
     for (const list of ['owners', 'queue', 'strays'] as const) scratch[list] = new Int32Array(walls.length)
-  const { owners, queue, strays } = scratch, rise = free ? 0 : up
+  const { owners, queue, strays } = scratch, rise = free ? 0 : up, farLinks = FAR_LINKS
   owners.fill(NO_CELL, 0, walls.length)
   let count = 0, strayCount = 0
   for (let z = 0; z < deep; z += 2) {
@@ -74,16 +75,15 @@ function seed(grid: HalfGrid): number {
           continue
         }
         const nodes = inRows & (cell < last ? 0xff : 0x55), taken = grid.inRoom(cell) ? reachInBlock(walls, cell, nodes, up, on) : 0
-        let shut = 0
-        for (let link = 1; link < LINKS; link += 2) if (!grid.cellsLinked(cell, link)) shut |= 1 << link
+        const own = walls[cell], shut = (own | (own & 2 ? 0 : walls[cell + 1] & 2) | (own & 8 ? 0 : walls[cell + up] & 8)
+          | (own & 32 ? 0 : walls[next] & 32))
         for (let i = 0; i < BLOCK; i++) {
           if (!((nodes >> i) & 1)) continue
-          const node = cell + (i & 1) + ((i >> 1) & 1) * up + (i >> 2) * on
-          if (!((taken >> i) & 1)) strays[strayCount++] = node
-          else {
+          const node = cell + (i & 1) + ((i >> 1) & 1) * up + (i >> 2) * on, open = ~walls[node] & ALL_LINKS
+          if ((taken >> i) & 1) {
             owners[node] = cell
-            if (shut & ~walls[node] & FAR_LINKS[i]) queue[count++] = node
-          }
+            if (shut & open & farLinks[i]) queue[count++] = node
+          } else if (open !== 0) strays[strayCount++] = node
         }
       }
     }

@@ -1,13 +1,16 @@
 import type { Point } from '../../../core/point.js'
 import type { PlacedShape } from '../../shapes/shape.js'
-import { eachAxis } from '../cell-box.js'
-import { crackMargin, rasterise } from '../rasterise.js'
-import type { VoxelGrid } from '../voxel-grid.js'
+import { cellsIn, eachAxis, halve } from '../cell-box.js'
+import { countParts, crackMargin, rasterise } from '../rasterise.js'
+import type { CellBox, VoxelGrid } from '../voxel-grid.js'
 
 export const LINKS = 6
 
 /** The two links of a single layer that lead out of it. */
 const UP_AND_DOWN = 0b001100
+
+/** A box is not halved below this many nodes, since each is drawn with a margin. */
+const LEAST_NODES = 1000
 
 /**
  * A box of the voxel grid, rasterised again at half the cell size. A node whose three coordinates are even is the centre of a
@@ -23,15 +26,28 @@ export class HalfGrid implements VoxelGrid {
   readonly free: number
   /** Links between cells that passages have opened, as `LINKS * node + link`. */
   readonly opened = new Set<number>()
+  /** During a search, for each node that it has reached: 1 more than the link that led there. */
+  private cameBy: Uint8Array | null = null
 
   /** `origin` is the centre of the first of `cells` cells of `cellSize`. */
-  constructor(readonly origin: Point, cells: Point, cellSize: number, shapes: PlacedShape[]) {
+  constructor(readonly origin: Point, cells: Point, cellSize: number) {
     const [wide, high, deep] = (this.size = eachAxis((axis) => 2 * cells[axis] - 1))
     this.cellSize = cellSize / 2
     this.walls = new Uint8Array(wide * high * deep)
     this.steps = Int32Array.of(-1, 1, -wide, wide, -wide * high, wide * high)
     this.free = high === 1 ? UP_AND_DOWN : 0
-    rasterise(this, { min: [0, 0, 0], max: this.size }, shapes, crackMargin(cellSize))
+  }
+
+  /** Draws the shapes, in boxes of about `most` parts at the most. It yields the count of parts in each. */
+  *draw(shapes: PlacedShape[], most: number): Generator<number> {
+    for (const boxes: CellBox[] = [{ min: [0, 0, 0], max: [...this.size] }]; boxes.length > 0;) {
+      const box = boxes.at(-1)!, parts = countParts(this, box, shapes)
+      if (parts > most && cellsIn(box) > LEAST_NODES) boxes.push(halve(box))
+      else {
+        rasterise(this, boxes.pop()!, shapes, crackMargin(2 * this.cellSize))
+        yield parts
+      }
+    }
   }
 
   coordinate(node: number, axis: number): number {
@@ -65,22 +81,23 @@ export class HalfGrid implements VoxelGrid {
 
   /** A shortest way of at most `most` steps, by breadth-first search: from cell to cell if `stride` is 2, else from node to node. */
   way(from: number, to: number, stride: 1 | 2, most: number): number[] | null {
-    const before = new Map([[from, from]])
-    for (let front = [from], depth = 0; depth < most && front.length > 0 && !before.has(to); depth++) {
-      const next: number[] = []
-      for (const node of front) {
-        for (let link = 0; link < LINKS; link++) {
-          const beyond = node + stride * this.steps[link]
-          if ((stride === 2 ? !this.cellsLinked(node, link) : (this.walls[node] >> link) & 1) || before.has(beyond)) continue
-          before.set(beyond, node)
-          next.push(beyond)
-        }
+    const { steps, walls } = this, cameBy = (this.cameBy ??= new Uint8Array(walls.length)), queue = [from]
+    cameBy[from] = 1
+    for (let head = 0, depth = 0, end = 1; head < queue.length && cameBy[to] === 0; head++) {
+      if (head === end) {
+        if (++depth === most) break
+        end = queue.length
       }
-      front = next
+      for (let link = 0, node = queue[head]; link < LINKS; link++) {
+        const beyond = node + stride * steps[link]
+        if ((stride === 2 ? !this.cellsLinked(node, link) : (walls[node] >> link) & 1) || cameBy[beyond] > 0) continue
+        cameBy[beyond] = link + 1
+        queue.push(beyond)
+      }
     }
-    if (!before.has(to)) return null
-    const nodes = [to]
-    while (nodes[0] !== from) nodes.unshift(before.get(nodes[0])!)
+    const nodes = cameBy[to] > 0 ? [to] : null
+    while (nodes && nodes[0] !== from) nodes.unshift(nodes[0] - stride * steps[cameBy[nodes[0]] - 1])
+    for (let i = 0; i < queue.length; i++) cameBy[queue[i]] = 0
     return nodes
   }
 }

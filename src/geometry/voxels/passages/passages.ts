@@ -23,6 +23,9 @@ const COST_OF_SOLID = 50
 const COST_OF_CELL = 12
 const COST_OF_PART = 12
 
+/** The search of a brick pauses after drawing this many triangles. */
+const MOST_PARTS_AT_ONCE = 6000
+
 /**
  * What has lately been found in one scene, by the cells and by the versions of the solids in them. Each search has a window of its own,
  * and this saves them from all examining the same bricks.
@@ -62,13 +65,15 @@ export class Passages {
   /** Their keys, the nearest last. It is sorted again when more have come. */
   private order: number[] = []
   private readonly found = new Map<number, Passage[]>()
-  /** What the last brick took beyond the budget. */
+  /** The search of one brick, while it is paused. It yields its costs, and returns whether any passage came or went. */
+  private searching: Generator<number, boolean, void> | null = null
+  /** What the last step took beyond the budget. */
   private owed = 0
 
   constructor(private readonly lattice: PassageWindow, private readonly known: KnownPassages) {}
 
   get ready(): boolean {
-    return this.due.size === 0
+    return this.due.size === 0 && !this.searching
   }
 
   /** These cells of the lattice have changed. */
@@ -85,25 +90,37 @@ export class Passages {
    * which must be rasterised again. True if any passage came or went.
    */
   examine(near: Point, budget: number, closed: (box: CellBox) => void): boolean {
-    const { due, found } = this
-    if (this.order.length < due.size) this.sort(this.lattice.cellsOf(boundsAround(near, 0), 0).min)
+    if (this.order.length < this.due.size) this.sort(this.lattice.cellsOf(boundsAround(near, 0), 0).min)
     let changed = false
-    for (this.owed -= budget; this.owed < 0 && due.size > 0;) {
-      const key = this.order.pop()!, brick = due.get(key)!, passages: Passage[] = []
-      due.delete(key)
-      this.owed += this.search(brick, passages)
-      if (isSame(passages, found.get(key) ?? [])) continue
-      changed = true
-      // A neighbour's passage through the same opening may now give way to one of these.
-      for (let i = 0; i < 27; i++) {
-        const beside = eachAxis((axis) => brick[axis] + (Math.floor(i / 3 ** axis) % 3) - 1)
-        for (const old of found.get(keyOf(beside)) ?? []) closed(boxOf(old))
+    for (this.owed -= budget; this.owed < 0 && !this.ready;) {
+      const searching = this.searching ?? this.examineNext(budget === Infinity ? Infinity : MOST_PARTS_AT_ONCE, closed)
+      // A search that throws is over.
+      this.searching = null
+      const step = searching.next()
+      if (step.done) changed ||= step.value
+      else {
+        this.owed += step.value
+        this.searching = searching
       }
-      found.set(key, passages)
     }
     this.spent = budget === Infinity ? 0 : budget + Math.min(0, this.owed)
     this.owed = Math.max(0, this.owed)
     return changed
+  }
+
+  private *examineNext(most: number, closed: (box: CellBox) => void): Generator<number, boolean, void> {
+    const { due, found } = this, key = this.order.pop()!, brick = due.get(key)!, passages: Passage[] = []
+    due.delete(key)
+    const cost = yield* this.search(brick, most, passages)
+    this.owed += cost
+    if (isSame(passages, found.get(key) ?? [])) return false
+    // A neighbour's passage through the same opening may now give way to one of these.
+    for (let i = 0; i < 27; i++) {
+      const beside = eachAxis((axis) => brick[axis] + (Math.floor(i / 3 ** axis) % 3) - 1)
+      for (const old of found.get(keyOf(beside)) ?? []) closed(boxOf(old))
+    }
+    found.set(key, passages)
+    return true
   }
 
   private sort(cell: Point): void {
@@ -112,7 +129,8 @@ export class Passages {
     this.order = bricks.sort((a, b) => b.away - a.away).map(({ key }) => key)
   }
 
-  private search(brick: Point, out: Passage[]): number {
+  /** It returns the cost that it has not yielded. A brick that changes while it is paused becomes due again. */
+  private *search(brick: Point, most: number, out: Passage[]): Generator<number, number, void> {
     const { lattice } = this, { placed } = lattice, grid = lattice.grid!
     const whole = overlap(withMargin(brick), placed)
     if (cellsIn(whole) === 0) return 0
@@ -120,18 +138,25 @@ export class Passages {
     const gaps = narrowGaps(solids, lattice.spaceOf(shifted(whole, placed.min), 0), 1.01 * grid.cellSize)
     if (gaps.length === 0) return cost
     const box = overlap(lattice.cellsOf(padBounds(gaps.reduce(growBounds, emptyBounds()), grid.cellSize), MARGIN), whole)
-    const inGrid = shifted(box, placed.min), parts = countParts(grid, inGrid, solids)
-    if (parts < LEAST_PARTS || cellsIn(box) === 0) return cost
+    const inGrid = shifted(box, placed.min)
+    if (countParts(grid, inGrid, solids) < LEAST_PARTS || cellsIn(box) === 0) return cost
     const { known } = this, drawn = lattice.solidsRound(inGrid)
     const key = [grid.cellSize, box.min, box.max, drawn.map(({ changedAt }) => changedAt).sort()].join(' ')
     out.push(...known.get(key) ?? [])
     if (known.has(key)) return 2 * cost
     const origin = eachAxis((axis) => grid.origin[axis] + inGrid.min[axis] * grid.cellSize)
-    for (const { cells, points } of findPassages(new HalfGrid(origin, shifted(box, box.min).max, grid.cellSize, drawn))) {
+    const half = new HalfGrid(origin, shifted(box, box.min).max, grid.cellSize)
+    let unpaid = 0
+    for (const parts of half.draw(drawn, most)) {
+      if ((unpaid += parts) < most / 2) continue
+      yield COST_OF_PART * unpaid
+      unpaid = 0
+    }
+    for (const { cells, points } of findPassages(half)) {
       out.push({ cells: cells.map((cell) => eachAxis((axis) => cell[axis] + box.min[axis])), points })
     }
     if (known.set(key, out).size > MOST_KNOWN) known.delete(known.keys().next().value!)
-    return cost + COST_OF_CELL * cellsIn(box) + COST_OF_PART * parts
+    return cost + COST_OF_CELL * cellsIn(box) + COST_OF_PART * unpaid
   }
 
   /** Writes every passage into the grid, and tells `rewritten` of the cells that this changes. Those outside it are forgotten. */

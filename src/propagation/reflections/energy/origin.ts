@@ -40,6 +40,8 @@ export class Origin {
   begun = 0
   ended = 0
   private awaitedRun = 0
+  /** In how many frames its first field has been awaited along with routes. It is infinite once a sound waits for it alone. */
+  earlyFrames = 0
   /** The tracer's count of runs when its last began. */
   ranAt = 0
   /** For whoever ranks it: when it was last read, and when it was last read or kept standing. */
@@ -99,6 +101,13 @@ export class Origin {
     return this.ended < this.awaitedRun
   }
 
+  /** Call it once in each frame in which a listener has no field. */
+  awaitFirstRun(lacksRoutes: boolean): void {
+    // The run that is under way will do, though the listener has walked on since it began.
+    if (this.earlyFrames === 0 || !this.isAwaited) this.awaitRun()
+    this.earlyFrames += lacksRoutes ? 1 : Infinity
+  }
+
   /** Has a field of here and now traced at once. That has come when `ended` reaches the number that this returns. */
   awaitRun(): number {
     return (this.awaitedRun = this.begun + (this.begun > this.ended && !this.isOutdated ? 0 : 1))
@@ -129,6 +138,7 @@ export class Origin {
   /** Nothing that it has found holds in its next place. */
   jump(): void {
     this.field = null
+    this.earlyFrames = 0
     this.jumps++
   }
 

@@ -9,8 +9,8 @@ import { Need, Origin } from './origin.js'
 import type { Runner } from './runner.js'
 import { SceneFeed } from './scene-feed.js'
 import {
-  CHANGE_WORK, LEAST_REACH, MOST_REACH, MOST_SAVED_WORK, MOST_YOUNG_WORK, RUN_WORK, SLICE_WORK, THREAD_CHANGE_WORK, THREAD_WORK_PER_SECOND,
-  URGENT_SLICE_WORK, YOUNG_SHARE,
+  CHANGE_WORK, EARLY_GROWTH, EARLY_SLICE_WORK, LEAST_REACH, MOST_REACH, MOST_SAVED_WORK, MOST_YOUNG_WORK, RUN_WORK, SLICE_WORK,
+  THREAD_CHANGE_WORK, THREAD_WORK_PER_SECOND, URGENT_SLICE_WORK, YOUNG_SHARE,
 } from './tuning.js'
 
 export interface TracerOptions {
@@ -40,6 +40,12 @@ const space = emptyBounds(), range = emptyBounds()
 
 const isAlways = (): boolean => true
 const isAwaited = ({ isAwaited }: Origin): boolean => isAwaited
+
+/** The work that a frame may do on this thread for the sake of one origin. */
+function urgentWorkFor({ isAwaited, field, earlyFrames }: Origin): number {
+  if (!isAwaited) return 0
+  return Math.min(URGENT_SLICE_WORK, field || earlyFrames === 0 ? Infinity : EARLY_SLICE_WORK * EARLY_GROWTH ** (earlyFrames - 1))
+}
 
 export class ReflectionTracer {
   readonly origins: Origin[] = []
@@ -173,7 +179,7 @@ export class ReflectionTracer {
     else while (running.length > 0 || this.beginRun(runner, settling)) {
       const [origin] = running, anyWaits = this.origins.some(isAwaited)
       const usual = origin.ranForMove && origin.isMoving ? Math.min(SLICE_WORK, earned) : SLICE_WORK
-      const slice = settling ? Infinity : anyWaits ? URGENT_SLICE_WORK : usual
+      const slice = settling ? Infinity : anyWaits ? Math.max(...this.origins.map(urgentWorkFor)) : usual
       if (this.spentInFrame >= slice || !(settling || anyWaits || this.saved > 0)) return
       const done = runner.advance(slice - this.spentInFrame)
       this.spentInFrame += done

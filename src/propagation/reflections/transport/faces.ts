@@ -22,7 +22,9 @@ export const OVERHANG = 2e-5
 /** Metres. A face that comes this near a box counts as touching it. */
 const TOUCHING = 1e-3
 
-const corner = newPoint(), edgeU = newPoint(), edgeV = newPoint(), normal = newPoint(), across = newPoint(), missing = newPoint()
+const corner = newPoint(), edgeU = newPoint(), edgeV = newPoint()
+
+const lengthOf = (x: number, y: number, z: number): number => Math.sqrt(x * x + y * y + z * z)
 
 export class Faces {
   rows = new Float32Array(0)
@@ -100,8 +102,9 @@ export class Faces {
 
   /** Adds the face that `corner`, `edgeU` and `edgeV` span, if it has any area within the cube. */
   private addFace(body: Body, mostSum: number, out: number[]): void {
-    corner[1] -= this.y
-    const area = vec3.length(vec3.cross(normal, edgeU, edgeV))
+    const x = corner[0], y = corner[1] - this.y, z = corner[2]
+    const ux = edgeU[0], uy = edgeU[1], uz = edgeU[2], vx = edgeV[0], vy = edgeV[1], vz = edgeV[2]
+    const crossX = uy * vz - uz * vy, crossY = uz * vx - ux * vz, crossZ = ux * vy - uy * vx, area = lengthOf(crossX, crossY, crossZ)
     if (!(area > 1e-10)) return
     const face = this.free.pop() ?? this.bodies.length, at = face * Face.Stride
     if (at >= this.rows.length) {
@@ -109,13 +112,24 @@ export class Faces {
       rows.set(this.rows)
       this.rows = rows
     }
-    const { rows } = this
-    vec3.scale(normal, normal, 1 / area)
-    writeThroughCorner(rows, at + Face.Plane, normal)
-    writeThroughCorner(rows, at + Face.U, vec3.scale(across, vec3.cross(across, edgeV, normal), 1 / area))
-    writeThroughCorner(rows, at + Face.V, vec3.scale(across, vec3.cross(across, normal, edgeU), 1 / area))
+    const { rows } = this, per = 1 / area, nx = crossX * per, ny = crossY * per, nz = crossZ * per
+    const alongUX = (vy * nz - vz * ny) * per, alongUY = (vz * nx - vx * nz) * per, alongUZ = (vx * ny - vy * nx) * per
+    const alongVX = (ny * uz - nz * uy) * per, alongVY = (nz * ux - nx * uz) * per, alongVZ = (nx * uy - ny * ux) * per
+    rows[at + Face.Plane] = nx
+    rows[at + Face.Plane + 1] = ny
+    rows[at + Face.Plane + 2] = nz
+    rows[at + Face.Plane + 3] = -(nx * x + ny * y + nz * z)
+    rows[at + Face.U] = alongUX
+    rows[at + Face.U + 1] = alongUY
+    rows[at + Face.U + 2] = alongUZ
+    rows[at + Face.U + 3] = -(alongUX * x + alongUY * y + alongUZ * z)
+    rows[at + Face.V] = alongVX
+    rows[at + Face.V + 1] = alongVY
+    rows[at + Face.V + 2] = alongVZ
+    rows[at + Face.V + 3] = -(alongVX * x + alongVY * y + alongVZ * z)
     rows[at + Face.MostSum] = mostSum + OVERHANG
-    rows[at + Face.Slack] = (WIDEST_CRACK * (vec3.length(edgeU) + vec3.length(edgeV))) / area
+    rows[at + Face.Slack] = (WIDEST_CRACK * (lengthOf(ux, uy, uz) + lengthOf(vx, vy, vz))) / area
+    corner[1] = y
     for (let axis = 0; axis < 3; axis++) {
       const u = edgeU[axis], v = edgeV[axis], far = mostSum > 1 ? u + v : 0
       rows[at + Face.Min + axis] = corner[axis] + Math.min(0, u, v, far)
@@ -127,11 +141,6 @@ export class Faces {
   }
 }
 
-function writeThroughCorner(rows: Float32Array, at: number, vector: vec3): void {
-  for (let axis = 0; axis < 3; axis++) rows[at + axis] = vector[axis]
-  rows[at + 3] = -vec3.dot(vector, corner)
-}
-
 /**
  * If a triangle and the next make a parallelogram, as the halves of a box's side or of a mesh's quad do, returns the corner of
  * the first that they do not share. Otherwise −1. One test then serves for both.
@@ -140,23 +149,20 @@ function parallelogramCorner(triangles: number[], at: number): number {
   const next = at + 9
   if (next >= triangles.length) return -1
   let lone = -1
-  for (let i = 0; i < 3; i++) {
-    for (let axis = 0; axis < 3; axis++) missing[axis] = triangles[at + 3 * i + axis]
-    if (hasCorner(triangles, next, missing)) continue
+  for (let i = 0, own = at; i < 3; i++, own += 3) {
+    if (hasCorner(triangles, next, triangles[own], triangles[own + 1], triangles[own + 2])) continue
     if (lone >= 0) return -1
     lone = i
   }
   if (lone < 0) return -1
-  for (let axis = 0; axis < 3; axis++) {
-    missing[axis] = triangles[at + axis] + triangles[at + 3 + axis] + triangles[at + 6 + axis] - 2 * triangles[at + 3 * lone + axis]
-  }
-  return hasCorner(triangles, next, missing) ? lone : -1
+  const own = at + 3 * lone, x = triangles[at] + triangles[at + 3] + triangles[at + 6] - 2 * triangles[own]
+  const y = triangles[at + 1] + triangles[at + 4] + triangles[at + 7] - 2 * triangles[own + 1]
+  const z = triangles[at + 2] + triangles[at + 5] + triangles[at + 8] - 2 * triangles[own + 2]
+  return hasCorner(triangles, next, x, y, z) ? lone : -1
 }
 
-function hasCorner(triangles: number[], at: number, point: vec3): boolean {
-  for (const end = at + 9; at < end; at += 3) {
-    const apart = Math.abs(triangles[at] - point[0]) + Math.abs(triangles[at + 1] - point[1]) + Math.abs(triangles[at + 2] - point[2])
-    if (apart < OVERHANG) return true
-  }
+function hasCorner(triangles: number[], at: number, x: number, y: number, z: number): boolean {
+  for (const end = at + 9; at < end; at += 3)
+    if (Math.abs(triangles[at] - x) + Math.abs(triangles[at + 1] - y) + Math.abs(triangles[at + 2] - z) < OVERHANG) return true
   return false
 }
