@@ -87,7 +87,7 @@ export function castOnTriangles({ vertices, indices }: Mesh, tree: PartTree, ori
 }
 
 /** Measuring to a triangle costs this many tests of a ray. */
-const NEAREST_COST = 4
+const NEAREST_COST = 2
 
 const corners = new Float64Array(TRIANGLE_STRIDE), gap = new Float64Array(3)
 
@@ -120,7 +120,13 @@ export function nearestOnTriangles(mesh: Mesh, tree: PartTree, scale: Float64Arr
         const x = corners[corner], y = corners[corner + 1], z = corners[corner + 2]
         for (let i = 0; i < 3; i++) corners[corner + i] = scale[i] * x + scale[3 + i] * y + scale[6 + i] * z
       }
-      for (let i = 0; i < 3; i++) gap[i] = point[i]
+      let toBounds = 0
+      for (let i = 0; i < 3; i++) {
+        const a = corners[i] - point[i], b = corners[3 + i] - point[i], c = corners[6 + i] - point[i]
+        toBounds += Math.max(0, Math.min(a, b, c), -Math.max(a, b, c)) ** 2
+        gap[i] = point[i]
+      }
+      if (toBounds >= least) continue
       triangleGap(gap, triangleCore(corners))
       const squared = gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2]
       if (!(squared < least)) continue

@@ -1,28 +1,18 @@
-import { type Bounds, boundsAround, boundsOverlap, emptyBounds, padBounds, type Point } from '../../core/point.js'
+import { type Bounds, boundsAround, boundsOverlap, emptyBounds, type Point } from '../../core/point.js'
 import { BoundsTree, type Visitor } from '../spatial/bounds-tree.js'
-import { buildPartTree, type PartTree } from '../spatial/part-tree.js'
-import { finish } from '../spatial/steps.js'
 import { triangleCore, triangleGap } from '../voxels/raster/gaps.js'
-import { meshTriangleBounds, readMeshTriangle, TRIANGLE_STRIDE } from '../voxels/raster/triangles.js'
+import { treeOf } from '../voxels/raster/shape-index.js'
+import { readMeshTriangle, TRIANGLE_STRIDE } from '../voxels/raster/triangles.js'
 import { findShells, type Shell, ShellKind } from './find-shells.js'
 import type { Mesh } from './shape.js'
 
 export { type Shell, ShellKind }
-
-/** The triangles of other pieces that reach into one's bounds. The tree's parts are places in that list. */
-interface Neighbours {
-  triangles: number[]
-  tree: PartTree
-}
 
 /** A hit is this near its surface at worst, in 32-bit floats some kilometres out. */
 const ROUNDING = 0.005
 
 /** A hit is on another piece's triangle if it is this near. Any more, and the foot of a prop would count as the floor. */
 const ON_TRIANGLE = 0.001
-
-/** Triangles that follow one another usually lie together, so a search passes over them in runs of this many. */
-const RUN = 128
 
 const EVERYWHERE = boundsAround([0, 0, 0], Infinity)
 
@@ -43,9 +33,6 @@ export class Shells {
   private readonly ofVertex: Int32Array
   /** Where no piece needs telling from another, one stands for them all. */
   private readonly only: Shell | null
-  /** For each piece that has been asked about. */
-  private readonly neighbours = new Map<Shell, Neighbours>()
-  private runs: Bounds[] | null = null
   private found: Shell
   private least = Infinity
   private listed: Shell[] = []
@@ -112,40 +99,15 @@ export class Shells {
 
   /** Whether a hit is on one of these pieces and on no other. Where a crate stands on a floor, it is on the floor too. */
   isOnlyOn(shells: Shell[], local: Point, unitsPerMetre: number): boolean {
-    let place = 0
-    while (place < shells.length && !isOnShell(shells[place], local, unitsPerMetre)) place++
-    if (place === shells.length) return false
-    const { mesh, ofVertex } = this, { triangles, tree } = this.neighboursOf(shells[place], unitsPerMetre)
+    if (!shells.some((shell) => isOnShell(shell, local, unitsPerMetre))) return false
+    const { mesh, ofVertex } = this
     let isOnOther = false
     boundsAround(local, ON_TRIANGLE * unitsPerMetre, spot)
-    tree.eachPart(holdsSpot, (part) => {
-      const triangle = triangles[part]
-      isOnOther ||= distanceToTriangle(mesh, triangle, local) <= ON_TRIANGLE * unitsPerMetre
-        && !shells.some(({ piece }) => piece === ofVertex[mesh.indices[3 * triangle]])
+    treeOf(mesh)!.eachPart(holdsSpot, (triangle) => {
+      isOnOther ||= !shells.some(({ piece }) => piece === ofVertex[mesh.indices[3 * triangle]])
+        && distanceToTriangle(mesh, triangle, local) <= ON_TRIANGLE * unitsPerMetre
     })
     return !isOnOther
-  }
-
-  private neighboursOf(shell: Shell, unitsPerMetre: number): Neighbours {
-    const known = this.neighbours.get(shell)
-    if (known) return known
-    const { vertices, indices } = this.mesh, bounds = padBounds(shell.bounds, ROUNDING * unitsPerMetre), triangles: number[] = []
-    for (const [run, runBounds] of (this.runs ??= boundRuns(this.mesh)).entries()) {
-      if (!boundsOverlap(runBounds, bounds)) continue
-      for (let i = 3 * RUN * run, end = Math.min(indices.length, i + 3 * RUN); i < end; i += 3) {
-        let touches = this.ofVertex[indices[i]] !== shell.piece
-        for (let axis = 0; axis < 3 && touches; axis++) {
-          const a = vertices[3 * indices[i] + axis], b = vertices[3 * indices[i + 1] + axis], c = vertices[3 * indices[i + 2] + axis]
-          touches = Math.min(a, b, c) <= bounds[axis + 3] && Math.max(a, b, c) >= bounds[axis]
-        }
-        if (touches) triangles.push(i / 3)
-      }
-    }
-    const tree = finish(buildPartTree({
-      count: triangles.length,
-      bounds: (part, out) => meshTriangleBounds(vertices, indices, triangles[part], out),
-    }))
-    return this.neighbours.set(shell, { triangles, tree }).get(shell)!
   }
 
   private readonly keepSmallest = (shell: Shell): boolean => {
@@ -172,21 +134,4 @@ function distanceToTriangle({ vertices, indices }: Mesh, triangle: number, point
   gap.set(point)
   triangleGap(gap, triangleCore(corners))
   return Math.hypot(gap[0], gap[1], gap[2])
-}
-
-function boundRuns({ vertices, indices }: Mesh): Bounds[] {
-  return Array.from({ length: Math.ceil(indices.length / (3 * RUN)) }, (_, run) => {
-    const bounds = emptyBounds(), end = Math.min(indices.length, 3 * RUN * (run + 1))
-    for (let axis = 0; axis < 3; axis++) {
-      let least = Infinity, most = -Infinity
-      for (let i = 3 * RUN * run; i < end; i++) {
-        const value = vertices[3 * indices[i] + axis]
-        if (value < least) least = value
-        if (value > most) most = value
-      }
-      bounds[axis] = least
-      bounds[axis + 3] = most
-    }
-    return bounds
-  })
 }

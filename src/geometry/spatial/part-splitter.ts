@@ -21,8 +21,12 @@ const MOST_BINS = 16
 /** The most parts that are binned for one split. */
 const SAMPLE = 256
 
-/** A node with no more than this share of the whole shape's area is seldom entered, so it is simply cut across its longest side. */
+/**
+ * A node with no more than this share of the whole shape's area is seldom entered, so it is simply cut across its longest side. In a
+ * shape of more than this many parts the share grows with their count, since so fine a mesh has triangles of much the same size.
+ */
 const SMALL_NODE = 1e-4
+const FINE_PARTS = 30_000
 
 export class PartSplitter {
   readonly list: BoxList
@@ -93,14 +97,14 @@ export class PartSplitter {
   }
 
   /** Chooses the split of a range, and returns the steps taken. */
-  private choose({ boxes }: PartNodes, from: number, to: number): number {
+  private choose({ boxes, parts }: PartNodes, from: number, to: number): number {
     const { list, swept } = this, step = Math.ceil((to - from) / SAMPLE), sampled = (to - from) / step
     list.measure(from, to, step)
     this.cost = Infinity
     this.axis = list.longestAxis
     this.limit = (list.centres[this.axis] + list.centres[this.axis + 3]) / 2
     for (let side = 0; side < BOUNDS_STRIDE; side++) swept[side] = boxes[side]
-    if (!(halfArea(list.box) > SMALL_NODE * halfArea(swept))) return SORT_STEP * sampled
+    if (!(halfArea(list.box) > SMALL_NODE * Math.max(1, parts.count / FINE_PARTS) * halfArea(swept))) return SORT_STEP * sampled
     for (let axis = 0; axis < 3; axis++) this.tryAxis(axis, from, to, step)
     return BIN_STEP * sampled
   }

@@ -25,8 +25,9 @@ const MOST_FACES = 18
 const SMALLEST_NODE = 2
 
 /** What building counts for, in the units of a ray's step through a node. */
-const FACE_COST = 12
-const SORTING_COST = 2
+const BODY_COST = 12
+const FACE_COST = 7
+const SORTING_COST = 1
 const INDEX_STEP_COST = 1
 
 /** Building pauses after about this much work. */
@@ -164,7 +165,7 @@ export class Octree {
       if (cube) dropAllPatches(cube.root)
       this.cubes.set(key, (cube = new Cube(column, layer, row)))
       for (const body of this.index.listWithin(cube.bounds)) cube.awaited.add(body)
-      this.built += FACE_COST
+      this.built += BODY_COST
     }
     cube.enteredIn = this.run
     if (cube.awaited.size > 0) this.build(this.fill(cube))
@@ -187,7 +188,7 @@ export class Octree {
       for (const geometry of gatherTile(cube.bounds, [body])) {
         const faces = cube.faces.add(body, geometry)
         for (const face of faces) insertFace(cube, cube.root, face)
-        this.built += FACE_COST * (1 + faces.length)
+        this.built += BODY_COST + FACE_COST * faces.length
         if (this.built < pause) continue
         yield
         pause = this.built + MOST_AT_ONCE
@@ -211,7 +212,7 @@ export class Octree {
       insertFaces(cube, children, faces, from, to)
       this.built += SORTING_COST * (to - from)
     }
-    this.built += 2 * SORTING_COST
+    this.built += 4 * SORTING_COST
     if (node.crowded) node.faces = []
     node.children = children
   }
