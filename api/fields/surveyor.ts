@@ -6,7 +6,7 @@ import { boundsAround, type Point } from '../../src/core/point.js'
 import { isLate } from '../../src/core/tasks/timeout.js'
 import { Measurement, Subject } from '../../src/propagation/measurement.js'
 import { Detail, type PathingTier } from '../../src/propagation/path-finder.js'
-import { KnownRoutes } from '../../src/propagation/pathing/known-routes.js'
+import { NeighbourRoutes } from '../../src/propagation/pathing/neighbour-routes.js'
 import { Effort } from '../../src/propagation/pathing/solver.js'
 import { PropagatedSound } from '../../src/propagation/propagated-sound.js'
 import { Receiver } from '../../src/propagation/receiver.js'
@@ -65,7 +65,7 @@ export class Surveyor {
     this.receiver = new Receiver({ position: source.position, radius: source.size / 2, row: source.row })
     this.receiver.follow = source.follow
     const { rays, stringPuller } = engine.propagation.finder
-    this.receiver.knownRoutes = new KnownRoutes(rays, stringPuller, true)
+    this.receiver.knownRoutes = new NeighbourRoutes(rays, stringPuller)
     const { geometry, world, settings, queue } = engine, fault = (message: string): void => queue.faultOnce(message)
     this.tracer = new ReflectionTracer(
       geometry.physics.scene, { flat: world.poses.axes.flat, workerUrl: settings.reflectionsWorkerUrl, fault },

@@ -34,6 +34,13 @@ const SAME_CORNER = 0.45
 /** An exact field's length replaces the taut one if they are this close: the difference is the corners' clearance. */
 const CLEARANCE_PER_CORNER = 0.04
 
+/** Metres along a route between the two sides of a gap, if they face each other, and if they are staggered. */
+const FACING = 0.3
+const STAGGERED = 2
+
+/** Metres. */
+const HARDLY_LONGER = 0.2
+
 const path = new Path(), shortest = new Path()
 const refitted = Array.from({ length: MAX_ROUTES }, () => new Path())
 const pastDoors: Target = { point: newPoint(), radius: 0, limit: NaN }
@@ -139,23 +146,30 @@ export function addRimRoutes(tools: Tools, rim: RimSearch, receiver: Point, voic
 
 /**
  * A tier finds a slit between two crates only by luck, and little sound takes it. So where there is a wide way that is under
- * `longest` metres too, such routes are dropped.
+ * `longest` metres too, such routes are dropped. Much more sound passes two things that are staggered, as pillars in a hall often are,
+ * so that route gives way only to one that is hardly longer.
  */
 function dropSlits({ rays }: Tools, rim: RimSearch, longest: number, reach: number, out: Measurement): void {
   const { routes } = out
-  let kept = out.count, anyWide = false
-  for (let i = kept - 1; i >= 0; i--) {
-    const route = routes[i]
-    if (!route.bends || route.path.length() >= longest) continue
+  let narrow = out.count, wide = Infinity
+  for (let i = narrow - 1; i >= 0; i--) {
+    const { bends, path } = routes[i], length = bends ? path.length() : Infinity
+    if (length >= longest) continue
     // The first test moves all the corners to one side, which a route that winds among pillars fails however wide the gaps are.
-    if (rim.isWide(route.path) || !passesSlit(rays, route.path)) anyWide = true
-    else {
-      routes[i] = routes[--kept]
-      routes[kept] = route
-    }
+    if (rim.isWide(path) || !passesSlit(rays, path, STAGGERED)) wide = Math.min(wide, length)
+    else swap(routes, i, --narrow)
   }
-  for (let side = 0; side < SIDES && kept < out.count && !anyWide; side++) anyWide = rim.trace(side, reach) && rim.path.length() < longest
-  if (anyWide) out.count = kept
+  for (let side = 0; side < SIDES && narrow < out.count && wide >= longest; side++) if (rim.trace(side, reach)) wide = rim.path.length()
+  for (let i = out.count - 1; i >= narrow && wide < longest; i--) {
+    const { path } = routes[i]
+    if (wide < path.length() + HARDLY_LONGER || passesSlit(rays, path, FACING)) swap(routes, i, --out.count)
+  }
+}
+
+function swap(routes: Route[], one: number, other: number): void {
+  const route = routes[one]
+  routes[one] = routes[other]
+  routes[other] = route
 }
 
 function hasShortRoute(side: Point, receiver: Point, voice: Point, { routes, count }: Measurement): boolean {

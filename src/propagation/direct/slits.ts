@@ -5,20 +5,17 @@ import type { Rays } from '../../geometry/rays.js'
 import type { Path } from '../pathing/path.js'
 import { NARROWEST_GAP } from './tuning.js'
 
-/** Metres. The two sides of a slit may be this far apart along the route, as crates are that stand askew. */
-const STAGGER = 2
-
 const ahead = newPoint(), behind = newPoint(), outward = newPoint(), start = newPoint(), end = newPoint(), inner = newPoint()
 
-/** Whether a taut route has less than `NARROWEST_GAP` of room anywhere beside what it turns at. */
-export function passesSlit(rays: Rays, { points, count }: Path): boolean {
+/** Whether a taut route has less than `NARROWEST_GAP` of room beside what it turns at, or within `stagger` metres of that. */
+export function passesSlit(rays: Rays, { points, count }: Path, stagger: number): boolean {
   for (let i = 1; i < count - 1; i++)
-    if (isNarrow(rays, points[i], points[i - 1], points[i + 1]) || isNarrow(rays, points[i], points[i + 1], points[i - 1])) return true
+    for (let way = -1; way <= 1; way += 2) if (isNarrow(rays, points[i], points[i + way], points[i - way], stagger)) return true
   return false
 }
 
 /** Looks along the leg from a corner to `next`, for as far as the obstacle runs beside it. */
-function isNarrow(rays: Rays, corner: Point, next: Point, previous: Point): boolean {
+function isNarrow(rays: Rays, corner: Point, next: Point, previous: Point, stagger: number): boolean {
   const length = vec3.distance(corner, next)
   vec3.normalize(ahead, vec3.sub(ahead, next, corner))
   vec3.sub(behind, corner, previous)
@@ -29,6 +26,6 @@ function isNarrow(rays: Rays, corner: Point, next: Point, previous: Point): bool
     if (!rays.blocked(end, vec3.scaleAndAdd(inner, end, outward, -NARROWEST_GAP) as Point)) break
   }
   vec3.scaleAndAdd(start, corner, outward, NARROWEST_GAP)
-  vec3.scaleAndAdd(end, start, ahead, Math.min(along + STAGGER, length))
+  vec3.scaleAndAdd(end, start, ahead, Math.min(along + stagger, length))
   return rays.blocked(corner, start) || rays.blocked(start, end)
 }

@@ -1,7 +1,6 @@
 // The ways to one voice mostly differ near the listener, and share the rest with each other and with its routes from before. Pulling a
 // way taut takes dozens of rays for each corner, so a stretch that a taut route already follows is taken from that route.
-import { vec3 } from 'gl-matrix'
-import { newPoint, type Point } from '../../core/point.js'
+import type { Point } from '../../core/point.js'
 import type { Rays } from '../../geometry/rays.js'
 import { Path } from './path.js'
 import type { Route } from './route.js'
@@ -19,10 +18,6 @@ const LEAST_SHARED = 2
 /** The way joins the route from one of this many places, since the last may be round a corner. */
 const MOST_JOINS = 4
 
-const MOST_KNOWN = 12
-
-const leg = newPoint(), spot = newPoint(), nearest = newPoint()
-
 /** Whether a point is near the line between two others. */
 function isNear(point: Point, from: Point, to: Point): boolean {
   const x = point[0] - from[0], y = point[1] - from[1], z = point[2] - from[2]
@@ -30,19 +25,6 @@ function isNear(point: Point, from: Point, to: Point): boolean {
   const ahead = x * alongX + y * alongY + z * alongZ, whole = alongX * alongX + alongY * alongY + alongZ * alongZ
   const share = ahead <= 0 ? 0 : ahead >= whole ? 1 : ahead / whole
   return x * x + y * y + z * z - share * (2 * ahead - share * whole) <= NEAR * NEAR
-}
-
-function nearestOn({ points, count }: Path, point: Point): Point {
-  let least = Infinity
-  for (let i = 1; i < count; i++) {
-    vec3.sub(leg, points[i], points[i - 1])
-    const share = vec3.dot(vec3.sub(spot, point, points[i - 1]), leg) / vec3.squaredLength(leg) || 0
-    const square = vec3.squaredDistance(point, vec3.scaleAndAdd(spot, points[i - 1], leg, Math.min(1, Math.max(0, share))))
-    if (square >= least) continue
-    least = square
-    vec3.copy(nearest, spot)
-  }
-  return nearest
 }
 
 /** The taut routes to the voice that is being measured. It pulls ways as a `StringPuller` does, and remembers each result. */
@@ -55,46 +37,33 @@ export class KnownRoutes {
   private readonly corners: number[] = []
   private leaves = 0
 
-  /**
-   * With `sharesStart` it serves a sweep over many places from one origin. Those ways differ at their far ends and share their starts,
-   * so they are taken backwards, and the last few routes are kept from one place to the next.
-   */
-  constructor(private readonly rays: Rays, private readonly stringPuller: StringPuller, private readonly sharesStart = false) {}
+  constructor(private readonly rays: Rays, protected readonly stringPuller: StringPuller) {}
 
   /** Begins on a voice that had the first `count` of these routes before. */
   begin(held: readonly Route[], count: number): void {
-    if (this.sharesStart) return
     this.added = 0
     for (let i = 0; i < count; i++) if (held[i].bends) this.add(held[i].path)
   }
 
   pull(way: Path): boolean {
-    if (this.sharesStart) way.reverse()
     const found = this.pullStart(way)
     if (found) this.add(way)
-    if (this.sharesStart) way.reverse()
     return found
   }
 
-  private add(taut: Path): void {
-    if (taut.count > FIRST_SHARED + LEAST_SHARED) (this.routes[this.added++ % MOST_KNOWN] ??= new Path()).copy(taut)
-  }
-
-  /** Whether nothing stands between a way and a route, as a pillar would that they pass on different sides. */
-  private isBeside(way: Path, { points, count }: Path): boolean {
-    for (let i = 1; i < count - 1; i++) if (this.rays.blocked(points[i], nearestOn(way, points[i]))) return false
-    return true
+  protected add(taut: Path): void {
+    if (taut.count > FIRST_SHARED + LEAST_SHARED) (this.routes[this.added++] ??= new Path()).copy(taut)
   }
 
   private pullStart(way: Path): boolean {
     let best: Path | null = null, most = LEAST_SHARED - 1
-    for (let i = this.added - 1; i >= Math.max(0, this.added - MOST_KNOWN); i--) {
-      const route = this.routes[i % MOST_KNOWN], shared = route.count - 1 - FIRST_SHARED > most ? this.follow(way, route) : 0
+    for (let i = this.added - 1; i >= 0; i--) {
+      const route = this.routes[i], shared = route.count - 1 - FIRST_SHARED > most ? this.follow(way, route) : 0
       if (shared <= most) continue
       most = shared
       best = route
     }
-    if (!best || !this.pullOnto(way, best) || (this.sharesStart && !this.isBeside(way, this.fitted))) return this.stringPuller.pull(way)
+    if (!best || !this.pullOnto(way, best)) return this.stringPuller.pull(way)
     way.copy(this.fitted)
     return true
   }

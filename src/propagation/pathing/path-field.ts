@@ -15,6 +15,8 @@ export interface PathField {
   readonly exhausted: boolean
   /** True if `enter` gives the length of a true route. False if it gives an estimate, which may be a little short. */
   readonly exact: boolean
+  /** On a field whose ways go from cell to cell: the size of those, in metres. */
+  readonly cellSize?: number
   /** On a field that knows of portals: what they take off the way to the point last entered. */
   readonly lossDb?: Bands
   /**

@@ -35,6 +35,15 @@ const CORNER_CUT = 0.04
 const seen = newPoint(), hidden = newPoint(), middle = newPoint()
 const clipped = new ClippedEdge()
 
+/** Writes a path between two new ends, which take the place of `replaced` points each. */
+function withEnds({ points, edges, count }: Path, from: Point, to: Point, out: Path, replaced = 1): Path {
+  out.count = 0
+  out.push(from)
+  for (let i = replaced; i < count - replaced; i++) out.push(points[i], edges[i])
+  out.push(to)
+  return out
+}
+
 /**
  * Pulls a path through air taut against the colliders themselves, like a string between its two ends.
  *
@@ -49,11 +58,13 @@ export class StringPuller {
 
   constructor(private readonly rays: Rays) {}
 
-  /**
-   * False if the path, as given, went through something. Plain rays are cheaper, and only a result that uses a crack is done again.
-   * Cracks are looked for on the `legs` nearest each end.
-   */
-  pull(path: Path, legs = Infinity): boolean {
+  /** False if the path, as given, went through something. */
+  pull(path: Path): boolean {
+    return this.pullRoundCracks(path, Infinity)
+  }
+
+  /** Plain rays are cheaper, so only a result that uses a crack is done again. Cracks are looked for on the `legs` nearest each end. */
+  private pullRoundCracks(path: Path, legs: number): boolean {
     const { rays, given } = this
     given.copy(path)
     if (!this.tighten(path)) return false
@@ -73,18 +84,18 @@ export class StringPuller {
    * Writes a taut path as it is with its two ends at nearby places. False if it is cut, or has no corner left. A pull takes dozens of
    * rays for each corner, but the path most often still turns at the same edges, and two rays for each show that.
    */
-  refit({ points, edges, count }: Path, from: Point, to: Point, out: Path): boolean {
-    const copyFrom = (first: number): Path => {
-      out.count = 0
-      out.push(from)
-      for (let i = first; i < count - first; i++) out.push(points[i], edges[i])
-      out.push(to)
-      return out
-    }
-    slideFreely(copyFrom(1))
+  refit(taut: Path, from: Point, to: Point, out: Path): boolean {
+    slideFreely(withEnds(taut, from, to, out))
     // A corner that is wedged, as where a jamb meets its lintel, cannot slide.
-    const isClear = this.isClear(out) || this.isClear(copyFrom(1))
-    return (isClear && this.needsEveryCorner(out)) || (this.pull(isClear ? out : copyFrom(0), MOVED_LEGS) && out.count > 2)
+    const isClear = this.isClear(out) || this.isClear(withEnds(taut, from, to, out))
+    if (isClear && this.needsEveryCorner(out)) return true
+    return this.pullRoundCracks(isClear ? out : withEnds(taut, from, to, out, 0), MOVED_LEGS) && out.count > 2
+  }
+
+  /** As `refit`, but false unless the path still turns at just the same edges. */
+  fits(taut: Path, from: Point, to: Point, out: Path): boolean {
+    slideFreely(withEnds(taut, from, to, out))
+    return this.isClear(out) && this.needsEveryCorner(out) && this.legInCrack(out, 1) === 0
   }
 
   private isClear({ points, count }: Path): boolean {

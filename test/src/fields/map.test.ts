@@ -3,6 +3,7 @@ import { addOccluder, addPortal, disposeAudio, setTier } from 'bitecs-earshot'
 import { bakeSoundMap, openField } from 'bitecs-earshot/fields'
 import { describe, expect, it } from 'vitest'
 import { PropagationResult } from '../../../src/acoustics/summary.js'
+import { PILLARS } from '../../support/pillars.js'
 import { createScene, degreesBetween, meshDesc, RAPIER, seeded, sheetDesc, shell, twoRooms } from '../../support/scene.js'
 
 const SOURCE = [-3, 1.5, -5]
@@ -45,6 +46,13 @@ describe('a sound map', () => {
     expect(percentile(db, 0.9)).toBeLessThan(1)
     expect(percentile(degrees, 0.9)).toBeLessThan(4)
     expect(percentile(metres, 0.9)).toBeLessThan(0.3)
+  })
+
+  it('has the shortest route to every place in a hall of pillars', async () => {
+    const { bounds, boxes, places, shortest } = PILLARS, source = [2, 1.5, 7], { audio } = await createScene({ tier: 'navmesh', boxes })
+    const field = openField(await bakeSoundMap(audio, { at: source, bounds, earHeight: 1.5 }))
+    const heard = await hearAt(await createScene(), { field }, places, source)
+    expect(Math.max(...heard.map(({ pathLength }, i) => Math.abs(pathLength - shortest(source, places[i]))))).toBeLessThan(0.2)
   })
 
   it.each([

@@ -1,8 +1,9 @@
 // Between tracings, a candidate's routes are fitted to its moving ends. The truth is a twin that is only ever settled.
 import { describe, expect, it } from 'vitest'
 import { building, ROOM, walkOf } from '../../../bench/rooms.js'
-import { KnownRoutes } from '../../../src/propagation/pathing/known-routes.js'
+import { NeighbourRoutes } from '../../../src/propagation/pathing/neighbour-routes.js'
 import { expectNear } from '../../support/expect.js'
+import { PILLARS } from '../../support/pillars.js'
 import { createScene, engine, lengthOf, seeded, twoRooms } from '../../support/scene.js'
 
 describe.each(['navmesh', 'voxel'])('on %s', (tier) => {
@@ -32,18 +33,29 @@ describe.each(['navmesh', 'voxel'])('on %s', (tier) => {
     expectNear(lengths(live), lengths(twin), 0.01)
   })
 
+  /** What is heard from each place with routes that are pulled whole, and with those that take their neighbours' corners. */
+  const sweep = (boxes, from, places) => Promise.all([false, true].map(async (shares) => {
+    const scene = await createScene({ tier, boxes })
+    scene.listener(from)
+    const voices = places.map((place) => scene.voice(place))
+    scene.step()
+    const { receivers: [receiver], finder: { rays, stringPuller } } = engine(scene.audio).propagation
+    if (shares) receiver.knownRoutes = new NeighbourRoutes(rays, stringPuller)
+    await scene.settle()
+    return voices.map(scene.heard)
+  }))
+
   it('routes that take their starts from their neighbours, as in a bake, are those that are pulled whole', async () => {
-    const [whole, shared] = await Promise.all([false, true].map(async (shares) => {
-      const scene = await createScene({ tier, boxes: building(5).boxes })
-      scene.listener([4, 1.5, 6])
-      const voices = Array.from({ length: 400 }, (_, i) => scene.voice([30.5 + (i % 20), 1.5, 30.5 + Math.floor(i / 20)]))
-      scene.step()
-      const { receivers: [receiver], finder: { rays, stringPuller } } = engine(scene.audio).propagation
-      if (shares) receiver.knownRoutes = new KnownRoutes(rays, stringPuller, true)
-      await scene.settle()
-      return voices.map((voice) => scene.Arrival.pathLength[voice])
-    }))
+    const places = Array.from({ length: 400 }, (_, i) => [30.5 + (i % 20), 1.5, 30.5 + Math.floor(i / 20)])
+    const [whole, shared] = (await sweep(building(5).boxes, [4, 1.5, 6], places)).map((all) => all.map(({ pathLength }) => pathLength))
     expectNear(shared, whole, 0.03)
+  })
+
+  it('among pillars, such routes seldom go round the other side of one', async () => {
+    const places = Array.from({ length: 1600 }, (_, i) => [12.3 + (i % 40) / 2, 1.6, 12.2 + Math.floor(i / 40) / 2])
+      .filter(([x, , z]) => x % 4 > 1 || z % 4 > 1)
+    const [whole, shared] = await sweep(PILLARS.boxes, [1.8, 1.5, 6.6], places)
+    expect(shared.filter(({ midDb }, i) => Math.abs(midDb - whole[i].midDb) > 1).length / places.length).toBeLessThan(0.05)
   })
 
   it('a crate that is pushed across the way of a moving voice bends its route', async () => {

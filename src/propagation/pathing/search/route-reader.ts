@@ -3,7 +3,6 @@ import type { Point } from '../../../core/point.js'
 import type { Rays } from '../../../geometry/rays.js'
 import { MAX_ROUTES, type PathField } from '../path-field.js'
 import type { Path } from '../path.js'
-import type { StringPuller } from '../string-puller.js'
 import { JOIN_REACH, STRIDE } from '../tuning.js'
 import type { NearField } from './near-field.js'
 import type { PocketProbe } from './pocket-probe.js'
@@ -17,6 +16,11 @@ export interface Target {
   radius: number
   /** A route longer than this is of no use, so the search need not go further for this voice. */
   limit: number
+}
+
+/** What pulls a way taut, in place. It is told the size of the cells that the way goes by, if any. False if the way is cut. */
+interface Puller {
+  pull(way: Path, cellSize?: number): boolean
 }
 
 /** The parts of one search. */
@@ -90,7 +94,7 @@ export class RouteReader {
    * After an `estimate` that found a route, writes the next of its ways, taut, origin first. False if there are no more.
    * With `onward`, the way goes on from the point to that one.
    */
-  trace(origin: Point, point: Point, puller: Pick<StringPuller, 'pull'>, out: Path, onward?: Point): boolean {
+  trace(origin: Point, point: Point, puller: Puller, out: Path, onward?: Point): boolean {
     this.fields.useRays()
     let found = false
     // A way that is cut was found before something moved, or by a game's own mesh that does not know of a door.
@@ -99,7 +103,7 @@ export class RouteReader {
         this.rays.listPortals(out.last, onward, this.rays.passed)
         out.push(onward)
       }
-      found = puller.pull(out)
+      found = puller.pull(out, this.field!.cellSize)
     }
     this.fields.releaseRays()
     return found

@@ -32,8 +32,8 @@ const HEADING_CELLS = 12
 const shortest = new Path(), headings = new Path()
 const finder = new RidgeFinder()
 const centre = newPoint()
-const low = [0, 0, 0], high = [0, 0, 0], cell = [0, 0, 0], signs = [0, 0, 0]
-const slopes = newPoint(), owed = newPoint()
+const low = [0, 0, 0], high = [0, 0, 0], cell = [0, 0, 0]
+const outward = newPoint()
 const candidates = new MinHeap()
 const body = emptyBounds()
 
@@ -69,7 +69,7 @@ export function seedFlood(grid: VoxelGrid, rays: Rays, origin: Point, reach: num
   const nearest = (SEED_RINGS - 1) * cellSize
   if (rays.ignoredAround(origin, body) && Math.max(body[3] - body[0], body[5] - body[2]) > 2 * nearest) {
     for (let i = 0; i < MAX_SEEDS; i++) {
-      beyondBody(rays, origin, evenDirection(i, size[1] === 1, slopes), cellSize, centre)
+      beyondBody(rays, origin, evenDirection(i, size[1] === 1, outward), cellSize, centre)
       const [x, y, z] = centre.map((at, axis) => Math.max(0, Math.min(size[axis] - 1, Math.round((at - grid.origin[axis]) / cellSize))))
       offer(x, y, z)
     }
@@ -106,6 +106,10 @@ export class DistanceField implements PathField {
     const { min, max } = flood.box
     this.strides = [1, max[0] - min[0], (max[0] - min[0]) * (max[1] - min[1])]
     this.gridStrides = [1, grid.size[0], grid.size[0] * grid.size[1]]
+  }
+
+  get cellSize(): number {
+    return this.grid.cellSize
   }
 
   get exhausted(): boolean {
@@ -229,39 +233,51 @@ export class DistanceField implements PathField {
    * gradient and does not drift to the wrong side of an obstacle.
    */
   private descend(from: number, out: Path): void {
-    const { grid, strides, gridStrides } = this
-    const { box: { min, max }, steps } = this.flood
-    let index = from
-    this.locate(index)
-    let gridIndex = cell[0] + gridStrides[1] * cell[1] + gridStrides[2] * cell[2]
-    vec3.zero(owed)
-    for (;;) {
-      centreOf(grid, cell[0], cell[1], cell[2], out.add())
-      const here = steps[index], walls = grid.walls[gridIndex]
-      let total = 0
-      for (let axis = 0; axis < 3; axis++) {
-        const wall = lowerWall(axis)
-        const lower = walls & wall || cell[axis] === min[axis] ? UNREACHED : steps[index - strides[axis]]
-        const upper = walls & (2 * wall) || cell[axis] === max[axis] - 1 ? UNREACHED : steps[index + strides[axis]]
-        signs[axis] = lower <= upper ? -1 : 1
-        total += slopes[axis] = Math.max(0, here - Math.min(lower, upper))
-      }
+    const { grid, grid: { walls, moved, bends, cellSize, origin }, flood: { box: { min, max }, steps } } = this
+    const [, rise, row] = this.strides, [, gridRise, gridRow] = this.gridStrides
+    const hasOpenings = !!(moved?.size || bends?.size)
+    this.locate(from)
+    // This is the tier's hottest loop, so the three axes are written out, and all their numbers are local.
+    let x = cell[0] | 0, y = cell[1] | 0, z = cell[2] | 0, index = from, gridIndex = x + gridRise * y + gridRow * z
+    for (let owedX = 0, owedY = 0, owedZ = 0; ;) {
+      if (hasOpenings) centreOf(grid, x, y, z, out.add())
+      else vec3.set(out.add(), origin[0] + x * cellSize, origin[1] + y * cellSize, origin[2] + z * cellSize)
+      const cut = walls[gridIndex]
+      const slopeX = slopeAt(steps, index, 1, cut, 0, x > min[0], x < max[0] - 1)
+      const slopeY = slopeAt(steps, index, rise, cut, 1, y > min[1], y < max[1] - 1)
+      const slopeZ = slopeAt(steps, index, row, cut, 2, z > min[2], z < max[2] - 1)
+      const total = Math.abs(slopeX) + Math.abs(slopeY) + Math.abs(slopeZ)
       if (total === 0) break
-      let chosen = -1, most = -Infinity
-      for (let axis = 0; axis < 3; axis++) {
-        if (slopes[axis] === 0) continue
-        owed[axis] += (signs[axis] * slopes[axis]) / total
-        if (signs[axis] * owed[axis] <= most) continue
-        most = signs[axis] * owed[axis]
-        chosen = axis
-      }
-      owed[chosen] = Math.max(-1, Math.min(1, owed[chosen] - signs[chosen]))
-      const bend = grid.bends?.size ? grid.bends.get(6 * gridIndex + 2 * chosen + Number(signs[chosen] > 0)) : undefined
+      const dueX = dueAt(slopeX, (owedX += slopeX / total)), dueY = dueAt(slopeY, (owedY += slopeY / total))
+      const dueZ = dueAt(slopeZ, (owedZ += slopeZ / total)), axis = dueZ > Math.max(dueX, dueY) ? 2 : dueY > dueX ? 1 : 0
+      const sign = (axis === 0 ? slopeX : axis === 1 ? slopeY : slopeZ) > 0 ? 1 : -1
+      const bend = hasOpenings ? bends?.get(6 * gridIndex + 2 * axis + Number(sign > 0)) : undefined
       if (bend) for (const point of bend) out.push(point)
-      cell[chosen] += signs[chosen]
-      index += signs[chosen] * strides[chosen]
-      gridIndex += signs[chosen] * gridStrides[chosen]
+      if (axis === 0) {
+        x += sign
+        owedX = paid(owedX, sign)
+      } else if (axis === 1) {
+        y += sign
+        owedY = paid(owedY, sign)
+      } else {
+        z += sign
+        owedZ = paid(owedZ, sign)
+      }
+      index += sign * (axis === 0 ? 1 : axis === 1 ? rise : row)
+      gridIndex += sign * (axis === 0 ? 1 : axis === 1 ? gridRise : gridRow)
     }
     out.push(this.origin)
   }
 }
+
+/** How much nearer the origin the better of a cell's two neighbours on an axis is, or 0. It is negative for the lower neighbour. */
+function slopeAt(steps: Uint16Array, at: number, stride: number, cut: number, axis: number, hasLower: boolean, hasUpper: boolean): number {
+  const lower = hasLower && !(cut & lowerWall(axis)) ? steps[at - stride] : UNREACHED
+  const upper = hasUpper && !(cut & (2 * lowerWall(axis))) ? steps[at + stride] : UNREACHED
+  return lower <= upper ? Math.min(0, lower - steps[at]) : Math.max(0, steps[at] - upper)
+}
+
+/** How much of a step an axis is owed in the direction of its slope. */
+const dueAt = (slope: number, owed: number): number => (slope === 0 ? -Infinity : slope > 0 ? owed : -owed)
+
+const paid = (owed: number, step: number): number => Math.max(-1, Math.min(1, owed - step))
