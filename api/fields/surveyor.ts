@@ -64,8 +64,7 @@ export class Surveyor {
     this.tierName = engine.audio.tier
     this.receiver = new Receiver({ position: source.position, radius: source.size / 2, row: source.row })
     this.receiver.follow = source.follow
-    const { rays, stringPuller } = engine.propagation.finder
-    this.receiver.knownRoutes = new NeighbourRoutes(rays, stringPuller)
+    this.receiver.neighbours = new NeighbourRoutes(engine.propagation.finder.stringPuller)
     const { geometry, world, settings, queue } = engine, fault = (message: string): void => queue.faultOnce(message)
     this.tracer = new ReflectionTracer(
       geometry.physics.scene, { flat: world.poses.axes.flat, workerUrl: settings.reflectionsWorkerUrl, fault },

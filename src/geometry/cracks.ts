@@ -33,7 +33,9 @@ export class CrackFinder {
   private readonly origin = newPoint()
   private readonly start = newPoint()
   private readonly end = newPoint()
-  private sides = 0
+  /** The stretches of the line that boxes lie beside, each as its start and its end. */
+  private readonly stretches: number[] = [NaN]
+  private listed = 0
 
   constructor(private readonly rays: Lines) {}
 
@@ -44,8 +46,8 @@ export class CrackFinder {
   find(from: Point, to: Point, quick = false): boolean {
     const { rays, direction, aside } = this
     rays.segment.set(from, to)
-    this.sides = 0
-    if (!rays.eachNear(this.countSides, WIDEST_CRACK)) return false
+    this.listed = 0
+    if (!rays.eachNear(this.mayBeSide, WIDEST_CRACK)) return false
     vec3.copy(this.from, from)
     vec3.copy(direction, rays.segment.direction)
     this.length = rays.segment.length
@@ -79,10 +81,16 @@ export class CrackFinder {
     return false
   }
 
-  /** A crack takes two boxes near the line, or one solid that is no box. */
-  private readonly countSides = (solid: Solid): boolean => {
-    if (this.rays.heeds(solid) && this.rays.segment.crossesBox(solid, WIDEST_CRACK)) this.sides += solid.isBox ? 1 : 2
-    return this.sides > 1
+  /** A crack takes two boxes beside one stretch of the line, or one solid that is no box. */
+  private readonly mayBeSide = (solid: Solid): boolean => {
+    const { stretches, rays, rays: { segment } } = this
+    if (!rays.heeds(solid) || !segment.crossesBox(solid, WIDEST_CRACK)) return false
+    if (!solid.isBox) return true
+    for (let i = 0; i < this.listed; i += 2)
+      if (Math.max(segment.enter - stretches[i + 1], stretches[i] - segment.leave) <= CRACK_STAGGER) return true
+    stretches[this.listed++] = segment.enter
+    stretches[this.listed++] = segment.leave
+    return false
   }
 
   /** Whether there are solids both ways along `aside`, at one place on the line, with no more than a crack between them. */

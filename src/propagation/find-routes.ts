@@ -9,7 +9,6 @@ import { type RimSearch, SIDES } from './direct/rim-search.js'
 import { passesSlit } from './direct/slits.js'
 import type { Measurement } from './measurement.js'
 import type { FewestDoors } from './pathing/search/fewest-doors.js'
-import type { KnownRoutes } from './pathing/known-routes.js'
 import { MAX_ROUTES } from './pathing/path-field.js'
 import { Path } from './pathing/path.js'
 import type { Route } from './pathing/route.js'
@@ -23,7 +22,6 @@ import type { Receiver } from './receiver.js'
 export interface Tools {
   readonly rays: Rays
   readonly stringPuller: StringPuller
-  readonly knownRoutes: KnownRoutes
   fewestDoorsOf(receiver: Receiver): FewestDoors
 }
 
@@ -60,8 +58,6 @@ export function findRoutes(tools: Tools, receiver: Receiver, target: Target, exa
   out.count = 0
   out.pastDoors = false
   if (exact) {
-    const known = receiver.knownRoutes ?? tools.knownRoutes
-    known.begin(out.routes, held)
     shortest.count = 0
     if (open) addPaths(tools, open.routes, receiver, target, out)
     const passed = shut ? shutPortalsOn(tools, shortest) : 0
@@ -195,15 +191,14 @@ function addEstimate(reader: RouteReader, { depenetration }: Receiver, target: T
 }
 
 function addPaths(
-  { rays, knownRoutes }: Tools, reader: RouteReader, { depenetration, maxRoutes, knownRoutes: own }: Receiver, target: Target,
-  out: Measurement,
+  { rays, stringPuller }: Tools, reader: RouteReader, { depenetration, maxRoutes, neighbours }: Receiver, target: Target, out: Measurement,
 ): void {
   const length = reader.estimate(depenetration.point, target)
   if (length === PENDING) out.pending = true
   if (length === PENDING || length === Infinity) return
   const { exact, origin } = reader.field!
   for (let i = 0; i < maxRoutes; i++) {
-    if (!reader.trace(depenetration.point, target.point, own ?? knownRoutes, path)) {
+    if (!reader.trace(depenetration.point, target.point, neighbours ?? stringPuller, path)) {
       if (i === 0 && reader.mayMend) out.pending = true
       return
     }

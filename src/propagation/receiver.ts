@@ -3,7 +3,7 @@ import { Depenetration } from '../geometry/placement/depenetration.js'
 import type { Solid } from '../geometry/solid.js'
 import type { Measurement } from './measurement.js'
 import type { FewestDoors } from './pathing/search/fewest-doors.js'
-import type { KnownRoutes } from './pathing/known-routes.js'
+import type { NeighbourRoutes } from './pathing/neighbour-routes.js'
 import { MAX_ROUTES } from './pathing/path-field.js'
 import type { Target } from './pathing/search/route-reader.js'
 import type { Search } from './pathing/search/search.js'
@@ -65,7 +65,7 @@ export class Receiver<Place extends ReceiverPlace = ReceiverPlace> {
   /** The surfaces that it can see, if its voices have echoes. */
   reflectors: Reflectors | null = null
   /** Routes that it keeps from one measurement to the next, if it measures many places side by side. */
-  knownRoutes: KnownRoutes | null = null
+  neighbours: NeighbourRoutes | null = null
   /** For each sector round it: the box that last hid a voice there, which is likely to hide the next. */
   readonly blockers = new Array<Solid | null>(SECTORS + 1).fill(null)
   /** The sum of its searches' revisions, as last taken. */

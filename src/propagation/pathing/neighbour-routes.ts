@@ -3,8 +3,8 @@
 // on the same side. It takes those corners, and two rays for each check them, where a pull would take dozens.
 import { vec3 } from 'gl-matrix'
 import type { Point } from '../../core/point.js'
-import { KnownRoutes } from './known-routes.js'
 import { Path } from './path.js'
+import type { StringPuller } from './string-puller.js'
 
 const MOST_KEPT = 24
 const MOST_TRIED = 3
@@ -40,12 +40,15 @@ function canSlide({ edges, count }: Path): boolean {
   return count > 2
 }
 
-export class NeighbourRoutes extends KnownRoutes {
+export class NeighbourRoutes {
   /** The most recently used first. */
   private readonly neighbours: Neighbour[] = []
   private readonly trial = new Path()
 
-  override pull(way: Path, cellSize = 0): boolean {
+  constructor(private readonly stringPuller: StringPuller) {}
+
+  /** As `StringPuller.pull`, for a way that goes by cells of this size. */
+  pull(way: Path, cellSize = 0): boolean {
     const { neighbours, trial } = this, slack = Math.max(SAME_WAY, 1.01 * cellSize)
     for (let i = 0, tries = 0; i < neighbours.length && tries < MOST_TRIED; i++) {
       const neighbour = neighbours[i]
@@ -54,11 +57,10 @@ export class NeighbourRoutes extends KnownRoutes {
       if (!this.stringPuller.fits(neighbour.taut, way.points[0], way.last, trial) || trial.length() > way.length()) continue
       neighbours.copyWithin(1, 0, i)[0] = neighbour
       way.copy(trial)
-      this.add(way)
       return true
     }
     trial.copy(way)
-    if (!super.pull(way)) return false
+    if (!this.stringPuller.pull(way)) return false
     if (canSlide(way)) this.keep(trial, way)
     return true
   }

@@ -39,8 +39,8 @@ describe.each(['navmesh', 'voxel'])('on %s', (tier) => {
     scene.listener(from)
     const voices = places.map((place) => scene.voice(place))
     scene.step()
-    const { receivers: [receiver], finder: { rays, stringPuller } } = engine(scene.audio).propagation
-    if (shares) receiver.knownRoutes = new NeighbourRoutes(rays, stringPuller)
+    const { receivers: [receiver], finder: { stringPuller } } = engine(scene.audio).propagation
+    if (shares) receiver.neighbours = new NeighbourRoutes(stringPuller)
     await scene.settle()
     return voices.map(scene.heard)
   }))
