@@ -20,6 +20,9 @@ const MOST_LOOKED_AT = { nearAudible: 2500, inaudible: 250 }
 /** Settling takes more virtual voices than this as a crowd. */
 const LEAST_CROWD = 500
 
+/** Metres. */
+const STRIP = 1
+
 const measurement = new Measurement(), sound = new PropagatedSound(), position = newPoint()
 
 /** New voices go first. Next come the near-audible ones, which would be real if nothing were in their way; and then, slowly, the rest. */
@@ -42,17 +45,31 @@ export function estimateVirtualVoices(context: PropagationContext): void {
   walkInaudible(context, INAUDIBLE_SHARE * rayBudget)
 }
 
-/** Measures them all exactly. A crowd is only estimated until the fields are finished, since more rounds must follow. */
+/**
+ * Measures them all exactly. More rounds must follow until the fields are finished, so a crowd is only estimated until then: at first a
+ * sample of it, which asks the searches for nearly all that the rest will.
+ */
 function settleVirtualVoices(context: PropagationContext): void {
   const { propagation, playback: { voices } } = context, { receivers, tracer } = propagation
-  const rows = voices.list().filter((row) => isDue(context, row))
-  propagation.unmeasured.length = 0
-  if (rows.length > LEAST_CROWD && propagation.hasWalls && !propagation.fieldsHaveSettled) {
-    for (const row of rows) estimate(context, row, Detail.Rough)
-    if (tracer.working() || receivers.some((receiver) => receiver.pose.placed && receiver.working().length > 0)) return
-    propagation.fieldsHaveSettled = true
+  let rows = voices.list().filter((row) => isDue(context, row))
+  const isCrowd = rows.length > LEAST_CROWD && propagation.hasWalls, mayWait = isCrowd && !propagation.fieldsHaveSettled
+  const findsWork = (some: number[]): boolean => {
+    for (const row of some) estimate(context, row, Detail.Rough)
+    return !!tracer.working() || receivers.some((receiver) => receiver.pose.placed && receiver.working().length > 0)
   }
+  const stride = Math.ceil(rows.length / LEAST_CROWD)
+  if (mayWait && findsWork(rows.filter((_, i) => i % stride === 0))) return
+  propagation.unmeasured.length = 0
+  if (isCrowd) rows = inStrips(context, rows)
+  if (mayWait && findsWork(rows)) return
+  propagation.fieldsHaveSettled ||= isCrowd
   for (const row of rows) estimate(context, row, Detail.Exact)
+}
+
+/** Orders voices along strips of the ground. One then takes much the same steps as the last, which the processor runs faster. */
+function inStrips({ world }: PropagationContext, rows: number[]): number[] {
+  return rows.map((row) => ({ row, x: world.readPosition(row, position)[0], strip: Math.floor(position[2] / STRIP) }))
+    .sort((a, b) => a.strip - b.strip || a.x - b.x).map(({ row }) => row)
 }
 
 function isDue(context: PropagationContext, row: number): boolean {
