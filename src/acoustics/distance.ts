@@ -1,14 +1,15 @@
 import { dbToEnergy, dbToGain, energyToDb } from '../core/units.js'
 import type { Bands } from './bands.js'
 
-/** What air absorbs at 20 °C and 70% humidity (ISO 9613-2). */
-export const AIR_DB_PER_METRE: Readonly<Bands> = [0.0011, 0.005, 0.0229]
-
 /** The share of the span from `minDistance` to `maxDistance` over which a voice eases to silence. */
 const EASE_SHARE = 0.2
 
 /** Where the designer's curve ends, at `maxDistance`. */
 const CURVE_FLOOR_DB = -50
+
+/** What air absorbs at 20 °C and 70% humidity (ISO 9613-2): in the mid band, which every voice's level needs, and in all three. */
+const MID_AIR_DB_PER_METRE = 0.005
+export const AIR_DB_PER_METRE: Readonly<Bands> = [0.0011, MID_AIR_DB_PER_METRE, 0.0229]
 
 /**
  * The amplitude that distance leaves, short of `max`. With a `rolloff` of 0 it halves with each doubling beyond `min`, and
@@ -37,7 +38,7 @@ export function easeToSilence(distance: number, min: number, max: number): numbe
 export function distanceDb(distance: number, min: number, max: number, rolloff: number): number {
   if (!(distance < max)) return -Infinity
   const db = rolloff > 0 ? curveDb(distance, min, max, rolloff) : 2 * energyToDb(naturalGain(distance, min, max))
-  return db - AIR_DB_PER_METRE[1] * distance
+  return db - MID_AIR_DB_PER_METRE * distance
 }
 
 /** Ranks routes before the model has heard them: lower is stronger. Each has paid for a bend, so length and portals decide. */

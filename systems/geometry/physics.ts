@@ -57,7 +57,7 @@ export interface PhysicsOptions<GameCollider extends Collider = Collider> {
   materialOf?(collider: GameCollider): string | null | undefined
 }
 
-const NOWHERE: Earshot = { eachPlace() {}, eachRange() {}, eachLine() {} }
+const NOWHERE: Earshot = { wallsBlock: true, eachPlace() {}, eachRange() {}, eachLine() {} }
 
 /** @internal The scene and its sources: the game's Rapier world, and occluders given as meshes and shapes. */
 export class Physics implements OccluderHost {

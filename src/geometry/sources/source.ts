@@ -6,6 +6,8 @@ import type { Solid } from '../solid.js'
 
 /** Where a change would be heard. A source that cannot read everything in every frame looks here first. */
 export interface Earshot {
+  /** False on the tier that heeds no walls. A change can then wait for its turn, or for another tier. */
+  readonly wallsBlock: boolean
   /** Visits the places round which walls matter most, such as listeners, each with a radius in metres. */
   eachPlace(visit: (point: Point, radius: number) => void): void
   /** Visits each listener and hearer, with the metres beyond which nothing can change what it hears, and whether it has just jumped. */

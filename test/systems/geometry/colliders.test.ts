@@ -1,6 +1,6 @@
 // Changes to the Rapier world are noticed with no call and no step.
 import { removeComponent, removeEntity } from 'bitecs'
-import { addOccluder, materialId } from 'bitecs-earshot'
+import { addOccluder, materialId, setTier } from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
 import { expectNear, WALL_TIERS } from '../../support/expect.js'
 import { boxDesc, createScene, meshDesc, RAPIER, twoRooms, yaw } from '../../support/scene.js'
@@ -80,4 +80,18 @@ it('notices changes near the listener within a few frames among 20,000 colliders
   scene.physics.removeCollider(plug, false)
   scene.box([[4, 0, 1], [5.2, 3, 1.1]])
   expect(scene.isShutAfter(3)).toBe(true)
+})
+
+it.each([1000, 5000])('hears a change that was made while the tier was off, among %i colliders', async (count) => {
+  const scene = await doorway({ tier: 'off' }), plug = scene.box(PLUG)
+  for (let i = 0; i < count; i++) scene.box([[100 + (i % 50), 0, i / 50], [100.5 + (i % 50), 1, 0.5 + i / 50]])
+  scene.step(200)
+  for (const isShut of [false, true]) {
+    plug.setEnabled(isShut)
+    scene.step(2)
+    await setTier(scene.audio, 'raycast')
+    expect(scene.isShutAfter(3)).toBe(isShut)
+    await setTier(scene.audio, 'off')
+    scene.step(200)
+  }
 })

@@ -124,6 +124,7 @@ export class RapierSource implements GeometrySource {
 
   private readonly readAudible = (): void => {
     const { entries, watched } = this.solids
+    if (!this.earshot.wallsBlock) return
     if (entries.size > READS) this.readNear()
     if (watched.size <= (PROMPT_FRAMES - 1) * GLANCES) return
     const isLarge = watched.size > MOST_GLANCED
