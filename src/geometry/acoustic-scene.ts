@@ -92,8 +92,10 @@ export class AcousticScene {
 
   /** Moves a solid, and adds it if it is not in the scene. */
   move(solid: Solid, position: Point, rotation: Quaternion): void {
-    if (this.has(solid)) this.countMove(solid)
-    this.remove(solid)
+    if (solid.placings > 0) {
+      if (this.has(solid)) this.countMove(solid)
+      this.remove(solid)
+    }
     solid.moveTo(position, rotation)
     this.add(solid)
   }

@@ -106,10 +106,10 @@ function pickReal(context: PriorityContext): void {
   const { real, levelDb } = Arrival, { timing } = playback
   let vital = 0
   best.size = 0
-  for (const { row, rank } of priority.candidates) {
+  for (const { row, slot, rank } of priority.candidates) {
     const heldDb = levelDb[row] + timing.comingDb[row] + (real[row] ? HOLD_DB : 0), early = timing.early[row]
     real[row] = 0
-    if (timing.withheld[row]) continue
+    if (timing.withheld[row] || context.propagation.candidates[slot].isPutOff) continue
     if (rank === Priority.vital) vital += 1 - early
     else if (heldDb <= noiseFloorDb) continue
     const score = rankedLevel(timing, row, heldDb) + RANK_DB * (early ? EARLY_RANK - 1 : rank)

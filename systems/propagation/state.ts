@@ -60,6 +60,9 @@ export class CandidatePaths {
   waited = NaN
   /** It is a new candidate or has teleported, so its next measurement is taken at once and is not smoothed. */
   snap = true
+  /** It has not been measured since it became a candidate; and a frame has had no rays left for it, so it cannot be real yet. */
+  isNew = true
+  isPutOff = false
   /** Its routes are known to be wrong, so it goes before its turn. */
   outdated = false
   /** Where it was in the last frame; and the length of its open route by the last field that it was checked against. */
@@ -296,7 +299,8 @@ export class PropagationState implements VoiceObserver, ListenerObserver, Candid
     const paths = (this.candidates[slot] = this.ownPaths[slot] ??= new CandidatePaths())
     paths.row = row
     paths.joined = ++this.joinCount
-    paths.snap = true
+    paths.snap = paths.isNew = true
+    paths.isPutOff = false
     paths.fieldLength = NaN
   }
 }

@@ -59,7 +59,7 @@ export abstract class LocalCaster implements Caster {
 
 /** One that only casts rays. Its solid's source answers for points, which are asked about far less often. */
 export abstract class RayCaster<Form> extends LocalCaster {
-  constructor(solid: Solid, protected readonly shape: Form, private readonly source: Caster) {
+  constructor(solid: Solid, protected readonly shape: Form, protected readonly source: Caster) {
     super(solid)
   }
 

@@ -88,13 +88,14 @@ export class Shells {
   /** The triangles of one piece as a mesh of their own, or with `others` those of all the rest. Null if they are more than `most`. */
   meshOf({ piece }: Shell, others: boolean, most = Infinity): Mesh | null {
     const { mesh: { type, vertices, indices }, ofVertex } = this, kept: number[] = [], points: number[] = []
-    const renumbered = new Int32Array(ofVertex.length).fill(-1)
-    for (const vertex of indices) {
+    const renumbered = new Int32Array(ofVertex.length)
+    for (let i = 0; i < indices.length; i++) {
+      const vertex = indices[i], at = 3 * vertex
       if ((ofVertex[vertex] === piece) === others) continue
-      if (renumbered[vertex] < 0) renumbered[vertex] = points.push(...vertices.subarray(3 * vertex, 3 * vertex + 3)) / 3 - 1
-      if (kept.push(renumbered[vertex]) > 3 * most) return null
+      renumbered[vertex] ||= points.push(vertices[at], vertices[at + 1], vertices[at + 2]) / 3
+      if (kept.push(renumbered[vertex] - 1) > 3 * most) return null
     }
-    return { type, vertices: Float32Array.from(points), indices: Uint32Array.from(kept) }
+    return { type, vertices: new Float32Array(points), indices: new Uint32Array(kept) }
   }
 
   /** Whether a hit is on one of these pieces and on no other. Where a crate stands on a floor, it is on the floor too. */

@@ -1,8 +1,9 @@
-// Earshot's own casts on round shapes and heightfields, against Rapier's on the same colliders.
+// Earshot's own casts on round shapes, hulls and heightfields, against Rapier's on the same colliders.
 import RAPIER from '@dimforge/rapier3d-compat'
 import { vec3 } from 'gl-matrix'
 import { expect, it } from 'vitest'
 import { HeightfieldCaster } from '../../../src/geometry/shapes/heightfield-caster.js'
+import { HullCaster } from '../../../src/geometry/shapes/hull-caster.js'
 import { RoundCaster } from '../../../src/geometry/shapes/round-caster.js'
 import { Solid } from '../../../src/geometry/solid.js'
 import { anyTurn, place, seeded, vector } from './raster-support.js'
@@ -19,6 +20,13 @@ function casterOf(Caster, { shape }, position = [0, 0, 0], rotation = UNTURNED) 
   return new Caster(solid, shape, null)
 }
 
+/** Only a collider's shape has the hull's faces. */
+function hullOf(points) {
+  const collider = place(ColliderDesc.convexHull(Float32Array.from(points.flat())), [0, 0, 0], UNTURNED)
+  collider.clearShapeCache()
+  return new ColliderDesc(collider.shape)
+}
+
 const field = (rows, columns, heightAt, scale) => ColliderDesc.heightfield(rows, columns,
   Float32Array.from({ length: (rows + 1) * (columns + 1) }, (_, i) => heightAt(i % (rows + 1), Math.floor(i / (rows + 1)))), vector(scale))
 
@@ -27,6 +35,8 @@ it.each([
   ['a capsule', RoundCaster, () => ColliderDesc.capsule(2, 1.2)],
   ['a cylinder', RoundCaster, () => ColliderDesc.cylinder(2, 1.5)],
   ['a disc', RoundCaster, () => ColliderDesc.cylinder(0.02, 3)],
+  ['a hull', HullCaster, (random) => hullOf(Array.from({ length: 30 }, () => anyPoint(random, 2)))],
+  ['a wedge', HullCaster, () => hullOf([-2, 2].flatMap((z) => [[-2, -1, z], [2, -1, z], [2, 2, z]]))],
   ['rough ground', HeightfieldCaster, (random) => field(7, 12, () => random(-1, 1), [7, 1.5, 6])],
   ['fine, smooth hills', HeightfieldCaster, () => field(150, 90, (row, column) => Math.sin(row / 20) * Math.cos(column / 15), [9, 1, 8])],
   ['a cliff', HeightfieldCaster, () => field(20, 20, (row) => (row > 9 ? 2 : -2), [8, 1, 8])],

@@ -6,6 +6,7 @@ import { isOutOfMemory } from '../../../core/out-of-memory.js'
 import { newPoint, type Point, type Quaternion } from '../../../core/point.js'
 import type { AcousticScene } from '../../acoustic-scene.js'
 import { HeightfieldCaster } from '../../shapes/heightfield-caster.js'
+import { HullCaster, suitsHullCaster } from '../../shapes/hull-caster.js'
 import { RoundCaster } from '../../shapes/round-caster.js'
 import { type Shape, ShapeKind } from '../../shapes/shape.js'
 import { type Caster, Solid } from '../../solid.js'
@@ -227,8 +228,10 @@ export class ColliderSolids {
     if (alike && (known.isAt(position, rotation) || (moves && !exact && known.distanceFromPose(position, rotation) < TREMBLE))) return false
     const solid = (entry.solid ??= new Solid(null as unknown as Caster, material))
     if (!alike) {
-      this.scene.remove(solid)
-      Object.assign(solid, { material, source: collider, moves: moves || this.allMove })
+      if (known) this.scene.remove(solid)
+      solid.material = material
+      solid.source = collider
+      solid.moves = moves || this.allMove
       if (solid.shape !== inMetres) {
         solid.setShape(inMetres)
         solid.caster = this.casterOf(collider, solid)
@@ -279,6 +282,7 @@ export class ColliderSolids {
     if (shape.type === ShapeKind.HeightField) return new HeightfieldCaster(solid, shape, caster)
     if (shape.type === ShapeKind.Ball || shape.type === ShapeKind.Capsule || shape.type === ShapeKind.Cylinder)
       return new RoundCaster(solid, shape, caster)
+    if (shape.type === ShapeKind.ConvexPolyhedron && suitsHullCaster(shape)) return new HullCaster(solid, shape, caster)
     return mesh ? new TrimeshCaster(caster, solid, mesh) : caster
   }
 

@@ -65,7 +65,10 @@ function readFields(collider: RapierCollider): ShapeFields {
 /** A collider's shape: the same object until it changes, and null if it has no area. Throws if it cannot be read. */
 export function readShape(collider: RapierCollider, last: LastShape): Shape | null {
   if (last.given === collider.shape && !(last.copy && isResized(collider, last.copy))) return last.copy
-  last.copy = hasArea(collider.shape) ? ownShape(readFields(collider)) : null
+  // Most of a level is cuboids, so they take the short way.
+  if (collider.shape.type === ShapeKind.Cuboid)
+    last.copy = { type: ShapeKind.Cuboid, halfExtents: copyOf(collider.halfExtents(anyVector)!) }
+  else last.copy = hasArea(collider.shape) ? ownShape(readFields(collider)) : null
   last.given = collider.shape
   return last.copy
 }

@@ -56,7 +56,10 @@ export class RapierSource implements GeometrySource {
     rapier: Rapier, readonly world: RapierWorld, private readonly scene: AcousticScene, private readonly axes: Axes, rules: ColliderRules,
   ) {
     const solids = (this.solids = new ColliderSolids(rapier, world, scene, axes, rules))
-    this.backlog = new Backlog(world, axes, (collider) => this.read(collider))
+    this.backlog = new Backlog(world, axes, (collider) => {
+      this.read(collider)
+      return solids.entries.get(collider)?.shape ?? null
+    })
     this.list = new ColliderList(world, (collider) => this.backlog.add(collider), (collider) => solids.forget(collider))
     this.elusive = new RoundRobin(solids.elusive)
     this.inTurn = new RoundRobin(solids.watched)

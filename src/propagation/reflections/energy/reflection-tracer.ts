@@ -27,6 +27,9 @@ const SAVED_SECONDS = 0.5
 /** The most solids that one frame sends to a worker. A large level takes a few frames, and holds up none. */
 const MOST_SENT = 2500
 
+/** A frame that has read more changes than this leaves it to the next to send them to a worker, unless a sound waits. */
+const MANY_CHANGES = 50
+
 /** By how many runs of other origins a turn is put off: for a field that is only being refined, and for one on standby. */
 const REFINING_DELAY = 4
 const STANDBY_DELAY = 16
@@ -68,6 +71,9 @@ export class ReflectionTracer {
   private earshot = Infinity
   private reach = LEAST_REACH
   private version = NaN
+  /** The scene's own version in the last frame, and whether that frame left its work to this one. */
+  private sceneVersion = 0
+  private hasWaited = false
   private time = 0
   private runs = 0
   private lastId = 0
@@ -141,7 +147,10 @@ export class ReflectionTracer {
     this.reach = Math.min(MOST_REACH, LEAST_REACH * Math.max(1, Math.ceil((1.1 * earshot) / LEAST_REACH)))
     this.saved = Math.min(inWorker ? SAVED_SECONDS * workPerSecond : MOST_SAVED_WORK, this.saved + earned - forYoung)
     this.savedForYoung += forYoung
-    this.work(settling, earned)
+    this.hasWaited = inWorker && !this.hasWaited && this.scene.version - this.sceneVersion > MANY_CHANGES
+    this.sceneVersion = this.scene.version
+    if (this.hasWaited) this.hurry(settling)
+    else this.work(settling, earned)
     for (const origin of this.origins) origin.isMoving = false
   }
 

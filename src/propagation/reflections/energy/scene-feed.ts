@@ -1,6 +1,7 @@
 // Watches the scene, and lists what the transport has yet to be told of the part of it that is round the origins.
 import { vec3 } from 'gl-matrix'
 import type { Bands } from '../../../acoustics/bands.js'
+import type { Material } from '../../../acoustics/materials.js'
 import { type Bounds, boundsOverlap, emptyBounds, padBounds } from '../../../core/point.js'
 import { dbToEnergy } from '../../../core/units.js'
 import type { AcousticScene } from '../../../geometry/acoustic-scene.js'
@@ -53,6 +54,8 @@ export class SceneFeed {
   /** Every solid that touches this space has been sent, or is unsent. */
   private covered = emptyBounds()
   private lastId = 0
+  /** By material, for one list of changes. A message to a worker then holds each surface once. */
+  private readonly surfaces = new Map<Material, Surface>()
   /** `take` has left some for later that are needed. */
   isBehind = false
 
@@ -92,6 +95,7 @@ export class SceneFeed {
     const { unsent, sent, swung, portals } = this
     this.isBehind = false
     if (unsent.size + swung.size === 0) return null
+    this.surfaces.clear()
     let changes: SceneChanges | null = null, left = most, unneeded = MOST_UNNEEDED
     for (const solid of unsent) {
       if (!sent.has(solid) && !isNeeded(solid.bounds) && unneeded-- <= 0) continue
@@ -99,10 +103,15 @@ export class SceneFeed {
       changes ??= { removed: [], added: [], resurfaced: [] }
       unsent.delete(solid)
       swung.delete(solid as PortalShape)
-      const before = sent.get(solid) ?? [], now = isSmallMover(solid) ? [] : this.scene.piecesOf(solid).map((piece) => this.describe(piece))
-      for (const { id } of before) changes.removed.push(id)
-      changes.added.push(...now)
-      for (const { bounds } of [...before, ...now]) touched(bounds)
+      const before = sent.get(solid), now = isSmallMover(solid) ? [] : this.scene.piecesOf(solid).map((piece) => this.describe(piece))
+      for (let i = 0; before && i < before.length; i++) {
+        changes.removed.push(before[i].id)
+        touched(before[i].bounds)
+      }
+      for (let i = 0; i < now.length; i++) {
+        changes.added.push(now[i])
+        touched(now[i].bounds)
+      }
       if (now.length > 0) sent.set(solid, now)
       else {
         sent.delete(solid)
@@ -122,10 +131,11 @@ export class SceneFeed {
   }
 
   private describe(solid: Solid): BodyData {
-    const id = ++this.lastId, bounds: Bounds = [...solid.bounds]
+    const id = ++this.lastId, bounds = solid.bounds.slice() as Bounds, { surfaces } = this, { material } = solid
+    if (!solid.isPortal && !surfaces.has(material)) surfaces.set(material, surfaceOf(solid))
     if (solid.isPortal) this.portals.set(solid, { lossDb: [...(solid as PortalShape).lossDb], changedAt: solid.changedAt })
     return {
-      id, bounds, surface: surfaceOf(solid), scale: solid.scale, holes: solid.holes,
+      id, bounds, surface: solid.isPortal ? surfaceOf(solid) : surfaces.get(material)!, scale: solid.scale, holes: solid.holes,
       shape: solid.isPortal ? sheetOf(solid) : solid.shape, position: [...solid.position], rotation: [...solid.rotation],
     }
   }
