@@ -29,6 +29,9 @@ const MOVED_LEGS = 2
 /** Metres round a leg that went through a crack, within which the next try looks for cracks. */
 const ROUND_CRACK = 0.25
 
+/** On a long path, that try first takes only the leg itself, and this many on each side. */
+const MENDED_LEGS = 1
+
 /** Metres. A line that cuts this deep inside a corner meets what the corner turns at, which is a centimetre or two from it. */
 const CORNER_CUT = 0.04
 
@@ -44,6 +47,12 @@ function withEnds({ points, edges, count }: Path, from: Point, to: Point, out: P
   return out
 }
 
+function nearestOf({ points, count }: Path, point: Point): number {
+  let nearest = 0
+  for (let i = 1; i < count; i++) if (vec3.squaredDistance(points[i], point) < vec3.squaredDistance(points[nearest], point)) nearest = i
+  return nearest
+}
+
 /**
  * Pulls a path through air taut against the colliders themselves, like a string between its two ends.
  *
@@ -54,6 +63,7 @@ function withEnds({ points, edges, count }: Path, from: Point, to: Point, out: P
 export class StringPuller {
   private readonly spare = new Path()
   private readonly given = new Path()
+  private readonly stretch = new Path()
   private broken = false
 
   constructor(private readonly rays: Rays) {}
@@ -72,11 +82,36 @@ export class StringPuller {
     for (let tries = 0, leg = this.legInCrack(path, legs); leg > 0; leg = this.legInCrack(path, legs)) {
       const margin = tries++ === 0 ? ROUND_CRACK : Infinity
       rays.sealsCracks = growBounds(boundsAround(path.points[leg - 1], margin), boundsAround(path.points[leg], margin))
-      path.copy(given)
-      const found = this.tighten(path)
+      const isMended = margin < Infinity && this.mend(path, leg)
+      if (!isMended) path.copy(given)
+      const found = isMended || this.tighten(path)
       rays.sealsCracks = null
       if (!found || margin === Infinity) return found
     }
+    return true
+  }
+
+  /**
+   * Pulls only the stretch round one leg of a long path again, from the path as given. False if that makes it longer by enough to move
+   * the corners beyond.
+   */
+  private mend(path: Path, leg: number): boolean {
+    const { given, stretch, spare } = this, { points, edges, count } = path
+    const first = Math.max(0, leg - 1 - MENDED_LEGS), last = Math.min(count - 1, leg + MENDED_LEGS)
+    if (2 * (last - first) > count) return false
+    let length = 0
+    for (let i = first; i < last; i++) length += vec3.distance(points[i], points[i + 1])
+    stretch.count = 0
+    stretch.push(points[first])
+    for (let i = nearestOf(given, points[first]), end = nearestOf(given, points[last]); i <= end; i++)
+      stretch.push(given.points[i], given.edges[i])
+    stretch.push(points[last])
+    if (!this.tighten(stretch) || stretch.length() > length + WORTHWHILE) return false
+    spare.count = 0
+    for (let i = 0; i <= first; i++) spare.push(points[i], edges[i])
+    for (let i = 1; i < stretch.count - 1; i++) spare.push(stretch.points[i], stretch.edges[i])
+    for (let i = last; i < count; i++) spare.push(points[i], edges[i])
+    path.copy(spare)
     return true
   }
 

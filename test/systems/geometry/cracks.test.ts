@@ -89,3 +89,14 @@ it.each(Object.keys(FORMS))('no reflections pass a 3 cm crack between %s, and th
   expectNear(levels[1], levels[0], 1)
   expect(levels[2]).toBeGreaterThan(levels[0] + 15)
 })
+
+it.each([0.05, 0.4])('a route of many corners takes no short cut through a seam %s m from the end of one wall', async (inset) => {
+  const walls = (gap) => [-4, -3, -2, -1, 0, 1, 2, 3].flatMap((z) => {
+    const parts = z % 2 ? [[-2, 6]] : z === 0 && gap ? [[-6, 2 - inset - gap], [2 - inset, 2]] : [[-6, 2]]
+    return parts.map(([from, to]) => [[from, 0, z - 0.01], [to, 3, z + 0.01]])
+  })
+  const [whole, seamed] = await Promise.all([0, 0.03].map((gap) =>
+    hearOnce({ tier: 'voxel', reverb: false, boxes: [...HALL, ...walls(gap)] }, at(0, 4.2), at(0, -4.6))))
+  expect(whole.pathLength).toBeLessThan(40)
+  expectNear(seamed.pathLength, whole.pathLength, 0.03)
+})
