@@ -1,5 +1,8 @@
 // An hour of game time, headless: a drive past houses that stream in and out, with their doors, crates, sheds, voices, cues, groups
 // and guards, in a changing wind and mix. The listener rides a new coach for half of the way. MINUTES=n shortens each quarter.
+//
+// On the road, memory swings by megabytes with what is near the listener. So growth is weighed in a closed hall, which the listener visits
+// three times in each quarter, with no house left standing. The audio is the same one throughout, and nothing in it is reset.
 import { addEntity, removeEntity } from 'bitecs'
 import {
   addGroup, addHearer, addOccluder, addPortal, blendMix, disposeAudio, loadMixes, playSound, readHearing, readMeter, setEffects, setTier,
@@ -19,15 +22,16 @@ const HOUSES_ALIVE = 5
 
 /** A quarter of an hour on each. The last changes tier every few seconds. */
 const STINTS = [['raycast'], ['navmesh'], ['voxel'], ['navmesh', 'off', 'wave', 'auto', 'voxel', 'raycast']]
-const STINT_MINUTES = Number(process.env.MINUTES ?? 15)
-const THIRD = Math.round(STINT_MINUTES / 3)
+const LAP_FRAMES = MINUTE * Math.round(Number(process.env.MINUTES ?? 15) / 3)
 const SWITCH_FRAMES = 5 / DT
 const RIDE_FRAMES = 15 / DT
-/** Memory swings with the houses, the coach, the tier and the cubes of the reflections' octree. This keeps in step with none of them. */
-const WEIGH_FRAMES = Math.round(7.3 / DT)
+/** It is long enough for what was built along the road to be dropped. */
+const VISIT_FRAMES = 30 / DT
+const inHall = ([x, y, z]) => [x - 2000, y, z]
 
 const scene = await createScene({
-  reverb: true, tier: 'raycast', boxes: [[[-100, -1, -20], [20_000, -0.2, 40]]], wave: { radius: 16, radius3d: 6 },
+  reverb: true, tier: 'raycast', wave: { radius: 16, radius3d: 6 },
+  boxes: [[[-100, -1, -20], [20_000, -0.2, 40]], ...twoRooms().map((box) => box.map(inHall))],
 })
 const { audio, world, physics } = scene, random = seeded(1)
 const listener = scene.listener([0, 1.6, -2]), group = addEntity(world)
@@ -104,12 +108,15 @@ function buildCoach(index) {
 const houses = []
 let coach = null, frame = 0, built = 0, faults = 0
 
-const mean = (values) => values.reduce((sum, value) => sum + value) / values.length
+function update() {
+  physics.step()
+  updateAudio(audio, DT)
+  faults += audio.events.filter(({ type }) => type === 'fault').length
+}
 
-/** Gives the mean of the MiB that were held. */
-async function playMinute(tiers) {
-  const held = []
-  for (const end = frame + MINUTE; frame < end; frame++) {
+/** Gives the MiB that are held at its end. */
+async function drive(tiers) {
+  for (const end = frame + LAP_FRAMES; frame < end; frame++) {
     const x = SPEED * DT * frame
     if (frame % SWITCH_FRAMES === 0) await setTier(audio, tiers[(frame / SWITCH_FRAMES) % tiers.length])
     if (built * HOUSES_APART < x + 2 * HOUSES_APART) houses.push(buildHouse(built++))
@@ -125,23 +132,45 @@ async function playMinute(tiers) {
       blendMix(audio, 'indoors', random(), 2)
       setMusic(audio, frame % 400 ? 'calm' : 'chase')
     }
-    physics.step()
-    updateAudio(audio, DT)
-    faults += audio.events.filter(({ type }) => type === 'fault').length
-    if (frame % WEIGH_FRAMES === 0) held.push(await mebibytesHeld())
+    update()
   }
-  return mean(held)
+  return mebibytesHeld()
 }
 
-// Caches fill in a stint's first third, so its middle is held against its end.
-const start = await mebibytesHeld()
+/** The listener walks the same ring each time, while a guard listens next door. Gives the MiB that are held at its end. */
+async function visitHall(tier) {
+  built -= houses.length
+  for (const house of houses.splice(0)) house.remove()
+  await setTier(audio, tier)
+  const voice = scene.voice(inHall([-5, 1.5, -5]), { maxDistance: 40 }), guard = scene.entity(inHall([6, 1.5, -4]))
+  addHearer(audio, guard, { groups: [group] })
+  for (let i = 0; i < VISIT_FRAMES; i++) {
+    scene.move(listener, inHall([4 * Math.cos(i * DT), 1.6, 5 + 4 * Math.sin(i * DT)]))
+    scene.move(guard, inHall([4 * Math.cos(i * DT), 1.6, -5 + 4 * Math.sin(i * DT)]))
+    if (i % 15 === 0) playSound(audio, scene.sound, { follow: listener, group, maxDistance: 25 })
+    update()
+  }
+  // A search that is under way holds a second field.
+  await scene.settle()
+  const held = await mebibytesHeld()
+  for (const entity of [voice, guard]) removeEntity(world, entity)
+  return held
+}
+
+// Caches fill in a stint's first lap, so its second is held against its third.
+const start = await mebibytesHeld(), list = (values) => values.map((each) => (each - start).toFixed(2)).join(', ')
 for (const tiers of STINTS) {
-  const held = [], name = tiers.length > 1 ? 'switching' : tiers[0]
+  const onRoad = [], held = [], inArrays = [], name = tiers.length > 1 ? 'switching' : tiers[0]
   if (!name.match(process.env.ONLY)) continue
-  for (let minute = 0; minute < STINT_MINUTES; minute++) held.push((await playMinute(tiers)) - start)
-  const growth = mean(held.slice(-THIRD)) - mean(held.slice(-2 * THIRD, -THIRD))
-  const note = `each minute: ${held.map((each) => each.toFixed(1)).join(', ')}`
-  report(`${name}: the last third holds more than the middle one`, growth, ' MiB', { atMost: 0.5, note })
+  while (held.length < 3) {
+    onRoad.push(await drive(tiers))
+    held.push(await visitHall(tiers[0]))
+    inArrays.push(process.memoryUsage().arrayBuffers / 2 ** 20)
+  }
+  const note = `in the hall: ${list(held)}; on the road: ${list(onRoad)}`
+  report(`${name}: the last lap leaves more than the one before`, held[2] - held[1], ' MiB', { atMost: 0.5, note })
+  // The voxel tier keeps some grids at the size that the road last called for, which differs from lap to lap by up to 3 MiB.
+  report('  of which typed arrays', inArrays[2] - inArrays[1], ' MiB')
 }
 report(`faults in ${frame / MINUTE} minutes and ${built} houses`, faults, '', { atMost: 0 })
 disposeAudio(audio)
