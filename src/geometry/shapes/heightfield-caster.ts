@@ -24,15 +24,21 @@ function groundAt({ nrows, ncols, heights, scale }: Heightfield, u: number, v: n
 const nextWhole = (start: number, rate: number, distance: number): number =>
   (Math.floor((rate < 0 ? -start : start) + Math.abs(rate) * distance + CROSSED) + 1 - (rate < 0 ? -start : start)) / Math.abs(rate)
 
+/** The greatest difference between any of some heights and the one that is `stride` before it. */
+function greatestStep(heights: Float32Array, from: number, to: number, stride: number): number {
+  let most = 0
+  for (let at = from; at < to; at++) {
+    const step = Math.abs(heights[at] - heights[at - stride])
+    if (step > most) most = step
+  }
+  return most
+}
+
 /** The most that the ground rises from one corner of a cell to the next. */
 function steepestStep({ nrows, heights, scale }: Heightfield): number {
   let most = 0
-  for (let column = 0; column < heights.length; column += nrows + 1) {
-    for (let at = column; at <= column + nrows; at++) {
-      if (at > column) most = Math.max(most, Math.abs(heights[at] - heights[at - 1]))
-      if (column > 0) most = Math.max(most, Math.abs(heights[at] - heights[at - nrows - 1]))
-    }
-  }
+  for (let from = 0, to = nrows + 1; to <= heights.length; from = to, to += nrows + 1)
+    most = Math.max(most, greatestStep(heights, from + 1, to, 1), from > 0 ? greatestStep(heights, from, to, nrows + 1) : 0)
   return most * Math.abs(scale.y)
 }
 

@@ -82,9 +82,12 @@ export class Backlog {
       colliders.splice(0, count)
       if (colliders.length > 0) earshot.eachRange(this.readWithin)
     } else {
+      const before = colliders.length
       earshot.eachRange(this.readWithin)
       this.waited = isCongested ? (this.waited + 1) % LONGEST_WAIT : 0
-      for (let left = this.waited === 0 ? SLICE : 0; left > 0 && colliders.length > 0;) left -= costOf(this.read(colliders.pop()!))
+      // Those within earshot count towards the slice.
+      let left = this.waited === 0 ? SLICE - (before - colliders.length) : 0
+      while (left > 0 && colliders.length > 0) left -= costOf(this.read(colliders.pop()!))
     }
     this.located = Math.min(this.located, colliders.length)
     if (colliders.length === 0 && this.balls.length > 0) this.balls = new Float64Array(0)
