@@ -76,9 +76,13 @@ export class Gates {
 }
 
 function addGates(out: number[], own: NavPatch, polygon: number, other: NavPatch, target: number, leastGap: number): void {
-  const here = own.vertices, there = other.vertices
+  const here = own.vertices, there = other.vertices, at = BOUNDS_STRIDE * target, { bounds } = other
+  const minX = bounds[at] - 2 * WELD, minZ = bounds[at + 2] - 2 * WELD
+  const maxX = bounds[at + MAX] + 2 * WELD, maxZ = bounds[at + MAX + 2] + 2 * WELD
   for (let a = own.starts[polygon]; a < own.starts[polygon + 1]; a += VERTEX_STRIDE) {
     const b = own.after(polygon, a), x = here[a], z = here[a + 2]
+    if (Math.min(x, here[b]) > maxX || Math.max(x, here[b]) < minX) continue
+    if (Math.min(z, here[b + 2]) > maxZ || Math.max(z, here[b + 2]) < minZ) continue
     const length = Math.sqrt((here[b] - x) ** 2 + (here[b + 2] - z) ** 2)
     const alongX = (here[b] - x) / length, alongZ = (here[b + 2] - z) / length
     for (let d = other.starts[target]; d < other.starts[target + 1]; d += VERTEX_STRIDE) {

@@ -56,9 +56,19 @@ export function rimLinks(sheet: Sheet, gates: Gates): Link[] {
   }
   for (const sides of byTarget.values()) {
     sides.sort((a, b) => ends[b.at + 1] - ends[a.at + 1])
-    for (let i = 0; i < sides.length - 1; i++) linkDownwards(links, rims, sheet, ends, sides, i)
+    for (let i = 0; i < sides.length - 1; i++) if (isOverAny(ends, sides, i)) linkDownwards(links, rims, sheet, ends, sides, i)
   }
   return links
+}
+
+/** Whether the air of any later gate ends under this one's floor. On rough ground, few gates have such a one. */
+function isOverAny(ends: Float64Array, sides: Side[], index: number): boolean {
+  const high = ends[sides[index].at + 1] + STAND_OFF
+  for (let next = index + 1; next < sides.length; next++) {
+    const { at } = sides[next]
+    if (ends[at + 1] + ends[at + GATE_HEADROOM] - STAND_OFF <= high) return true
+  }
+  return false
 }
 
 /** Links one of the gates that open on a polygon, which are in order from the highest, to those below it. */

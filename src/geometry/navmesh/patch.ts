@@ -12,8 +12,9 @@ export const tileBounds = (x: number, z: number): Bounds => [x * TILE, -Infinity
 /** Small enough for the engine to keep unboxed. It repeats after 500 km, far beyond any window. */
 export const tileKey = (x: number, z: number): number => ((x & 0x7fff) << 15) | (z & 0x7fff)
 
-/** The index of a patch with many polygons has up to this many bins a side. */
-const MOST_BINS = 8
+/** The index of a patch with many polygons has up to this many bins a side; or up to that many, if it has hundreds. */
+const USUAL_BINS = 8
+const MOST_BINS = 24
 const FEW_POLYGONS = 12
 
 /** The polygons of one tile, packed and indexed by place. It never changes: a rebuilt tile gets a new one. */
@@ -46,7 +47,8 @@ export class NavPatch {
       area += (bounds[at + MAX] - bounds[at]) * (bounds[at + MAX + 2] - bounds[at + 2])
     })
     // Bins that are smaller than the polygons, as those of a tower's floors would be, only list each many times.
-    this.bins = this.count > FEW_POLYGONS ? Math.min(MOST_BINS, Math.ceil(TILE / Math.sqrt(area / this.count))) : 1
+    const most = Math.min(MOST_BINS, Math.max(USUAL_BINS, Math.floor(Math.sqrt(this.count / 4))))
+    this.bins = this.count > FEW_POLYGONS ? Math.min(most, Math.ceil(TILE / Math.sqrt(area / this.count))) : 1
     const lists = Array.from({ length: this.bins ** 2 }, (): number[] => [])
     for (let polygon = 0, at = 0; polygon < this.count; polygon++, at += BOUNDS_STRIDE) {
       for (let row = this.binOf(bounds[at + 2], z); row <= this.binOf(bounds[at + MAX + 2], z); row++) {
