@@ -136,7 +136,7 @@ const ROWS = [
   ['freshness', freshness, 'raycast', MESH],
   ['freshness', freshness, 'voxel', MANY],
   ['freshness', freshness, 'navmesh', FEW],
-  ['settling', settling, 'navmesh', { voices: 100_000 }],
+  ...['raycast', 'navmesh', 'voxel'].map((tier) => ['settling', settling, tier, { voices: 100_000 }]),
 ]
 
 // A game has one audio, and the code for a second in the same process is slower. So each row has a process of its own.
