@@ -61,7 +61,7 @@ function settleVirtualVoices(context: PropagationContext): void {
   if (mayWait && findsWork(rows.filter((_, i) => i % stride === 0))) return
   propagation.unmeasured.length = 0
   if (isCrowd) rows = inStrips(context, rows)
-  if (mayWait && findsWork(rows)) return
+  if (mayWait && receivers.some(({ searches }) => searches.open ?? searches.portals) && findsWork(rows)) return
   propagation.fieldsHaveSettled ||= isCrowd
   for (const row of rows) estimate(context, row, Detail.Exact)
 }
