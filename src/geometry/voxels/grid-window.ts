@@ -41,6 +41,9 @@ const LEAST_TRIM = 8
 /** Past this many separate changes, rewriting everything is cheaper. */
 const MOST_CHANGES = 4096
 
+/** An old window is not worth copying from if this share of it has yet to be drawn, as when a level is still being read. */
+const MOST_UNFINISHED = 0.9
+
 /** In cells: what drawing a triangle or a simple shape costs, and a step of indexing a large shape. */
 const COST_OF_PART = 8
 const COST_OF_INDEX_STEP = 3
@@ -250,10 +253,10 @@ export class GridWindow {
     const size = eachAxis((axis) => box.max[axis] - box.min[axis])
     const origin = eachAxis((axis) => anchor[axis] + (box.min[axis] + 0.5) * cellSize)
     const grid = { origin, cellSize, size, walls: new Uint8Array(cellsIn(box)) }, whole = shifted(box, box.min)
-    const kept = overlap(inner(box), inner(placed)), keeps = old && cellsIn(kept) > 0
-    if (keeps) copyCells(old, shifted(kept, placed.min), grid, shifted(kept, box.min))
-    const moved = eachAxis((axis) => box.min[axis] - placed.min[axis])
+    const kept = overlap(inner(box), inner(placed)), moved = eachAxis((axis) => box.min[axis] - placed.min[axis])
     const unfinished = this.queue.map((part) => overlap(shifted(part, moved), shifted(kept, box.min))).filter((part) => cellsIn(part) > 0)
+    const keeps = old && unfinished.reduce((cells, part) => cells + cellsIn(part), 0) < MOST_UNFINISHED * cellsIn(kept)
+    if (keeps) copyCells(old, shifted(kept, placed.min), grid, shifted(kept, box.min))
     this.queue = keeps ? [...around(shifted(kept, box.min), whole), ...unfinished] : [whole]
     for (const part of keeps ? around(kept, box) : [box]) this.onChange?.(part)
     this.grid = grid

@@ -36,7 +36,7 @@ describe.each(['navmesh', 'voxel'])('on %s', (tier) => {
     scene.listener(EAR)
     const voice = scene.voice(BEHIND), frames = framesToRoute(scene, voice)
     expect(frames).toBeGreaterThan(5)
-    expect(frames).toBeLessThan(60)
+    expect(frames).toBeLessThan(20)
     expectNear(scene.heard(voice).pathLength, (await hearOnce({ tier, boxes: twoRooms() }, EAR, BEHIND)).pathLength, 0.05)
   })
 

@@ -49,10 +49,10 @@ const COST_OF_SHAPE = 6
 
 /** Of gathering a triangle, or of drawing it; and what clipping it to its cells adds. */
 const COST_OF_TRIANGLE = 0.4
-const COST_OF_CLIPPING = 5
+const COST_OF_CLIPPING = 3
 
-/** A tile pauses after about this much work. */
-const MOST_AT_ONCE = 6000
+/** A tile pauses after about this much work. It is more than a frame's budget, or a fine mesh would keep its routes waiting for seconds. */
+const MOST_AT_ONCE = 45_000
 
 /** A cell's cost covers this many surfaces over it. A tower has more. */
 const USUAL_SPANS = 3
