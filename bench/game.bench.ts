@@ -44,7 +44,9 @@ try {
     report(`${tier}: 99th percentile against the mean`, p99 / mean, 'x', { atMost: 3 })
     const own = [meanOf(threadMs), percentile(threadMs, 0.99), Math.max(...threadMs)]
     const note = `mean, 99th percentile and most: ${own.map((each) => each.toFixed(2)).join(', ')} ms`
-    if (own[0] > 0) report(`${tier}: the same by the thread's own clock`, own[1] / own[0], 'x', { atMost: 3, note })
+    if (!(own[0] > 0)) continue
+    report(`${tier}: the same by the thread's own clock`, own[1] / own[0], 'x', { atMost: 3, note })
+    report(`${tier}: most against the mean, by that clock`, own[2] / own[0], 'x', { atMost: 8, note: `frame ${threadMs.indexOf(own[2])}` })
   }
   if (errors.length > 0) throw new Error(errors.join('\n'))
 } finally {

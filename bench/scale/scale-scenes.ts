@@ -74,6 +74,18 @@ export function sculpted(triangles) {
   }
 }
 
+/** A plain with rocks, each a convex hull. Most voices are behind several. */
+export function rocks(count) {
+  const random = seeded(count), spread = (width) => (random() - 0.5) * width
+  const rock = (_, i) => ColliderDesc.convexHull(Float32Array.from({ length: 60 }, () => spread(3)))
+    .setTranslation(spread(240), 1, (i % 2 ? 1 : -1) * (4 + 70 * random()))
+  return {
+    colliders: [boxDesc([[-150, -1, -150], [150, 0, 150]]), ...Array.from({ length: count }, rock)],
+    walk: (seconds) => [3 * seconds, 1.6, 0],
+    place: () => [spread(100), 1.5, spread(100)],
+  }
+}
+
 /** Rooms on a grid. Walkers pace round the middles of rooms. */
 export function rooms(across) {
   const { boxes, doors } = building(across, 7), random = seeded(across)

@@ -6,7 +6,7 @@ import { chromiumPath, openModule } from '../../scripts/chromium.mjs'
 import { createScene, DT, engine } from '../../test/support/scene.js'
 import { median, report } from '../report.js'
 import { stopwatch } from './scale-clock.js'
-import { countryside, rooms, tower } from './scale-scenes.js'
+import { countryside, rocks, rooms, tower } from './scale-scenes.js'
 
 const FRAMES = 120
 const VOICES = 200
@@ -15,6 +15,7 @@ const LEVELS = {
   '100 rooms': () => rooms(10),
   '2 km of country': () => countryside({ metres: 2000, colliders: 5000 }),
   'a tower of 80 floors': () => tower(80),
+  '900 rocks': () => rocks(900),
 }
 
 /** Colliders are made after the audio, so the first frames read the level too. */
