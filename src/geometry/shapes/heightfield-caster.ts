@@ -27,10 +27,7 @@ const nextWhole = (start: number, rate: number, distance: number): number =>
 /** The greatest difference between any of some heights and the one that is `stride` before it. */
 function greatestStep(heights: Float32Array, from: number, to: number, stride: number): number {
   let most = 0
-  for (let at = from; at < to; at++) {
-    const step = Math.abs(heights[at] - heights[at - stride])
-    if (step > most) most = step
-  }
+  for (let at = from; at < to; at++) most = Math.max(most, Math.abs(heights[at] - heights[at - stride]))
   return most
 }
 
@@ -44,6 +41,8 @@ function steepestStep({ nrows, heights, scale }: Heightfield): number {
 
 export class HeightfieldCaster extends RayCaster<Heightfield> {
   private readonly steepest = steepestStep(this.shape)
+  /** False if a height is not a finite number. The ground then has a hole, beside which this caster would miss it. */
+  readonly isWhole = Number.isFinite(this.steepest)
 
   protected meets(origin: Point, direction: Point, hit: LocalHit): boolean {
     const field = this.shape, { nrows, ncols, scale } = field, perColumn = ncols / scale.x, perRow = nrows / scale.z

@@ -17,19 +17,15 @@ function scaledShape(shape: Shape, by: number, mirror: number): Shape {
   const size = ({ x, y, z }: Vector): Vector => ({ x: x * by, y: y * by, z: z * by })
   const place = ({ x, y, z }: Vector): Vector => size({ x, y, z: z * mirror })
   for (const field of ['radius', 'halfHeight', 'borderRadius'] as const) if (given[field]) copy[field] = given[field] * by
-  for (const field of ['halfExtents', 'scale', 'voxelSize'] as const) if (given[field]) copy[field] = size(given[field])
-  for (const field of ['a', 'b', 'c', 'normal'] as const) if (given[field]) copy[field] = place(given[field])
+  for (const field of ['halfExtents', 'voxelSize'] as const) if (given[field]) copy[field] = size(given[field])
+  for (const field of ['a', 'b', 'c', 'normal', 'scale'] as const) if (given[field]) copy[field] = place(given[field])
   copy.vertices &&= copy.vertices.map((value, i) => value * by * (i % 3 === 2 ? mirror : 1))
   copy.shapes &&= copy.shapes.map((child) => scaledShape(child, by, mirror))
   copy.positions &&= copy.positions.map(place)
   copy.rotations &&= copy.rotations.map(({ x, y, z, w }) => ({ x: x * mirror, y: y * mirror, z, w }))
   copy.data &&= copy.data.map((index, i) => (mirror < 0 && i % 3 === 2 ? -1 - index : index))
-  if (mirror < 0) {
-    // The last two corners of each triangle change places, so that it faces the same way.
-    copy.indices &&= copy.indices.map((_, i, all) => all[i + [0, 1, -1][i % 3]])
-    const rows = given.nrows! + 1
-    copy.heights &&= copy.heights.map((_, i, all) => all[i + rows - 1 - 2 * (i % rows)])
-  }
+  // The last two corners of each triangle change places, so that it faces the same way.
+  if (mirror < 0) copy.indices &&= copy.indices.map((_, i, all) => all[i + [0, 1, -1][i % 3]])
   return copy as Shape
 }
 

@@ -6,6 +6,7 @@ import { HeightfieldCaster } from '../../../src/geometry/shapes/heightfield-cast
 import { HullCaster } from '../../../src/geometry/shapes/hull-caster.js'
 import { RoundCaster } from '../../../src/geometry/shapes/round-caster.js'
 import { Solid } from '../../../src/geometry/solid.js'
+import { createScene, engine } from '../../support/scene.js'
 import { anyTurn, place, seeded, vector } from './raster-support.js'
 
 const { ColliderDesc } = RAPIER
@@ -88,5 +89,21 @@ it('lets no ray through the sides, diagonals and corners of cells, and tells abo
         expect(caster.backFace).toBe(way[1] > 0)
       }
     }
+  }
+})
+
+it.each([
+  ['in left-handed axes', '2d-y-down', -1],
+  ['beside a height that is not a number', 'y-up', 24],
+])('a heightfield blocks the lines that Rapier finds blocked, %s', async (_, axes, hole) => {
+  const random = seeded(2), description = field(6, 6, (row, column) => (row + 7 * column === hole ? NaN : random(-1, 1)), [7, 1, 6])
+  const scene = await createScene({ tier: 'raycast', axes, colliders: [description.setTranslation(0, 0, 0.5)] })
+  scene.listener([20, 20, 0])
+  scene.step()
+  const { world, propagation: { finder: { rays } } } = engine(scene.audio), inMetres = (point) => world.poses.axes.fromGame([...point])
+  for (let count = 0; count < 500; count++) {
+    const [from, to] = [4, 2].map((reach) => anyPoint(random, reach).map((value, axis) => (axis === 2 && hole < 0 ? 0 : value)))
+    const hit = scene.colliders[0].castRay({ origin: vector(from), dir: vector(vec3.sub([], to, from)) }, 1, true)
+    if (hit !== null && hit >= 0) expect(rays.blocked(inMetres(from), inMetres(to)), `${from} to ${to}`).toBe(true)
   }
 })

@@ -279,7 +279,8 @@ export class ColliderSolids {
     const { shape } = solid, mesh = shape.type === ShapeKind.TriMesh ? shape : null
     const inGame = new ColliderCaster(this.world, collider, this.numbersTriangles && mesh ? mesh.indices.length / 3 : 1)
     const caster = this.space?.caster(inGame) ?? inGame
-    if (shape.type === ShapeKind.HeightField) return new HeightfieldCaster(solid, shape, caster)
+    const ground = shape.type === ShapeKind.HeightField ? new HeightfieldCaster(solid, shape, caster) : null
+    if (ground?.isWhole) return ground
     if (shape.type === ShapeKind.Ball || shape.type === ShapeKind.Capsule || shape.type === ShapeKind.Cylinder)
       return new RoundCaster(solid, shape, caster)
     if (shape.type === ShapeKind.ConvexPolyhedron && suitsHullCaster(shape)) return new HullCaster(solid, shape, caster)

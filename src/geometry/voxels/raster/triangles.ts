@@ -53,9 +53,10 @@ function readHeightfieldVertex(field: Heightfield, row: number, column: number, 
 
 /** One `half` (0 or 1) of a heightfield's cell, split along the diagonal that Rapier uses, and facing up. */
 export function readHeightfieldTriangle(field: Heightfield, row: number, column: number, half: number, out: Float64Array): void {
+  const isMirrored = field.scale.x * field.scale.z < 0
   readHeightfieldVertex(field, row + half, column + half, out, 0)
-  readHeightfieldVertex(field, row + 1 - half, column + half, out, CORNER_B)
-  readHeightfieldVertex(field, row + half, column + 1 - half, out, CORNER_C)
+  readHeightfieldVertex(field, row + 1 - half, column + half, out, isMirrored ? CORNER_C : CORNER_B)
+  readHeightfieldVertex(field, row + half, column + 1 - half, out, isMirrored ? CORNER_B : CORNER_C)
 }
 
 export function triangleBounds(triangle: Float64Array, out: Float64Array): void {
