@@ -2,6 +2,7 @@
 import { Priority } from '../../components/voice.js'
 import { MinHeap } from '../../src/core/collections/min-heap.js'
 import { SILENCE_DB } from '../../src/core/units.js'
+import { mayPutOff } from '../propagation/state.js'
 import { specialisedLoop } from '../specialise.js'
 import type { PriorityContext } from './context.js'
 import { CandidateVoice, LOOP_ADVANTAGE_DB, type PriorityState } from './state.js'
@@ -15,7 +16,7 @@ const rankedLevel = ({ early, startsIn }: PriorityContext['playback']['timing'],
   early[row] ? -10 * Math.log2(startsIn[row]) : levelDb
 )
 
-const best = new MinHeap()
+const best = new MinHeap(), unmeasured = new MinHeap()
 
 /** Picks the candidates from all voices, by priority and then by level as heard. */
 export function chooseCandidates(context: PriorityContext): void {
@@ -25,11 +26,12 @@ export function chooseCandidates(context: PriorityContext): void {
   priority.former.length = 0
 
   // The last frame's candidates go first: the lowest of their scores then rules out most other voices with one comparison.
-  best.size = 0
+  best.size = unmeasured.size = 0
   for (const { row } of candidates) offer(context, row, HOLD_DB, limit)
   const bar = best.size === limit ? best.scores[0] : -Infinity
   for (let i = 0, count = findChallengers(context, context.playback.voices.count, bar); i < count; i++)
     if (places[challengers[i]] === 0) offer(context, challengers[i], 0, limit)
+  if (unmeasured.size > 0) admitUnmeasured(context, limit)
 
   for (const candidate of candidates) candidate.rank = -1
   for (let i = 0; i < best.size; i++) {
@@ -54,12 +56,8 @@ const findChallengers = specialisedLoop((context: PriorityContext) => (from, to,
   return found
 })
 
-function offer(
-  { priority, playback: { timing }, loudness: { levels }, settings, components: { Voice, Arrival } }: PriorityContext,
-  row: number,
-  heldDb: number,
-  limit: number,
-): void {
+function offer(context: PriorityContext, row: number, heldDb: number, limit: number): void {
+  const { priority, propagation, playback: { timing }, loudness: { levels }, settings, components: { Voice, Arrival } } = context
   const vital = Voice.priority[row] >= Priority.vital
   if (!timing.live[row] || priority.barredIn[row] === priority.round || (levels.openDb[row] <= SILENCE_DB && !vital)) return
   const level = Arrival.levelDb[row] + timing.comingDb[row]
@@ -67,7 +65,17 @@ function offer(
   // A voice under the floor is ranked on its level in open air, since a near one may turn out audible once it is measured exactly.
   const score = (level > settings.noiseFloorDb || vital ? rankedLevel(timing, row, level) + RANK_DB * rank : levels.openDb[row])
     + heldDb + LOOP_ADVANTAGE_DB * Math.sign(Voice.loop[row])
-  if (best.size < limit || score > best.scores[0]) best.keepBest(row, score, limit)
+  if (best.size === limit && !(score > best.scores[0])) return
+  if (propagation.isCrowded && propagation.isUnmeasured(row) && mayPutOff(context, row)) unmeasured.keepBest(row, score, limit)
+  else best.keepBest(row, score, limit)
+}
+
+/** Loops that wait to be measured seem louder than they are, and cannot be real. So they leave room for the voices that can. */
+function admitUnmeasured({ settings: { maxRealVoices, noiseFloorDb }, components: { Arrival } }: PriorityContext, limit: number): void {
+  let audible = 0
+  for (let i = 0; i < best.size; i++) audible += Number(Arrival.levelDb[best.items[i]] > noiseFloorDb)
+  while (unmeasured.size > limit - Math.min(audible, maxRealVoices)) unmeasured.pop()
+  for (let i = 0; i < unmeasured.size; i++) best.keepBest(unmeasured.items[i], unmeasured.scores[i], limit)
 }
 
 function addCandidate({ candidates, places, spare, observers }: PriorityState, row: number): CandidateVoice {

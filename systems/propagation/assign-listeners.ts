@@ -50,6 +50,7 @@ export function changeListener(context: PropagationContext, row: number, index: 
   const { voicePaths } = propagation, candidate = priority.candidateOf(row), listener = index < UNPLACED ? world.listeners[index] : null
   if (candidate) propagation.candidates[candidate.slot].snap = true
   if (listener) propagation.unmeasured.push(row)
+  else voicePaths.unanswered[row] = 0
   voicePaths.receiver[row] = index
   propagation.lines.listenerVersion = NaN
   voicePaths.measuredAt[row] = voicePaths.geometryDb[row] = voicePaths.bent[row] = 0

@@ -1,6 +1,5 @@
 // The exact paths of the candidates, which are the real voices and the next few in line.
 import { vec3 } from 'gl-matrix'
-import { Priority } from '../../components/voice.js'
 import { BAND_COUNT } from '../../src/acoustics/bands.js'
 import { smoothDb, smoothingShare } from '../../src/acoustics/smoothing.js'
 import { MinHeap } from '../../src/core/collections/min-heap.js'
@@ -11,13 +10,13 @@ import { followStraightLine, measureVoice, propagateVoice, writeArrival } from '
 import type { PropagationContext } from './context.js'
 import { writeMeasuredReflections } from './reflections.js'
 import { isAnyReal, sharedRange } from './sharing.js'
-import { type CandidatePaths, UNPLACED } from './state.js'
+import { type CandidatePaths, mayPutOff, UNPLACED } from './state.js'
 import {
   CUT_HOLD_SECONDS, HOLD_SECONDS, LATE_ROUTE_SECONDS, LEAST_CANDIDATES_SHARE, LEAST_REST_SECONDS, LONGEST_REST_SECONDS, MOST_OUTDATED,
   MOST_TURNS, NEW_LOOPS_RAYS, PUT_OFF_LOOPS_RAYS, REAL_WEIGHT, REST_METRES, REST_SECONDS_PER_METRE, SHIFTED_SLACK,
 } from './tuning.js'
 
-/** An outdated candidate goes as if it had waited this many frames longer, which is more than any does. */
+/** It puts a candidate before all that lack it, since none waits so many frames or is louder by so many decibels. */
 const HEAD_START = 1e6
 
 const turns = new MinHeap(), newLoops = new MinHeap()
@@ -47,12 +46,14 @@ export function measureCandidates(context: PropagationContext, dt: number): void
   let outdated = 0
   for (let i = 0; i < candidates.length; i++) {
     const { row, slot } = candidates[i], paths = propagation.candidates[slot]
+    paths.isPutOff = false
     if (receiver[row] >= UNPLACED || paths.row !== row) continue
     paths.age++
     if (paths.measurement.pending) paths.waited += dt
     // A loop that waits for its route is silent meanwhile, so it can wait for its turn too. A level may start with dozens.
     if (context.settling || listeners[receiver[row]].teleported || (withheld[row] && !Voice.loop[row])) paths.snap = true
-    if (paths.isNew && mayPutOff(context, row)) newLoops.push(i, -Arrival.levelDb[row])
+    if (paths.isNew && mayPutOff(context, row))
+      newLoops.push(i, -Arrival.levelDb[row] - (propagation.isUnmeasured(row) ? 0 : HEAD_START))
     else if (paths.snap) measureCandidate(context, candidates[i])
     else if (measuredAt[row] !== propagation.versionOf(row)
       && !isResting(context, row, paths, dt) && !isCarried(context, row, paths, dt)) {
@@ -62,6 +63,7 @@ export function measureCandidates(context: PropagationContext, dt: number): void
     }
   }
   if (newLoops.size > 0) measureNewLoops(context)
+  else propagation.isCrowded = false
   // One is always served, so that no budget is too small for every voice to have its turn.
   const { slowdown } = propagation.finder.workBudget
   const most = Math.max(MOST_TURNS, candidates.length / 3) / slowdown, least = Math.max(1, Math.min(outdated, MOST_OUTDATED / slowdown))
@@ -72,11 +74,10 @@ export function measureCandidates(context: PropagationContext, dt: number): void
   audio.stats.rays = Math.ceil(rays.spent)
 }
 
-/** The loudest go first. One that is in view costs little, and never waits. */
+/** The loudest go first, and those whose level is known before the rest. One that is in view costs little, and never waits. */
 function measureNewLoops(context: PropagationContext): void {
   const { propagation, priority: { candidates }, world, settings } = context, { finder, receivers, voicePaths } = propagation
-  const anyWaits = candidates.some(({ slot }) => propagation.candidates[slot].isPutOff)
-  const until = finder.rays.spent + Math.max(settings.rayBudget, anyWaits ? PUT_OFF_LOOPS_RAYS : NEW_LOOPS_RAYS)
+  const until = finder.rays.spent + Math.max(settings.rayBudget, propagation.isCrowded ? PUT_OFF_LOOPS_RAYS : NEW_LOOPS_RAYS)
   while (newLoops.size > 0) {
     const candidate = candidates[newLoops.pop()], { row, slot } = candidate
     if (finder.rays.spent < until || finder.sees(receivers[voicePaths.receiver[row]], world.readPosition(row, voice)))
@@ -85,16 +86,10 @@ function measureNewLoops(context: PropagationContext): void {
   }
 }
 
-/** A loop keeps time while it is not heard, and then fades in. One whose start the game has timed must be there from its first sample. */
-function mayPutOff({ propagation, playback: { timing }, settling, components: { Voice } }: PropagationContext, row: number): boolean {
-  return !settling && propagation.hasWalls && Voice.loop[row] !== 0 && Voice.priority[row] < Priority.vital && !(Voice.when[row] > 0)
-    && !timing.exact[row] && propagation.sharing[row] === 0
-}
-
 /** It keeps its estimate, and nothing is left of the paths of its slot's last voice. */
 function putOff({ propagation }: PropagationContext, row: number, paths: CandidatePaths): void {
   paths.measurement.clear().count = 0
-  paths.isPutOff = paths.clear = propagation.snapped = true
+  paths.isPutOff = paths.clear = propagation.snapped = propagation.isCrowded = true
   vec3.negate(paths.departure, propagation.readDirection(row, paths.departure))
   propagation.voicePaths.unanswered[row] = 1
   propagation.voicePaths.measuredAt[row] = 0
@@ -137,7 +132,7 @@ function measureCandidate(context: PropagationContext, { row, slot }: CandidateV
   paths.age = paths.drift = paths.modelledAt = 0
   paths.sceneVersion = context.geometry.version
   paths.fieldVersion = context.propagation.fieldVersion
-  paths.outdated = paths.isNew = paths.isPutOff = false
+  paths.outdated = paths.isNew = false
   paths.clear &&= measurement.isClear
   paths.snap ||= context.playback.timing.withheld[row] === 1
   context.propagation.snapped ||= paths.snap

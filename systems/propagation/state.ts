@@ -2,6 +2,7 @@
 // geometric fields of `Arrival`. Candidates are measured exactly and smoothed; all other voices are estimated in turn.
 import { vec3 } from 'gl-matrix'
 import { bytes, doubles, floats, resetRow, type Store } from '../../components/store.js'
+import { Priority } from '../../components/voice.js'
 import { newBands } from '../../src/acoustics/bands.js'
 import { newPoint, type Point } from '../../src/core/point.js'
 import { SILENCE_DB } from '../../src/core/units.js'
@@ -17,7 +18,7 @@ import { ReflectionTracer } from '../../src/propagation/reflections/energy/refle
 import { Rides } from '../../src/propagation/riding/rides.js'
 import type { Shared, View, WritesArrival } from '../context.js'
 import type { GeometryState } from '../geometry/state.js'
-import type { VoiceObserver } from '../playback/state.js'
+import type { PlaybackState, VoiceObserver } from '../playback/state.js'
 import type { CandidateObserver, CandidateVoice, PriorityState } from '../priority/state.js'
 import type { ListenerObserver, ReceiverPose, WorldState } from '../world/state.js'
 import type { TierSettings } from './tiers/registry.js'
@@ -129,6 +130,8 @@ export class PropagationState implements VoiceObserver, ListenerObserver, Candid
   readonly furtherPaths = Array.from({ length: VOICES_WITH_PATHS }, () => new FurtherPaths())
   /** Whether any candidate was measured afresh in this frame, with no smoothing. */
   snapped = false
+  /** A new loop has been put off, and every frame since has had more of them to measure. */
+  isCrowded = false
   /** Rows that have not been measured for their listener, the newest last. A row may have left since. */
   readonly unmeasured: number[] = []
   /** While settling: the fields have been finished once, so a crowd is measured exactly in every round from now on. */
@@ -192,6 +195,11 @@ export class PropagationState implements VoiceObserver, ListenerObserver, Candid
   readDirection(row: number, out: Point): Point {
     for (let axis = 0; axis < 3; axis++) out[axis] = this.direction[axis][row]
     return out
+  }
+
+  /** Whether a voice has yet to be measured for its listener, so that its level is that of open air. */
+  isUnmeasured(row: number): boolean {
+    return this.voicePaths.detour[row] === Infinity
   }
 
   /** The listener that hears a voice. For a voice from nowhere, that is the one that its group is bound to. */
@@ -303,4 +311,12 @@ export class PropagationState implements VoiceObserver, ListenerObserver, Candid
     paths.isPutOff = false
     paths.fieldLength = NaN
   }
+}
+
+type StartContext = Shared & { readonly propagation: View<PropagationState>, readonly playback: View<PlaybackState> }
+
+/** A loop keeps time while it is not heard, and then fades in. One whose start the game has timed must be there from its first sample. */
+export function mayPutOff({ propagation, playback: { timing }, settling, components: { Voice } }: StartContext, row: number): boolean {
+  return !settling && propagation.hasWalls && Voice.loop[row] !== 0 && Voice.priority[row] < Priority.vital && !(Voice.when[row] > 0)
+    && !timing.exact[row] && propagation.sharing[row] === 0
 }

@@ -34,9 +34,32 @@ describe('sixty voices that start at once among rocks', () => {
     expect(real()).toEqual(atOnce.real())
   })
 
+  it('are all heard once they come from nowhere, though some were still waiting to be measured', async () => {
+    const { scene, voices, real } = await start({})
+    expect(real().length).toBeLessThan(30)
+    for (const voice of voices) scene.Voice.spatial[voice] = 0
+    scene.step(2)
+    expect(real()).toEqual(voices)
+  })
+
   it('are all heard in the first frame if they are one-shots', async () => {
     expect((await start({ loop: false })).real()).toEqual((await start({ loop: false }, 1e9)).real())
   })
+})
+
+it('keeps a quiet voice in view real while hundreds of hidden loops, which would be louder in the open, wait to be measured', async () => {
+  const random = seeded(1), colliders = Array.from({ length: 160 }, () => rock(random, ring(random, 6, 18)))
+  const scene = await createScene({ tier: 'raycast', colliders, boxes: [[[-50, -1, -50], [50, 0, 50]]] })
+  scene.listener(EAR)
+  const quiet = scene.voice([0, 1.6, 1], { volumeDb: -32 })
+  scene.step(5)
+  for (const [x, z] of Array.from({ length: 300 }, () => ring(random, 22, 26))) scene.voice([x, 0.6, z])
+  scene.step()
+  for (let frame = 0; frame < 30; frame++) {
+    scene.step()
+    expect(scene.Arrival.real[quiet], `frame ${frame}`).toBe(1)
+    if (frame > 8) expect(scene.audio.stats.realVoices).toBe(64)
+  }
 })
 
 it('reads the hulls within earshot first, and those that the listener then comes to', async () => {
