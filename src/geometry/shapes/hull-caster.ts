@@ -15,11 +15,16 @@ const SAME_NORMAL = 1e-5
 /** A hull that is thinner than this share of its size is flat, and its faces do not bound its rim. */
 const FLAT = 1e-3
 
-export const suitsHullCaster = ({ indices }: Mesh): boolean => indices?.length >= 12 && indices.length <= 3 * MOST_TRIANGLES
+/** Metres. If a vertex is further than this outside a triangle's plane, the triangle is not a face of the hull. */
+const MOST_OUTSIDE = 0.002
+
+/** A closed hull has four triangles fewer than twice its vertices. Up to 0.19, Rapier joins faces that are nearly flat, and loses some. */
+export const suitsHullCaster = ({ vertices, indices }: Mesh): boolean =>
+  indices?.length === 2 * vertices.length - 12 && indices.length <= 3 * MOST_TRIANGLES
 
 /**
- * The planes of a hull's faces, or null if it is flat. Each is put through the farthest vertex, so it holds the whole hull however its
- * triangle is wound, and even if rounding has spoiled the normal of a sliver.
+ * The planes of a hull's faces, or null if it is flat or its triangles are not its faces. Each is put through the farthest vertex, so it
+ * holds the whole hull however its triangle is wound.
  */
 function planesOf({ vertices, indices }: Mesh): number[] | null {
   const planes: number[] = []
@@ -38,7 +43,8 @@ function planesOf({ vertices, indices }: Mesh): number[] | null {
     }
     thinnest = Math.min(thinnest, most - least)
     widest = Math.max(widest, Math.abs(bx) + Math.abs(by) + Math.abs(bz))
-    const facesOut = 2 * (nx * ax + ny * ay + nz * az) > (least + most) * length, per = (facesOut ? 1 : -1) / length
+    const own = (nx * ax + ny * ay + nz * az) / length, facesOut = 2 * own > least + most, per = (facesOut ? 1 : -1) / length
+    if (Math.min(most - own, own - least) > MOST_OUTSIDE) return null
     const x = nx * per, y = ny * per, z = nz * per, last = planes.length - PLANE_STRIDE
     if (last >= 0 && Math.abs(planes[last] - x) + Math.abs(planes[last + 1] - y) + Math.abs(planes[last + 2] - z) < SAME_NORMAL) continue
     planes.push(x, y, z, facesOut ? most : -least)

@@ -8,7 +8,7 @@ import SIMD from 'rapier-simd'
 import { describe, expect, it } from 'vitest'
 import { CONCRETE, expectNear, WALL_TIERS } from '../../support/expect.js'
 import { trianglesOf } from '../../support/forms.js'
-import { createScene, lengthOf, meshDesc, RAPIER, shell, twoRooms, yaw } from '../../support/scene.js'
+import { createScene, engine, lengthOf, meshDesc, RAPIER, seeded, shell, twoRooms, yaw } from '../../support/scene.js'
 import { placing } from '../../support/solids.js'
 
 await Promise.all([OLDEST, PINNED, SIMD].map((rapier) => rapier.init()))
@@ -155,4 +155,23 @@ it('a round cone that an old release cannot read back from a snapshot gives a fa
   const scene = await createScene({ physics: { rapier: PINNED, world: PINNED.World.restoreSnapshot(before.takeSnapshot()) } })
   scene.step()
   expect(scene.eventsOf('fault')).toMatchObject([{ message: expect.stringContaining('size of a RoundCone') }])
+})
+
+it.each([['0.14', OLDEST], ['0.19', PINNED]])('on Rapier %s, a thin hull blocks only the lines that it crosses', async (_, rapier) => {
+  const random = seeded(1), within = (reach) => reach * (2 * random() - 1)
+  for (const halfThickness of [0.02, 0.02, 0.15]) {
+    const game = await gameOf(rapier, 'raycast'), { rays } = engine(game.audio).propagation.finder
+    const points = Float32Array.from({ length: 90 }, (_, i) => within(i % 3 === 1 ? halfThickness : 3))
+    const hull = game.physics.createCollider(rapier.ColliderDesc.convexHull(points))
+    game.listener([0, 9, 0])
+    game.step()
+    let wrong = 0
+    for (let count = 0; count < 1000; count++) {
+      const from = [within(5), within(1), within(5)], to = [within(5), within(1), within(5)]
+      const hit = hull.castRay({ origin: v(...from), dir: v(...to.map((value, axis) => value - from[axis])) }, 1, true)
+      wrong += Number(rays.blocked(from, to) !== (hit !== null && hit >= 0))
+    }
+    // A line may graze the hull.
+    expect(wrong).toBeLessThan(3)
+  }
 })
