@@ -63,16 +63,20 @@ export function measureReflections(
   reflections.useMarkedRoom(receiver.position, subject.position, out.blocked, reflected)
 }
 
-/** A hidden voice that is about to start waits for a field that knows of a door which has just moved. Others follow it when it comes. */
+/**
+ * A hidden voice that is about to start waits for a field that knows of a door which has just moved. Others follow it when it comes. A
+ * one-shot in view never waits, so its listener's first field is traced at once.
+ */
 function readOrigin(
-  { playback, settling }: PropagationContext, { tracer, reflections, finder }: Pick<Ride, 'tracer' | 'reflections' | 'finder'>,
+  { playback, settling, components: { Voice } }: PropagationContext,
+  { tracer, reflections, finder }: Pick<Ride, 'tracer' | 'reflections' | 'finder'>,
   origin: Origin, subject: Subject, exact: boolean, out: Measurement,
 ): void {
-  const waits = origin.isStale && !settling && out.isHidden && playback.starting.has(subject.row)
-  if (waits) {
-    origin.awaitChange()
-    tracer.hurry(false)
-  }
+  const starts = (origin.isStale || !origin.field) && !settling && playback.starting.has(subject.row)
+  const waits = starts && origin.isStale && out.isHidden, rushes = starts && !origin.field && !out.isHidden && !Voice.loop[subject.row]
+  if (waits) origin.awaitChange()
+  if (rushes) origin.rushFirstRun()
+  if (waits || rushes) tracer.hurry(false)
   reflections.read(origin.field, finder.farPoint, exact, out.reflected)
   out.reflected.pending = (!origin.field || (waits && origin.isStale)) && tracer.isAnswering
 }

@@ -87,6 +87,14 @@ it('spreads the first field of reflections over the frames in which a hidden voi
   expect(tracer.origins[0].ended).toBeGreaterThan(0)
 })
 
+it('gives a one-shot in view its reflections in the first frame all the same', async () => {
+  const scene = await createScene({ tier: 'voxel', reverb: true, boxes: building(10).boxes })
+  scene.listener([55, 1.6, 55])
+  const shot = scene.voice([53, 1.5, 52], { loop: false })
+  scene.step()
+  expectNear([scene.Arrival.reflectedMidDb[shot]], [(await scene.settled(shot)).reflectedMidDb], 1)
+})
+
 it('draws a fine mesh for the search of openings a part at a time, to the same cells', () => {
   const random = seeded(3), vertices = Float32Array.from(Array.from({ length: 20_000 }, () => [0, 1, 2].map(() => 8 * random()))
     .flatMap((centre) => [0, 1, 2].flatMap(() => centre.map((value) => value + 0.1 * random()))))

@@ -108,6 +108,11 @@ export class Origin {
     this.earlyFrames += lacksRoutes ? 1 : Infinity
   }
 
+  /** A sound cannot wait for its first field, so that is shared out over no more frames. */
+  rushFirstRun(): void {
+    this.earlyFrames = Infinity
+  }
+
   /** Has a field of here and now traced at once. That has come when `ended` reaches the number that this returns. */
   awaitRun(): number {
     return (this.awaitedRun = this.begun + (this.begun > this.ended && !this.isOutdated ? 0 : 1))
