@@ -66,11 +66,11 @@ function offer(context: PriorityContext, row: number, heldDb: number, limit: num
   const score = (level > settings.noiseFloorDb || vital ? rankedLevel(timing, row, level) + RANK_DB * rank : levels.openDb[row])
     + heldDb + LOOP_ADVANTAGE_DB * Math.sign(Voice.loop[row])
   if (best.size === limit && !(score > best.scores[0])) return
-  if (propagation.isCrowded && propagation.isUnmeasured(row) && mayPutOff(context, row)) unmeasured.keepBest(row, score, limit)
+  if (propagation.isCrowded && !propagation.voicePaths.known[row] && mayPutOff(context, row)) unmeasured.keepBest(row, score, limit)
   else best.keepBest(row, score, limit)
 }
 
-/** Loops that wait to be measured seem louder than they are, and cannot be real. So they leave room for the voices that can. */
+/** Loops that wait to be measured may seem louder than they are, and cannot be real. So they leave room for the voices that can. */
 function admitUnmeasured({ settings: { maxRealVoices, noiseFloorDb }, components: { Arrival } }: PriorityContext, limit: number): void {
   let audible = 0
   for (let i = 0; i < best.size; i++) audible += Number(Arrival.levelDb[best.items[i]] > noiseFloorDb)

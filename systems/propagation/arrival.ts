@@ -38,6 +38,7 @@ export function measurePaths(context: PropagationContext, row: number, detail: D
 export function measureVoice(context: PropagationContext, row: number, detail: Detail, limit: number, out: Measurement): void {
   const { propagation, world, bakedFields, components: { Voice } } = context, { voicePaths, finder } = propagation
   voicePaths.measuredAt[row] = propagation.versionOf(row)
+  voicePaths.known[row] = 1
   const isBaked = measurePaths(context, row, detail, limit, out)
   // A tier that searches may be on its way, as when `auto` has just met the first wall.
   const { changing, current } = propagation.tiers

@@ -53,7 +53,7 @@ export function changeListener(context: PropagationContext, row: number, index: 
   else voicePaths.unanswered[row] = 0
   voicePaths.receiver[row] = index
   propagation.lines.listenerVersion = NaN
-  voicePaths.measuredAt[row] = voicePaths.geometryDb[row] = voicePaths.bent[row] = 0
+  voicePaths.measuredAt[row] = voicePaths.known[row] = voicePaths.geometryDb[row] = voicePaths.bent[row] = 0
   voicePaths.detour[row] = index === UNPLACED ? 0 : Infinity
   Arrival.listener[row] = listener?.entity ?? 0
   Arrival.directLength[row] = listener && !bakedFields.isAmbient(row) ? vec3.distance(world.readPosition(row, point), listener.position) : 0

@@ -39,7 +39,7 @@ export function finishFormerCandidates(context: PropagationContext): void {
  */
 export function measureCandidates(context: PropagationContext, dt: number): void {
   const { audio, propagation, priority: { candidates }, world: { listeners }, settings, components: { Voice, Arrival } } = context
-  const { voicePaths: { receiver, measuredAt }, finder: { rays } } = propagation, { withheld } = context.playback.timing
+  const { voicePaths: { receiver, measuredAt, known }, finder: { rays } } = propagation, { withheld } = context.playback.timing
   const started = performance.now()
   propagation.snapped = false
   turns.size = newLoops.size = 0
@@ -52,8 +52,7 @@ export function measureCandidates(context: PropagationContext, dt: number): void
     if (paths.measurement.pending) paths.waited += dt
     // A loop that waits for its route is silent meanwhile, so it can wait for its turn too. A level may start with dozens.
     if (context.settling || listeners[receiver[row]].teleported || (withheld[row] && !Voice.loop[row])) paths.snap = true
-    if (paths.isNew && mayPutOff(context, row))
-      newLoops.push(i, -Arrival.levelDb[row] - (propagation.isUnmeasured(row) ? 0 : HEAD_START))
+    if (paths.isNew && mayPutOff(context, row)) newLoops.push(i, -Arrival.levelDb[row] - known[row] * HEAD_START)
     else if (paths.snap) measureCandidate(context, candidates[i])
     else if (measuredAt[row] !== propagation.versionOf(row)
       && !isResting(context, row, paths, dt) && !isCarried(context, row, paths, dt)) {

@@ -11,7 +11,7 @@ import { writeMeasuredReflections } from './reflections.js'
 import { isEstimatedByAnother, sharedRange, shareResult } from './sharing.js'
 import { UNPLACED } from './state.js'
 import {
-  FEW_NEW, HALVES_WAIT_DB, INAUDIBLE_LAP_FRAMES, INAUDIBLE_SHARE, LONGEST_WAIT_LAPS, NEAR_AUDIBLE_SHARE, NEW_SHARE,
+  FEW_NEW, HALVES_WAIT_DB, INAUDIBLE_LAP_FRAMES, INAUDIBLE_SHARE, LONGEST_WAIT_LAPS, NEAR_AUDIBLE_SHARE, NEW_LOOPS_RAYS, NEW_SHARE,
 } from './tuning.js'
 
 /** The most voices that each of the two walks below visits in a frame, whether or not it measures them. */
@@ -43,6 +43,7 @@ export function estimateVirtualVoices(context: PropagationContext): void {
   if (unmeasured.length > voices.count) unmeasured.length = voices.count
   walkNearAudible(context, NEAR_AUDIBLE_SHARE * rayBudget)
   walkInaudible(context, INAUDIBLE_SHARE * rayBudget)
+  walkUnknown(context)
 }
 
 /**
@@ -120,6 +121,16 @@ function walkInaudible(context: PropagationContext, budget: number): void {
   for (let left = most, until = rays.spent + budget; left > 0 && rays.spent < until; left--) {
     const row = rows[(walks.inaudible = (walks.inaudible + 1) % count)]
     if (isDue(context, row)) estimate(context, row, Detail.Rough)
+  }
+}
+
+/** While louder loops wait to be measured, a voice in view would wait behind them all. So one lap looks for those, with a ray each. */
+function walkUnknown(context: PropagationContext): void {
+  const { propagation: { walks, isCrowded, voicePaths: { known }, finder: { rays } }, playback: { voices: { rows, count } } } = context
+  if (!isCrowded) walks.unknown = -1
+  for (const until = rays.spent + NEW_LOOPS_RAYS; isCrowded && walks.unknown + 1 < count && rays.spent < until;) {
+    const row = rows[++walks.unknown]
+    if (!known[row] && isDue(context, row) && isInView(context, row)) estimate(context, row, Detail.Rough)
   }
 }
 

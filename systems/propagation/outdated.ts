@@ -66,7 +66,9 @@ function queueVirtualVoices(context: PropagationContext, index: number): void {
   const rows: number[] = []
   for (let i = 0; i < voices.count; i++) {
     const row = voices.rows[i]
-    if (voicePaths.receiver[row] === index && voicePaths.measuredAt[row] > 0 && openDb[row] > priority.cutDb) rows.push(row)
+    if (voicePaths.receiver[row] !== index) continue
+    voicePaths.known[row] = 0
+    if (voicePaths.measuredAt[row] > 0 && openDb[row] > priority.cutDb) rows.push(row)
   }
   for (const row of rows.sort((a, b) => openDb[a] - openDb[b])) unmeasured.push(row)
 }

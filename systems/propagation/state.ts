@@ -90,7 +90,9 @@ const createVoicePaths = (rows: number) => ({
   receiver: bytes(rows, UNHEARD),
   /** What `versionOf` gave when it was last measured in full, or 0. */
   measuredAt: doubles(rows),
-  /** 1 if it was hidden at that measurement, and the tier had yet to say whether there is a route. */
+  /** 1 once it has been measured, even roughly, since it got its listener or that last jumped. Until then its level is a guess. */
+  known: bytes(rows),
+  /** 1 if it was hidden when it was last measured, and the tier had yet to say whether there is a route. */
   unanswered: bytes(rows),
   /** Metres by its route, less those of the straight line. `Infinity` until it is measured. */
   detour: floats(rows, Infinity),
@@ -154,7 +156,7 @@ export class PropagationState implements VoiceObserver, ListenerObserver, Candid
   /** The versions of the scene and the listeners when the receivers were last told of a change, summed. */
   receiversPlacedAt = -1
   /** For each step that visits voices in turn, the index that it last visited. `lap` counts the rounds of `nearAudible`. */
-  readonly walks = { nearAudible: 0, lap: 0, inaudible: 0, virtualListeners: 0, candidateListeners: 0, furtherPaths: 0 }
+  readonly walks = { nearAudible: 0, lap: 0, inaudible: 0, unknown: -1, virtualListeners: 0, candidateListeners: 0, furtherPaths: 0 }
 
   constructor(
     readonly shared: Shared & { components: WritesArrival<(typeof GEOMETRIC_FIELDS)[number]> },
@@ -195,11 +197,6 @@ export class PropagationState implements VoiceObserver, ListenerObserver, Candid
   readDirection(row: number, out: Point): Point {
     for (let axis = 0; axis < 3; axis++) out[axis] = this.direction[axis][row]
     return out
-  }
-
-  /** Whether a voice has yet to be measured for its listener, so that its level is that of open air. */
-  isUnmeasured(row: number): boolean {
-    return this.voicePaths.detour[row] === Infinity
   }
 
   /** The listener that hears a voice. For a voice from nowhere, that is the one that its group is bound to. */

@@ -47,14 +47,19 @@ describe('sixty voices that start at once among rocks', () => {
   })
 })
 
-it('keeps a quiet voice in view real while hundreds of hidden loops, which would be louder in the open, wait to be measured', async () => {
+it.each([
+  ['they start', EAR],
+  ['the listener jumps down from where all are in view', [0, 40, 0]],
+  ['the listener jumps from out of earshot', [300, 1.6, 0]],
+])('hears a quiet voice in view while hundreds of hidden loops that seem louder wait to be measured, when %s', async (_, from) => {
   const random = seeded(1), colliders = Array.from({ length: 160 }, () => rock(random, ring(random, 6, 18)))
   const scene = await createScene({ tier: 'raycast', colliders, boxes: [[[-50, -1, -50], [50, 0, 50]]] })
-  scene.listener(EAR)
-  const quiet = scene.voice([0, 1.6, 1], { volumeDb: -32 })
-  scene.step(5)
+  const listener = scene.listener(from), quiet = scene.voice([0, 1.6, 1], { volumeDb: -32 })
+  if (from === EAR) scene.step(5)
   for (const [x, z] of Array.from({ length: 300 }, () => ring(random, 22, 26))) scene.voice([x, 0.6, z])
-  scene.step()
+  if (from !== EAR) scene.step(30)
+  scene.move(listener, EAR)
+  scene.step(from === EAR ? 1 : 6)
   for (let frame = 0; frame < 30; frame++) {
     scene.step()
     expect(scene.Arrival.real[quiet], `frame ${frame}`).toBe(1)
