@@ -1,5 +1,6 @@
 // The bounding volume hierarchy of one shape's parts, which serves both rays and rasterising. Only its top is built at first. A leaf of
 // many parts is split when queries have need of it, so the cost follows how much of the shape is used, and answers are exact throughout.
+import { isOutOfMemory } from '../../core/out-of-memory.js'
 import { BOUNDS_STRIDE } from '../shapes/shape-bounds.js'
 import { groupByCell } from './part-cells.js'
 import { PartNodes, type Parts, TreeNode } from './part-nodes.js'
@@ -36,15 +37,14 @@ export class PartTree extends PartNodes {
 
   /**
    * Goes down through the nodes whose bounds `accepts`, and visits those of at most `most` parts. A larger leaf is split, unless it has no
-   * more than `mostUnsplit`.
+   * more than `mostUnsplit`, or there is no memory for that.
    */
   eachNode(most: number, accepts: (bounds: Float64Array) => boolean, visit: (node: number) => void, mostUnsplit = most): void {
     const descend = (node: number): void => {
       const count = this.countOf(node), isLeaf = this.links[node + TreeNode.Link] < 0
       for (let at = 0; at < BOUNDS_STRIDE; at++) nodeBounds[at] = this.boxes[node + at]
       if (!accepts(nodeBounds)) return
-      if (count <= (isLeaf ? mostUnsplit : most)) return visit(node)
-      if (isLeaf) this.split(node, mostUnsplit)
+      if (count <= (isLeaf ? mostUnsplit : most) || (isLeaf && !this.split(node, mostUnsplit))) return visit(node)
       const child = this.links[node + TreeNode.Link]
       descend(child)
       descend(child + TreeNode.Stride)
@@ -61,9 +61,16 @@ export class PartTree extends PartNodes {
     for (let at = this.firstOf(node), end = at + this.countOf(node); at < end; at++) visit(this.order[at])
   }
 
-  private split(leaf: number, most: number): void {
+  /** False if there is no memory for more nodes. The leaf then stays whole, which only slows the queries. */
+  private split(leaf: number, most: number): boolean {
     const count = this.countOf(leaf)
-    finish(splitter.splitLeaf(this, leaf, count <= MOST_SPLIT_WHOLLY ? most : Math.max(most, Math.floor(SPLIT_SHARE * count))))
+    try {
+      finish(splitter.splitLeaf(this, leaf, count <= MOST_SPLIT_WHOLLY ? most : Math.max(most, Math.floor(SPLIT_SHARE * count))))
+      return true
+    } catch (error) {
+      if (!isOutOfMemory(error)) throw error
+      return false
+    }
   }
 }
 

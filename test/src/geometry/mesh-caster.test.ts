@@ -105,3 +105,18 @@ describe.each([
     expect(listed.sort((a, b) => a - b).filter((part, i) => part === i).length).toBe(40_000)
   })
 })
+
+it('answers from the leaves that it has while there is no memory to split them', () => {
+  const random = seeded(6), points = Array.from({ length: 900 }, () => anyPoint(random, 4)), mesh = meshOf(points.flat(), points.keys())
+  const { caster } = meshSolid(mesh, null), tree = treeOf(mesh), listed = []
+  const collider = place(RAPIER.ColliderDesc.trimesh(mesh.vertices, mesh.indices), [0, 0, 0], [0, 0, 0, 1])
+  tree.reserve = () => {
+    throw new RangeError('Array buffer allocation failed')
+  }
+  for (let ray = 0; ray < 20; ray++) {
+    const origin = [...anyPoint(random, 2).slice(1), -9], direction = [0, 0, 1]
+    expect(caster.cast(origin, direction, 20)).toBeCloseTo(collider.castRay({ origin: vector(origin), dir: vector(direction) }, 20), 2)
+  }
+  tree.eachPart(() => true, (part) => listed.push(part))
+  expect(listed.length).toBe(300)
+})
