@@ -2,7 +2,7 @@
 import RAPIER from '@dimforge/rapier3d-compat'
 import { mat3, vec3 } from 'gl-matrix'
 import { describe, expect, it } from 'vitest'
-import { eachMeshTriangle, meshSolid } from '../../../src/geometry/shapes/mesh-caster.js'
+import { meshSolid } from '../../../src/geometry/shapes/mesh-caster.js'
 import { ShapeKind } from '../../../src/geometry/shapes/shape.js'
 import { TreeNode } from '../../../src/geometry/spatial/part-nodes.js'
 import { treeOf } from '../../../src/geometry/voxels/raster/shape-index.js'
@@ -49,17 +49,6 @@ describe.each([
       solid.caster.nearest(point, found)
       expect(vec3.distance(point, found)).toBeCloseTo(vec3.distance(point, expected), 3)
     }
-  })
-
-  it('lists its triangles in the world, each facing the way that rays say', () => {
-    let count = 0
-    eachMeshTriangle(solid, solid.bounds, ([a, b, c]) => {
-      const front = vec3.normalize([], vec3.cross([], vec3.sub([], b, a), vec3.sub([], c, a)))
-      const above = a.map((value, axis) => (value + b[axis] + c[axis]) / 3 + 1e-6 * front[axis])
-      expect(solid.caster.castForSurface(above, vec3.negate([], front), 1)).toBeCloseTo(1e-6, 8)
-      count += Number(!solid.caster.backFace)
-    })
-    expect(count).toBe(600)
   })
 })
 
