@@ -64,8 +64,8 @@ export const URGENT_SLICE_WORK = 250_000
  * While hidden voices wait for their routes anyway, a listener's first field gets only this much at first, and this many times more in each
  * frame. So a level's first frame is short, and a large level still has its field before a one-shot's wait is over.
  */
-export const EARLY_SLICE_WORK = 40_000
-export const EARLY_GROWTH = 1.6
+export const EARLY_SLICE_WORK = 25_000
+export const EARLY_GROWTH = 1.8
 
 /** A field is young for this many runs from its start. A worker keeps this share of its budget for young fields, up to this much work. */
 export const YOUNG_RUNS = 30
