@@ -14,7 +14,8 @@ import { REFLECTED_SECONDS } from './tuning.js'
 const db = newBands()
 
 /** Does one frame's work on the listeners' fields of reflected energy. */
-export function traceReflections({ audio, geometry, propagation, settings, settling }: PropagationContext, dt: number): void {
+export function traceReflections(context: PropagationContext, dt: number): void {
+  const { audio, geometry, propagation, settings, settling } = context
   const { tracer, reflections, finder, rides, receivers, earshot } = propagation
   if (!settings.reverb) return
   for (const receiver of receivers) {
@@ -35,7 +36,7 @@ export function traceReflections({ audio, geometry, propagation, settings, settl
       origin.placedAt = propagation.receiversPlacedAt
       reflections.place(origin, point, pose.teleported)
     }
-    if (!origin.field) origin.awaitFirstRun(receiver.searches.open?.near.working ?? false)
+    if (!origin.field) origin.awaitFirstRun(!!receiver.searches.open?.near.working && !startsOneShot(context))
   }
   const { reflectionWork } = TIERS[audio.tier]
   for (const each of rides.tracers()) {
@@ -43,6 +44,10 @@ export function traceReflections({ audio, geometry, propagation, settings, settl
     each.advance(reflectionWork, earshot, settling, dt)
   }
 }
+
+/** A one-shot in view never waits for a field, and one long frame uses up a hidden one's wait. */
+const startsOneShot = ({ playback: { starting }, components: { Voice } }: PropagationContext): boolean =>
+  starting.list().some((row) => !Voice.loop[row] && Voice.spatial[row] !== 0)
 
 /** Adds reflected sound to a measurement. If there are walls, the finder must have measured this subject last. */
 export function measureReflections(
@@ -63,20 +68,16 @@ export function measureReflections(
   reflections.useMarkedRoom(receiver.position, subject.position, out.blocked, reflected)
 }
 
-/**
- * A hidden voice that is about to start waits for a field that knows of a door which has just moved. Others follow it when it comes. A
- * one-shot in view never waits, so its listener's first field is traced at once.
- */
+/** A hidden voice that is about to start waits for a field that knows of a door which has just moved. Others follow it when it comes. */
 function readOrigin(
-  { playback, settling, components: { Voice } }: PropagationContext,
-  { tracer, reflections, finder }: Pick<Ride, 'tracer' | 'reflections' | 'finder'>,
+  { playback, settling }: PropagationContext, { tracer, reflections, finder }: Pick<Ride, 'tracer' | 'reflections' | 'finder'>,
   origin: Origin, subject: Subject, exact: boolean, out: Measurement,
 ): void {
-  const starts = (origin.isStale || !origin.field) && !settling && playback.starting.has(subject.row)
-  const waits = starts && origin.isStale && out.isHidden, rushes = starts && !origin.field && !out.isHidden && !Voice.loop[subject.row]
-  if (waits) origin.awaitChange()
-  if (rushes) origin.rushFirstRun()
-  if (waits || rushes) tracer.hurry(false)
+  const waits = origin.isStale && !settling && out.isHidden && playback.starting.has(subject.row)
+  if (waits) {
+    origin.awaitChange()
+    tracer.hurry(false)
+  }
   reflections.read(origin.field, finder.farPoint, exact, out.reflected)
   out.reflected.pending = (!origin.field || (waits && origin.isStale)) && tracer.isAnswering
 }

@@ -92,11 +92,15 @@ it('spreads the first field of reflections over the frames in which a hidden voi
   expect(tracer.origins[0].ended).toBeGreaterThan(0)
 })
 
-it('gives a one-shot in view its reflections in the first frame all the same', async () => {
+it.each([
+  ['in view', [53, 1.5, 52], 1],
+  ['that is hidden, and whose wait one long frame uses up,', [47, 1.5, 55], 2],
+])('gives a one-shot %s its reflections from the start all the same', async (_, at, frames) => {
   const scene = await createScene({ tier: 'voxel', reverb: true, boxes: building(10).boxes })
   scene.listener([55, 1.6, 55])
-  const shot = scene.voice([53, 1.5, 52], { loop: false })
-  scene.step()
+  const shot = scene.voice(at, { loop: false })
+  scene.step(frames, 1 / 15)
+  expect(scene.Arrival.real[shot]).toBe(1)
   expectNear([scene.Arrival.reflectedMidDb[shot]], [(await scene.settled(shot)).reflectedMidDb], 1)
 })
 

@@ -40,7 +40,7 @@ export class Origin {
   begun = 0
   ended = 0
   private awaitedRun = 0
-  /** In how many frames its first field has been awaited along with routes. It is infinite once a sound waits for it alone. */
+  /** In how many frames its first field has been awaited along with routes. It is infinite once a sound cannot wait for it. */
   earlyFrames = 0
   /** The tracer's count of runs when its last began. */
   ranAt = 0
@@ -102,15 +102,10 @@ export class Origin {
   }
 
   /** Call it once in each frame in which a listener has no field. */
-  awaitFirstRun(lacksRoutes: boolean): void {
+  awaitFirstRun(mayWait: boolean): void {
     // The run that is under way will do, though the listener has walked on since it began.
     if (this.earlyFrames === 0 || !this.isAwaited) this.awaitRun()
-    this.earlyFrames += lacksRoutes ? 1 : Infinity
-  }
-
-  /** A sound cannot wait for its first field, so that is shared out over no more frames. */
-  rushFirstRun(): void {
-    this.earlyFrames = Infinity
+    this.earlyFrames += mayWait ? 1 : Infinity
   }
 
   /** Has a field of here and now traced at once. That has come when `ended` reaches the number that this returns. */

@@ -61,8 +61,8 @@ export const SLICE_WORK = 15_000
 export const URGENT_SLICE_WORK = 250_000
 
 /**
- * While hidden voices wait for their routes anyway, a listener's first field gets only this much at first, and this many times more in each
- * frame. So a level's first frame is short, and a large level still has its field before a one-shot's wait is over.
+ * While hidden loops wait for their routes anyway, a listener's first field gets only this much at first, and this many times more in each
+ * frame. So a level's first frame is short, and a large level still has its field within a few frames.
  */
 export const EARLY_SLICE_WORK = 25_000
 export const EARLY_GROWTH = 1.8
