@@ -32,7 +32,7 @@ export function readScene(context: GeometryContext): void {
   portals.update(settling)
   physics.noteStarts(playback.lastStart)
   physics.update(settling, {
-    wallsBlock: context.audio.tier !== 'off',
+    wallsBlock: context.audio.tier !== 'off' || context.hearing.byRow.size > 0,
     eachPlace: (visit) => eachPlace(context, visit),
     eachRange: (visit) => eachRange(context, visit),
     eachLine: (visit, withRoutes) => eachLine(context, visit, withRoutes),

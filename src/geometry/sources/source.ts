@@ -6,7 +6,7 @@ import type { Solid } from '../solid.js'
 
 /** Where a change would be heard. A source that cannot read everything in every frame looks here first. */
 export interface Earshot {
-  /** False on the tier that heeds no walls. A change can then wait for its turn, or for another tier. */
+  /** False while the tier heeds no walls and there is no hearer, for whom they always count. A change can then wait for its turn. */
   readonly wallsBlock: boolean
   /** Visits the places round which walls matter most, such as listeners, each with a radius in metres. */
   eachPlace(visit: (point: Point, radius: number) => void): void

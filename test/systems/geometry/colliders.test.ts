@@ -1,6 +1,6 @@
 // Changes to the Rapier world are noticed with no call and no step.
 import { removeComponent, removeEntity } from 'bitecs'
-import { addOccluder, materialId, setTier } from 'bitecs-earshot'
+import { addHearer, addOccluder, materialId, playSound, readHearing, setTier } from 'bitecs-earshot'
 import { describe, expect, it } from 'vitest'
 import { expectNear, WALL_TIERS } from '../../support/expect.js'
 import { boxDesc, createScene, meshDesc, RAPIER, twoRooms, yaw } from '../../support/scene.js'
@@ -93,5 +93,21 @@ it.each([1000, 5000])('hears a change that was made while the tier was off, amon
     expect(scene.isShutAfter(3)).toBe(isShut)
     await setTier(scene.audio, 'off')
     scene.step(200)
+  }
+})
+
+it('lets a hearer hear through a wall that has just gone, while the tier is off', async () => {
+  const scene = await createScene({ tier: 'off', reverb: false, boxes: twoRooms() }), { audio } = scene, plug = scene.box(PLUG)
+  for (let i = 0; i < 1400; i++) scene.box([[100 + (i % 50), 0, i / 50], [100.5 + (i % 50), 1, 0.5 + i / 50]])
+  const guard = scene.entity([4.6, 1.5, 3])
+  addHearer(audio, guard, { thresholdDb: -25 })
+  for (let round = 0; round < 6; round++) {
+    scene.step(150)
+    readHearing(audio, guard)
+    plug.setEnabled(round % 2 === 1)
+    scene.step(3)
+    playSound(audio, scene.sound, { at: [4.6, 1.5, -3] })
+    scene.step(1)
+    expect(Boolean(readHearing(audio, guard))).toBe(round % 2 === 0)
   }
 })
