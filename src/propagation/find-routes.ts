@@ -9,6 +9,7 @@ import { type RimSearch, SIDES } from './direct/rim-search.js'
 import { passesSlit } from './direct/slits.js'
 import type { Measurement } from './measurement.js'
 import type { FewestDoors } from './pathing/search/fewest-doors.js'
+import type { KnownRoutes } from './pathing/known-routes.js'
 import { MAX_ROUTES } from './pathing/path-field.js'
 import { Path } from './pathing/path.js'
 import type { Route } from './pathing/route.js'
@@ -22,6 +23,7 @@ import type { Receiver } from './receiver.js'
 export interface Tools {
   readonly rays: Rays
   readonly stringPuller: StringPuller
+  readonly knownRoutes: KnownRoutes
   fewestDoorsOf(receiver: Receiver): FewestDoors
 }
 
@@ -58,6 +60,7 @@ export function findRoutes(tools: Tools, receiver: Receiver, target: Target, exa
   out.count = 0
   out.pastDoors = false
   if (exact) {
+    tools.knownRoutes.begin(out.routes, held)
     shortest.count = 0
     if (open) addPaths(tools, open.routes, receiver, target, out)
     const passed = shut ? shutPortalsOn(tools, shortest) : 0
@@ -191,14 +194,14 @@ function addEstimate(reader: RouteReader, { depenetration }: Receiver, target: T
 }
 
 function addPaths(
-  { rays, stringPuller }: Tools, reader: RouteReader, { depenetration, maxRoutes, neighbours }: Receiver, target: Target, out: Measurement,
+  { rays, knownRoutes }: Tools, reader: RouteReader, { depenetration, maxRoutes, neighbours }: Receiver, target: Target, out: Measurement,
 ): void {
   const length = reader.estimate(depenetration.point, target)
   if (length === PENDING) out.pending = true
   if (length === PENDING || length === Infinity) return
   const { exact, origin } = reader.field!
   for (let i = 0; i < maxRoutes; i++) {
-    if (!reader.trace(depenetration.point, target.point, neighbours ?? stringPuller, path)) {
+    if (!reader.trace(depenetration.point, target.point, neighbours ?? knownRoutes, path)) {
       if (i === 0 && reader.mayMend) out.pending = true
       return
     }

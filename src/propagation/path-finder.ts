@@ -14,6 +14,7 @@ import { MOST_FENCES, NEGLIGIBLE_DETOUR, ROOF_HEIGHTS, SMALL_OBSTACLE_REACH } fr
 import { addRimRoutes, findRoutes, refitRoutes } from './find-routes.js'
 import { isShut, type Measurement, type Subject } from './measurement.js'
 import { FewestDoors } from './pathing/search/fewest-doors.js'
+import { KnownRoutes } from './pathing/known-routes.js'
 import { MAX_ROUTES } from './pathing/path-field.js'
 import { PortalNodes } from './pathing/portals/portal-nodes.js'
 import { PortalSolver } from './pathing/portals/portal-solver.js'
@@ -61,6 +62,7 @@ export function lookFrom(rays: Rays, bodies: Bodies, receiver: Receiver): Point 
 
 export class PathFinder {
   readonly stringPuller: StringPuller
+  readonly knownRoutes: KnownRoutes
   private readonly occlusion: Occlusion
   private readonly rim: RimSearch
   private readonly portalNodes = new PortalNodes()
@@ -74,6 +76,7 @@ export class PathFinder {
     readonly workBudget = new WorkBudget(),
   ) {
     this.stringPuller = new StringPuller(rays)
+    this.knownRoutes = new KnownRoutes(rays, this.stringPuller)
     this.occlusion = new Occlusion(rays)
     this.rim = new RimSearch(rays, this.stringPuller)
   }

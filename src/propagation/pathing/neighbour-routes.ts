@@ -70,12 +70,7 @@ export class NeighbourRoutes {
     const neighbour = neighbours.length < MOST_KEPT ? new Neighbour() : neighbours.pop()!
     neighbour.way.copy(way)
     neighbour.taut.copy(taut)
-    for (let i = 0, least = Infinity; i < way.count; i++) {
-      const square = vec3.squaredDistance(way.points[i], corner)
-      if (square >= least) continue
-      least = square
-      neighbour.lastShared = i
-    }
+    neighbour.lastShared = way.nearestTo(corner)
     neighbours.unshift(neighbour)
   }
 }

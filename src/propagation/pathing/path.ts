@@ -37,6 +37,14 @@ export class Path {
     for (let i = 0; i < count; i++) this.push(other.points[i], other.edges[i])
   }
 
+  /** The index of its point that is nearest to this one. */
+  nearestTo(point: Point): number {
+    const { points, count } = this
+    let nearest = 0
+    for (let i = 1; i < count; i++) if (vec3.squaredDistance(points[i], point) < vec3.squaredDistance(points[nearest], point)) nearest = i
+    return nearest
+  }
+
   reverse(): void {
     const { points, edges } = this
     for (let i = 0, j = this.count - 1; i < j; i++, j--) {

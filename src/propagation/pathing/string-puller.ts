@@ -47,12 +47,6 @@ function withEnds({ points, edges, count }: Path, from: Point, to: Point, out: P
   return out
 }
 
-function nearestOf({ points, count }: Path, point: Point): number {
-  let nearest = 0
-  for (let i = 1; i < count; i++) if (vec3.squaredDistance(points[i], point) < vec3.squaredDistance(points[nearest], point)) nearest = i
-  return nearest
-}
-
 /**
  * Pulls a path through air taut against the colliders themselves, like a string between its two ends.
  *
@@ -103,7 +97,7 @@ export class StringPuller {
     for (let i = first; i < last; i++) length += vec3.distance(points[i], points[i + 1])
     stretch.count = 0
     stretch.push(points[first])
-    for (let i = nearestOf(given, points[first]), end = nearestOf(given, points[last]); i <= end; i++)
+    for (let i = given.nearestTo(points[first]), end = given.nearestTo(points[last]); i <= end; i++)
       stretch.push(given.points[i], given.edges[i])
     stretch.push(points[last])
     if (!this.tighten(stretch) || stretch.length() > length + WORTHWHILE) return false

@@ -1,10 +1,11 @@
 // Between tracings, a candidate's routes are fitted to its moving ends. The truth is a twin that is only ever settled.
 import { describe, expect, it } from 'vitest'
 import { building, ROOM, walkOf } from '../../../bench/rooms.js'
+import { Path } from '../../../src/propagation/pathing/path.js'
 import { NeighbourRoutes } from '../../../src/propagation/pathing/neighbour-routes.js'
 import { expectNear } from '../../support/expect.js'
 import { PILLARS } from '../../support/pillars.js'
-import { createScene, engine, lengthOf, seeded, twoRooms } from '../../support/scene.js'
+import { createScene, engine, lengthOf, seeded, twoRooms, shell } from '../../support/scene.js'
 
 describe.each(['navmesh', 'voxel'])('on %s', (tier) => {
   it('routes stay true on a walk, for few rays, and at rest are those that settling finds', async () => {
@@ -77,4 +78,24 @@ describe.each(['navmesh', 'voxel'])('on %s', (tier) => {
     sway(14)
     expectNear(scene.heard(voice).pathLength, before, 0.05)
   })
+})
+
+it('pulls a long way onto a known route for a fraction of the rays, and to the true length', async () => {
+  const baffles = Array.from({ length: 12 }, (_, i) => [[3 * i + 3, 0, i % 2 ? 2 : 0], [3 * i + 3.01, 3, i % 2 ? 6 : 4]])
+  const scene = await createScene({ tier: 'navmesh', reverb: false, boxes: [...shell([0, 0, 0], [39, 3, 6]), ...baffles] })
+  scene.listener([1, 1.5, 1])
+  scene.voice([38, 1.5, 5])
+  await scene.settle()
+  const { finder: { rays, stringPuller, knownRoutes }, candidates: [{ measurement }] } = engine(scene.audio).propagation
+  const [alone, shared] = [stringPuller, knownRoutes].map((puller) => {
+    const way = new Path(), { spent } = rays
+    way.push([2, 1.5, 1])
+    for (let i = 0; i < 12; i++) way.push([3 * i + 3, 1.5, i % 2 ? 1.7 : 4.3])
+    way.push([38, 1.5, 5])
+    knownRoutes.begin(measurement.routes, measurement.count)
+    expect(puller.pull(way)).toBe(true)
+    expect(Math.abs(way.length() - Math.hypot(1, 3) - 11 * Math.hypot(3, 2) - Math.hypot(2, 3))).toBeLessThan(0.4)
+    return rays.spent - spent
+  })
+  expect(shared).toBeLessThan(0.6 * alone)
 })
