@@ -2,7 +2,7 @@
 import { Priority } from '../../components/voice.js'
 import { MinHeap } from '../../src/core/collections/min-heap.js'
 import { SILENCE_DB } from '../../src/core/units.js'
-import { mayPutOff } from '../propagation/state.js'
+import { UNPLACED } from '../propagation/state.js'
 import { specialisedLoop } from '../specialise.js'
 import type { PriorityContext } from './context.js'
 import { CandidateVoice, LOOP_ADVANTAGE_DB, type PriorityState } from './state.js'
@@ -31,6 +31,7 @@ export function chooseCandidates(context: PriorityContext): void {
   const bar = best.size === limit ? best.scores[0] : -Infinity
   for (let i = 0, count = findChallengers(context, context.playback.voices.count, bar); i < count; i++)
     if (places[challengers[i]] === 0) offer(context, challengers[i], 0, limit)
+  priority.isCrowded = unmeasured.size > STANDBY
   if (unmeasured.size > 0) admitUnmeasured(context, limit)
 
   for (const candidate of candidates) candidate.rank = -1
@@ -57,7 +58,7 @@ const findChallengers = specialisedLoop((context: PriorityContext) => (from, to,
 })
 
 function offer(context: PriorityContext, row: number, heldDb: number, limit: number): void {
-  const { priority, propagation, playback: { timing }, loudness: { levels }, settings, components: { Voice, Arrival } } = context
+  const { priority, playback: { timing }, loudness: { levels }, settings, components: { Voice, Arrival } } = context
   const vital = Voice.priority[row] >= Priority.vital
   if (!timing.live[row] || priority.barredIn[row] === priority.round || (levels.openDb[row] <= SILENCE_DB && !vital)) return
   const level = Arrival.levelDb[row] + timing.comingDb[row]
@@ -66,11 +67,18 @@ function offer(context: PriorityContext, row: number, heldDb: number, limit: num
   const score = (level > settings.noiseFloorDb || vital ? rankedLevel(timing, row, level) + RANK_DB * rank : levels.openDb[row])
     + heldDb + LOOP_ADVANTAGE_DB * Math.sign(Voice.loop[row])
   if (best.size === limit && !(score > best.scores[0])) return
-  if (propagation.isCrowded && !propagation.voicePaths.known[row] && mayPutOff(context, row)) unmeasured.keepBest(row, score, limit)
+  if (isUnmeasuredLoop(context, row)) unmeasured.keepBest(row, score, limit)
   else best.keepBest(row, score, limit)
 }
 
-/** Loops that wait to be measured may seem louder than they are, and cannot be real. So they leave room for the voices that can. */
+/** A loop that is vital, or whose start the game has timed, does not count: it must be there from its first sample. */
+function isUnmeasuredLoop({ propagation, playback: { timing }, settling, components: { Voice } }: PriorityContext, row: number): boolean {
+  return !propagation.voicePaths.known[row] && Voice.loop[row] !== 0 && propagation.voicePaths.receiver[row] < UNPLACED && !settling
+    && propagation.hasWalls && Voice.priority[row] < Priority.vital && !(Voice.when[row] > 0) && !timing.exact[row]
+    && propagation.sharing[row] === 0
+}
+
+/** Such loops may seem louder than they are. So they take only the places that are left once every real voice has one. */
 function admitUnmeasured({ settings: { maxRealVoices, noiseFloorDb }, components: { Arrival } }: PriorityContext, limit: number): void {
   let audible = 0
   for (let i = 0; i < best.size; i++) audible += Number(Arrival.levelDb[best.items[i]] > noiseFloorDb)
@@ -114,10 +122,10 @@ function pickReal(context: PriorityContext): void {
   const { real, levelDb } = Arrival, { timing } = playback
   let vital = 0
   best.size = 0
-  for (const { row, slot, rank } of priority.candidates) {
+  for (const { row, rank } of priority.candidates) {
     const heldDb = levelDb[row] + timing.comingDb[row] + (real[row] ? HOLD_DB : 0), early = timing.early[row]
     real[row] = 0
-    if (timing.withheld[row] || context.propagation.candidates[slot].isPutOff) continue
+    if (timing.withheld[row]) continue
     if (rank === Priority.vital) vital += 1 - early
     else if (heldDb <= noiseFloorDb) continue
     const score = rankedLevel(timing, row, heldDb) + RANK_DB * (early ? EARLY_RANK - 1 : rank)

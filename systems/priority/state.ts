@@ -30,6 +30,8 @@ export class PriorityState implements VoiceObserver {
   readonly observers: CandidateObserver[] = []
   /** A voice under this level in open air, a loop's advantage included, cannot outdo a real one on level. */
   cutDb = -Infinity
+  /** More unmeasured loops want to be candidates than are sure of a place. */
+  isCrowded = false
   /** Counts the times that the candidates have been chosen. */
   round = 1
   /** By row: the `round` in which it was last past a group's `maxImportant`, and past a group's `maxVoices`. */

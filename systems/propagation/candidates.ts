@@ -10,16 +10,16 @@ import { followStraightLine, measureVoice, propagateVoice, writeArrival } from '
 import type { PropagationContext } from './context.js'
 import { writeMeasuredReflections } from './reflections.js'
 import { isAnyReal, sharedRange } from './sharing.js'
-import { type CandidatePaths, mayPutOff, UNPLACED } from './state.js'
+import { type CandidatePaths, UNPLACED } from './state.js'
 import {
   CUT_HOLD_SECONDS, HOLD_SECONDS, LATE_ROUTE_SECONDS, LEAST_CANDIDATES_SHARE, LEAST_REST_SECONDS, LONGEST_REST_SECONDS, MOST_OUTDATED,
-  MOST_TURNS, NEW_LOOPS_RAYS, PUT_OFF_LOOPS_RAYS, REAL_WEIGHT, REST_METRES, REST_SECONDS_PER_METRE, SHIFTED_SLACK,
+  MOST_TURNS, REAL_WEIGHT, REST_METRES, REST_SECONDS_PER_METRE, SHIFTED_SLACK,
 } from './tuning.js'
 
-/** It puts a candidate before all that lack it, since none waits so many frames or is louder by so many decibels. */
+/** An outdated candidate goes as if it had waited this many frames longer, which is more than any does. */
 const HEAD_START = 1e6
 
-const turns = new MinHeap(), newLoops = new MinHeap()
+const turns = new MinHeap()
 const direction = newPoint(), voice = newPoint()
 
 /** A voice that is no longer a candidate is smoothed no further, so it takes the values that it was on the way to. */
@@ -35,25 +35,23 @@ export function finishFormerCandidates(context: PropagationContext): void {
 
 /**
  * Finds direct and indirect paths. A new candidate is measured at once, whatever the budget, so that no voice starts on a guess.
- * Only hidden loops may be put off, unheard, when a level starts with dozens. The others take turns, and the longest waiting goes first.
+ * The others take turns, and the one that has waited longest goes first.
  */
 export function measureCandidates(context: PropagationContext, dt: number): void {
   const { audio, propagation, priority: { candidates }, world: { listeners }, settings, components: { Voice, Arrival } } = context
-  const { voicePaths: { receiver, measuredAt, known }, finder: { rays } } = propagation, { withheld } = context.playback.timing
+  const { voicePaths: { receiver, measuredAt }, finder: { rays } } = propagation, { withheld } = context.playback.timing
   const started = performance.now()
   propagation.snapped = false
-  turns.size = newLoops.size = 0
+  turns.size = 0
   let outdated = 0
   for (let i = 0; i < candidates.length; i++) {
     const { row, slot } = candidates[i], paths = propagation.candidates[slot]
-    paths.isPutOff = false
     if (receiver[row] >= UNPLACED || paths.row !== row) continue
     paths.age++
     if (paths.measurement.pending) paths.waited += dt
     // A loop that waits for its route is silent meanwhile, so it can wait for its turn too. A level may start with dozens.
     if (context.settling || listeners[receiver[row]].teleported || (withheld[row] && !Voice.loop[row])) paths.snap = true
-    if (paths.isNew && mayPutOff(context, row)) newLoops.push(i, -Arrival.levelDb[row] - known[row] * HEAD_START)
-    else if (paths.snap) measureCandidate(context, candidates[i])
+    if (paths.snap) measureCandidate(context, candidates[i])
     else if (measuredAt[row] !== propagation.versionOf(row)
       && !isResting(context, row, paths, dt) && !isCarried(context, row, paths, dt)) {
       const isHeard = Arrival.real[row] | withheld[row]
@@ -61,8 +59,6 @@ export function measureCandidates(context: PropagationContext, dt: number): void
       outdated += Number(paths.outdated && isHeard)
     }
   }
-  if (newLoops.size > 0) measureNewLoops(context)
-  else propagation.isCrowded = false
   // One is always served, so that no budget is too small for every voice to have its turn.
   const { slowdown } = propagation.finder.workBudget
   const most = Math.max(MOST_TURNS, candidates.length / 3) / slowdown, least = Math.max(1, Math.min(outdated, MOST_OUTDATED / slowdown))
@@ -71,27 +67,6 @@ export function measureCandidates(context: PropagationContext, dt: number): void
     measureCandidate(context, candidates[turns.pop()])
   propagation.tiers.workMs += performance.now() - started
   audio.stats.rays = Math.ceil(rays.spent)
-}
-
-/** The loudest go first, and those whose level is known before the rest. One that is in view costs little, and never waits. */
-function measureNewLoops(context: PropagationContext): void {
-  const { propagation, priority: { candidates }, world, settings } = context, { finder, receivers, voicePaths } = propagation
-  const until = finder.rays.spent + Math.max(settings.rayBudget, propagation.isCrowded ? PUT_OFF_LOOPS_RAYS : NEW_LOOPS_RAYS)
-  while (newLoops.size > 0) {
-    const candidate = candidates[newLoops.pop()], { row, slot } = candidate
-    if (finder.rays.spent < until || finder.sees(receivers[voicePaths.receiver[row]], world.readPosition(row, voice)))
-      measureCandidate(context, candidate)
-    else putOff(context, row, propagation.candidates[slot])
-  }
-}
-
-/** It keeps its estimate, and nothing is left of the paths of its slot's last voice. */
-function putOff({ propagation }: PropagationContext, row: number, paths: CandidatePaths): void {
-  paths.measurement.clear().count = 0
-  paths.isPutOff = paths.clear = propagation.snapped = propagation.isCrowded = true
-  vec3.negate(paths.departure, propagation.readDirection(row, paths.departure))
-  propagation.voicePaths.unanswered[row] = 1
-  propagation.voicePaths.measuredAt[row] = 0
 }
 
 /**
@@ -131,7 +106,7 @@ function measureCandidate(context: PropagationContext, { row, slot }: CandidateV
   paths.age = paths.drift = paths.modelledAt = 0
   paths.sceneVersion = context.geometry.version
   paths.fieldVersion = context.propagation.fieldVersion
-  paths.outdated = paths.isNew = false
+  paths.outdated = false
   paths.clear &&= measurement.isClear
   paths.snap ||= context.playback.timing.withheld[row] === 1
   context.propagation.snapped ||= paths.snap
@@ -158,7 +133,7 @@ export function smoothCandidates(context: PropagationContext, dt: number): void 
   const share = smoothingShare(dt), unheardShare = smoothingShare(REAL_WEIGHT * dt)
   for (const { row, slot } of priority.candidates) {
     const paths = propagation.candidates[slot]
-    if (propagation.voicePaths.receiver[row] >= UNPLACED || paths.row !== row || paths.isPutOff) continue
+    if (propagation.voicePaths.receiver[row] >= UNPLACED || paths.row !== row) continue
     if (paths.clear && !paths.snap && Voice.field[row] === 0) followClear(context, row, paths)
     else if (paths.snap || isAnyReal(context, row)) smooth(context, row, paths, share, dt)
     else if (paths.age % REAL_WEIGHT === 0) smooth(context, row, paths, unheardShare, REAL_WEIGHT * dt)

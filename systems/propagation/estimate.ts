@@ -11,7 +11,7 @@ import { writeMeasuredReflections } from './reflections.js'
 import { isEstimatedByAnother, sharedRange, shareResult } from './sharing.js'
 import { UNPLACED } from './state.js'
 import {
-  FEW_NEW, HALVES_WAIT_DB, INAUDIBLE_LAP_FRAMES, INAUDIBLE_SHARE, LONGEST_WAIT_LAPS, NEAR_AUDIBLE_SHARE, NEW_LOOPS_RAYS, NEW_SHARE,
+  FEW_NEW, HALVES_WAIT_DB, INAUDIBLE_LAP_FRAMES, INAUDIBLE_SHARE, LONGEST_WAIT_LAPS, NEAR_AUDIBLE_SHARE, NEW_SHARE, UNKNOWN_RAYS,
 } from './tuning.js'
 
 /** The most voices that each of the two walks below visits in a frame, whether or not it measures them. */
@@ -20,7 +20,7 @@ const MOST_LOOKED_AT = { nearAudible: 2500, inaudible: 250 }
 /** Settling takes more virtual voices than this as a crowd. */
 const LEAST_CROWD = 500
 
-/** Metres. */
+/** The width in metres of the strips of ground along which a crowd is measured. */
 const STRIP = 1
 
 const measurement = new Measurement(), sound = new PropagatedSound(), position = newPoint()
@@ -126,9 +126,10 @@ function walkInaudible(context: PropagationContext, budget: number): void {
 
 /** While louder loops wait to be measured, a voice in view would wait behind them all. So one lap looks for those, with a ray each. */
 function walkUnknown(context: PropagationContext): void {
-  const { propagation: { walks, isCrowded, voicePaths: { known }, finder: { rays } }, playback: { voices: { rows, count } } } = context
+  const { isCrowded } = context.priority
+  const { propagation: { walks, voicePaths: { known }, finder: { rays } }, playback: { voices: { rows, count } } } = context
   if (!isCrowded) walks.unknown = -1
-  for (const until = rays.spent + NEW_LOOPS_RAYS; isCrowded && walks.unknown + 1 < count && rays.spent < until;) {
+  for (const until = rays.spent + UNKNOWN_RAYS; isCrowded && walks.unknown + 1 < count && rays.spent < until;) {
     const row = rows[++walks.unknown]
     if (!known[row] && isDue(context, row) && isInView(context, row)) estimate(context, row, Detail.Rough)
   }

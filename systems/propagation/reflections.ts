@@ -104,7 +104,7 @@ export function smoothReflections(context: PropagationContext, dt: number): void
   if (!settings.reverb) return
   for (const { row, slot } of priority.candidates) {
     const paths = propagation.candidates[slot], { reflectedDb, measurement: { reflected } } = paths
-    if (propagation.voicePaths.receiver[row] >= UNPLACED || paths.row !== row || paths.isPutOff) continue
+    if (propagation.voicePaths.receiver[row] >= UNPLACED || paths.row !== row) continue
     // A voice that began before its listener's first field jumps to it.
     const snap = paths.snap || paths.awaitsReflections
     let changed = snap

@@ -2,7 +2,6 @@
 // geometric fields of `Arrival`. Candidates are measured exactly and smoothed; all other voices are estimated in turn.
 import { vec3 } from 'gl-matrix'
 import { bytes, doubles, floats, resetRow, type Store } from '../../components/store.js'
-import { Priority } from '../../components/voice.js'
 import { newBands } from '../../src/acoustics/bands.js'
 import { newPoint, type Point } from '../../src/core/point.js'
 import { SILENCE_DB } from '../../src/core/units.js'
@@ -18,7 +17,7 @@ import { ReflectionTracer } from '../../src/propagation/reflections/energy/refle
 import { Rides } from '../../src/propagation/riding/rides.js'
 import type { Shared, View, WritesArrival } from '../context.js'
 import type { GeometryState } from '../geometry/state.js'
-import type { PlaybackState, VoiceObserver } from '../playback/state.js'
+import type { VoiceObserver } from '../playback/state.js'
 import type { CandidateObserver, CandidateVoice, PriorityState } from '../priority/state.js'
 import type { ListenerObserver, ReceiverPose, WorldState } from '../world/state.js'
 import type { TierSettings } from './tiers/registry.js'
@@ -61,9 +60,6 @@ export class CandidatePaths {
   waited = NaN
   /** It is a new candidate or has teleported, so its next measurement is taken at once and is not smoothed. */
   snap = true
-  /** It has not been measured since it became a candidate; and a frame has had no rays left for it, so it cannot be real yet. */
-  isNew = true
-  isPutOff = false
   /** Its routes are known to be wrong, so it goes before its turn. */
   outdated = false
   /** Where it was in the last frame; and the length of its open route by the last field that it was checked against. */
@@ -132,8 +128,6 @@ export class PropagationState implements VoiceObserver, ListenerObserver, Candid
   readonly furtherPaths = Array.from({ length: VOICES_WITH_PATHS }, () => new FurtherPaths())
   /** Whether any candidate was measured afresh in this frame, with no smoothing. */
   snapped = false
-  /** A new loop has been put off, and every frame since has had more of them to measure. */
-  isCrowded = false
   /** Rows that have not been measured for their listener, the newest last. A row may have left since. */
   readonly unmeasured: number[] = []
   /** While settling: the fields have been finished once, so a crowd is measured exactly in every round from now on. */
@@ -304,16 +298,7 @@ export class PropagationState implements VoiceObserver, ListenerObserver, Candid
     const paths = (this.candidates[slot] = this.ownPaths[slot] ??= new CandidatePaths())
     paths.row = row
     paths.joined = ++this.joinCount
-    paths.snap = paths.isNew = true
-    paths.isPutOff = false
+    paths.snap = true
     paths.fieldLength = NaN
   }
-}
-
-type StartContext = Shared & { readonly propagation: View<PropagationState>, readonly playback: View<PlaybackState> }
-
-/** A loop keeps time while it is not heard, and then fades in. One whose start the game has timed must be there from its first sample. */
-export function mayPutOff({ propagation, playback: { timing }, settling, components: { Voice } }: StartContext, row: number): boolean {
-  return !settling && propagation.hasWalls && Voice.loop[row] !== 0 && Voice.priority[row] < Priority.vital && !(Voice.when[row] > 0)
-    && !timing.exact[row] && propagation.sharing[row] === 0
 }

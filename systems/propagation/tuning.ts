@@ -8,12 +8,8 @@ export const INAUDIBLE_SHARE = 0.04
 /** The share that candidates have for their turns, however far new voices have overrun the budget. */
 export const LEAST_CANDIDATES_SHARE = 0.5
 
-/**
- * The rays that a frame may cast for loops that have just become candidates, before it puts off the hidden ones: at first, when it may have
- * a level to read too, and once some have been put off. A larger ray budget counts in their place.
- */
-export const NEW_LOOPS_RAYS = 3000
-export const PUT_OFF_LOOPS_RAYS = 12_000
+/** While unmeasured loops outnumber the candidates' free places, a frame may cast this many rays to find those that are in view. */
+export const UNKNOWN_RAYS = 3000
 
 /** Up to this many new voices in a frame are measured exactly, wherever they are. */
 export const FEW_NEW = 8

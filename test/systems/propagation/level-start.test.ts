@@ -25,25 +25,11 @@ describe('sixty voices that start at once among rocks', () => {
     return { scene, voices, real: () => voices.filter((voice) => scene.Arrival.real[voice]) }
   }
 
-  it('come in over a few frames if they are hidden loops, each at its measured level', async () => {
-    const { scene, voices, real } = await start({}), atOnce = await start({}, 1e9), { Arrival } = atOnce.scene
-    expect(scene.audio.stats.rays).toBeLessThan(atOnce.scene.audio.stats.rays / 3)
-    expect(real()).toEqual(expect.arrayContaining(voices.filter((voice) => Arrival.obstruction[voice] === 0)))
-    for (let frame = 0; frame < 8; frame++, scene.step())
-      expectNear(real().map((voice) => scene.Arrival.midDb[voice]), real().map((voice) => Arrival.midDb[voice]), 0.5)
-    expect(real()).toEqual(atOnce.real())
-  })
-
-  it('are all heard once they come from nowhere, though some were still waiting to be measured', async () => {
-    const { scene, voices, real } = await start({})
-    expect(real().length).toBeLessThan(30)
-    for (const voice of voices) scene.Voice.spatial[voice] = 0
-    scene.step(2)
-    expect(real()).toEqual(voices)
-  })
-
-  it('are all heard in the first frame if they are one-shots', async () => {
-    expect((await start({ loop: false })).real()).toEqual((await start({ loop: false }, 1e9)).real())
+  it.each([true, false])('are all heard in the first frame at their measured levels, with loop: %s', async (loop) => {
+    const { scene, real } = await start({ loop }), unbudgeted = await start({ loop }, 1e9), { Arrival } = unbudgeted.scene
+    expect(real().length).toBeGreaterThan(30)
+    expect(real()).toEqual(unbudgeted.real())
+    expectNear(real().map((voice) => scene.Arrival.midDb[voice]), real().map((voice) => Arrival.midDb[voice]), 0.5)
   })
 })
 

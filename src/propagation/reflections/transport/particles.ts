@@ -1,6 +1,5 @@
 // Particles of energy leave an origin, bounce among the scene's faces, and are counted by a track-length estimator in the patches
-// that they cross. A weight window splits them where the field is faint and thins them where it is strong, so that a room three doors
-// away gets samples too.
+// that they cross. At each face, the weight window says how many go on.
 import { AIR_DB_PER_METRE } from '../../../acoustics/distance.js'
 import { evenDirection } from '../../../core/directions.js'
 import { type Bounds, newPoint, type Point } from '../../../core/point.js'
@@ -13,9 +12,10 @@ import { CELLS_ACROSS } from './patches.js'
 import type { Swings } from './swings.js'
 import { Guide, type Tallies, Tally } from './tallies.js'
 import {
-  FAINTEST_ENERGY, FAINTEST_LATE_ENERGY, FAN, FANNED_FLIGHT, FANNED_RISE, FANNED_WORTH, FIRST_FAINTEST_ENERGY, FULL_WEIGHT_ENERGY,
-  LATE_PATHS, LONGEST_PATH, MARK_RATIO, MOST_COPIES, NARROWEST_GAP_CELLS, SMALLEST_BLOCK, UNCOUNTED_PATH, USUAL_BLOCK,
+  FAN, FANNED_FLIGHT, FANNED_RISE, FANNED_WORTH, LONGEST_PATH, MARK_RATIO, MOST_COPIES, NARROWEST_GAP_CELLS, SMALLEST_BLOCK, UNCOUNTED_PATH,
+  USUAL_BLOCK,
 } from './tuning.js'
+import { WeightWindow } from './weight-window.js'
 
 /**
  * Offsets in a waiting particle's row. `Normal` is of the face that it is leaving, and its direction is still the one that it came
@@ -48,9 +48,6 @@ const FACING = -0.8
 
 /** The weight of a particle that crossed no patch, and so knows nothing of how faint its place is, is left alone above this. */
 const LEAST_UNGUIDED = 1e-7
-
-/** Earlier runs count for this many rays in the estimate of how faint a place is. */
-const GUIDE_RAYS = 300
 
 /** What a flight counts for beside its steps and its samples, in the units of a ray's step through a node. */
 const FLIGHT_COST = 2
@@ -96,13 +93,15 @@ export class Particles {
   private origin = newPoint()
   private swings: Swings = null!
   private firstRay = 0
-  private guideRays = 0
+  private readonly window: WeightWindow
   private splitting = true
 
   constructor(
     private readonly tree: Octree, private readonly caster: FaceCaster, private readonly blocks: Blocks, private readonly tallies: Tallies,
     private readonly flat: boolean,
-  ) {}
+  ) {
+    this.window = new WeightWindow(tallies, this.allDirections)
+  }
 
   /** The solid angle, or in a flat world the angle, that all the rays share. */
   get allDirections(): number {
@@ -118,7 +117,7 @@ export class Particles {
     this.stage = Stage.Waiting
     this.random[0] = (scramble(seed) * 2 ** 32) | 1
     this.firstRay = Math.floor(scramble(seed + 1) * 2 ** 20)
-    this.guideRays = guided ? GUIDE_RAYS : 0
+    this.window.begin(guided)
   }
 
   /**
@@ -317,7 +316,7 @@ export class Particles {
     next[Particle.Normal + 2] = nz
     // A particle that is caught in a crack still comes to its end.
     next[Particle.Path] = path + (metres < 0.05 ? 1 : 0)
-    const energy = slot < 0 ? NaN : this.energyIn(slot)
+    const energy = slot < 0 ? NaN : this.window.energyIn(slot, this.rays)
     this.mark(at, slot, energy)
     if (passed[0] > 0) {
       for (let axis = 0; axis < 3; axis++) next[axis] = ray[axis] + (metres + CLEARANCE) * ray[Ray.DirectionX + axis]
@@ -339,8 +338,9 @@ export class Particles {
     next[Particle.Energy + 2] = high * reflected[2]
     next[Particle.Was] = was * before.reflected[1]
     next[Particle.Bounces] = bounces + 1
-    const timeliness = slot < 0 || this.guideRays === 0 ? 1 : this.timeliness(slot, path)
-    let worth = (weightOf(next) * swings.worthAt(next)) / (slot < 0 ? LEAST_UNGUIDED : this.weightFor(energy, timeliness, path))
+    const timeliness = slot < 0 ? 1 : this.window.timeliness(slot, path)
+    const wanted = slot < 0 ? LEAST_UNGUIDED : this.window.weightFor(energy, timeliness) / AIR_LEFT[3 * (path | 0) + 1]
+    let worth = (weightOf(next) * swings.worthAt(next)) / wanted
     if (worth > 1 && (slot < 0 || !this.splitting)) worth = 1
     // Exact copies of a mirror's reflection would all fly alike, so they are fanned out. That would blur the long flights along
     // a corridor, which make its level far off and the tail of its decay, so those stay exact.
@@ -370,30 +370,5 @@ export class Particles {
     next[Particle.Source] = waiting[at + (isFainter ? Particle.Mark : Particle.Source)]
     next[Particle.Mark] = moves ? slot : waiting[at + Particle.Mark]
     next[Particle.MarkEnergy] = moves ? energy : markEnergy
-  }
-
-  /** A patch's energy, going by this run so far and by earlier ones. */
-  private energyIn(slot: number): number {
-    const { sums, guides } = this.tallies, row = slot * Tally.Stride, guide = slot * Guide.Stride, { guideRays } = this
-    const found = this.allDirections * guides[guide + Guide.PerVolume] * (sums[row + Tally.First + 1] + sums[row + Tally.Later + 1])
-    return (found + guideRays * guides[guide + Guide.Energy]) / (this.rays + guideRays)
-  }
-
-  /** 1 for a particle that is in good time at a patch, and down to 0.01 for one that is far into the tail of its decay. */
-  private timeliness(slot: number, path: number): number {
-    const { sums, guides } = this.tallies, row = slot * Tally.Stride, guide = slot * Guide.Stride
-    const scale = this.allDirections * guides[guide + Guide.PerVolume], known = this.guideRays * guides[guide + Guide.Energy]
-    const paths = scale * sums[row + Tally.Path + 1] + known * guides[guide + Guide.Path]
-    const early = Math.min(1, (LATE_PATHS * paths) / (path * (scale * sums[row + Tally.Later + 1] + known)) || 1)
-    return Math.max(0.01, early * early * early)
-  }
-
-  /** The weight that a particle should have in a patch of this energy, before the air's share. The fainter the patch, the lighter. */
-  private weightFor(energy: number, timeliness: number, path: number): number {
-    const least = this.guideRays > 0 ? FAINTEST_ENERGY : FIRST_FAINTEST_ENERGY
-    const faintness = Math.max(least, Math.min(energy, FAINTEST_LATE_ENERGY), energy * timeliness)
-    // To the power of three quarters, a place 20 dB fainter still gets a third as many samples.
-    const root = Math.sqrt(Math.min(1, faintness / FULL_WEIGHT_ENERGY))
-    return (root * Math.sqrt(root)) / AIR_LEFT[3 * (path | 0) + 1]
   }
 }
